@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from clis import CLIS
+
+
+@pytest.fixture(scope="session")
+def cli_cache(tmp_path_factory):
+    """Shared by all tests, because Copilot unpacks itself into the cache on its first start."""
+    return tmp_path_factory.mktemp("cli-cache")
+
+
+@pytest.fixture(params=list(CLIS))
+def cli(request, tmp_path_factory, cli_cache):
+    """Each real CLI in turn. Pick some with `@pytest.mark.parametrize("cli", ["codex"], indirect=True)`."""
+    host = CLIS[request.param]
+    if not host.installed():
+        reason = f"{host.name} is not installed. With Node.js, run: npm install --no-package-lock --prefix tests/e2e"
+        if os.environ.get("AGENT_HOOKS_REQUIRE_CLIS") == "1":
+            pytest.fail(reason, pytrace=False)
+        pytest.skip(reason)
+    return host(tmp_path_factory.mktemp(host.name), cli_cache)

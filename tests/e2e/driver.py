@@ -1,0 +1,112 @@
+"""Runs an agent CLI against the scripted model, with a throwaway home and a scrubbed environment."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from scripted_model import ScriptedModel
+
+INSTALLED = Path(__file__).resolve().parent / "node_modules" / ".bin"
+
+
+class Run:
+    """What came of one typed prompt."""
+
+    def __init__(self, model, output, returncode):
+        self._heard = model.heard
+        self.told = "\n".join(model.heard)
+        self.played = len(model.heard)
+        self.output = output
+        self.returncode = returncode
+
+    def told_before(self, step):
+        """The new text that the model was given just before it played this step."""
+        if not -self.played <= step < self.played:
+            raise AssertionError(f"Step {step} was never reached ({self.played} played). CLI output:\n{self.output}")
+        return self._heard[step]
+
+
+class Cli:
+    """A host sets `name`, `program` and `api`, and implements `prepare` and `call`."""
+
+    timeout = 120
+
+    def __init__(self, scratch, cache):
+        self.home, tools, temp = scratch / "home", scratch / "bin", scratch / "tmp"
+        for folder in (self.home, tools, temp):
+            folder.mkdir()
+        # Links, because the folders that hold these may also hold the developer's own agent CLIs.
+        for name, target in {"node": shutil.which("node"), "git": shutil.which("git")}.items():
+            (tools / name).symlink_to(target)
+        (tools / "python3").symlink_to(os.path.realpath(sys.executable))
+        self.env = {
+            "PATH": f"{tools}:/usr/bin:/bin",
+            "HOME": str(self.home),
+            "TMPDIR": str(temp),
+            "XDG_CACHE_HOME": str(cache),
+            "LANG": "C.UTF-8",
+            "NO_COLOR": "1",
+        }
+        self._cwd = None
+
+    @classmethod
+    def installed(cls):
+        return (INSTALLED / cls.program).exists() and shutil.which("node") is not None
+
+    def run(self, repo, prompt, steps, cwd=None):
+        """Starts a session in `cwd` (absolute or relative to `repo`; by default `repo`)."""
+        self._cwd = Path(repo, cwd or "")
+        return self._drive(Path(repo), prompt, steps, resume=False)
+
+    def resume(self, repo, prompt, steps):
+        """Types another prompt into the session of the last `run`."""
+        assert self._cwd, "resume() needs an earlier run()"
+        return self._drive(Path(repo), prompt, steps, resume=True)
+
+    def prepare(self, repo, url, prompt, resume):
+        """Writes the host's user settings; returns its arguments and its extra environment."""
+        raise NotImplementedError
+
+    def call(self, step, repo, cwd):
+        """The tool call that carries out a step."""
+        raise NotImplementedError
+
+    def write_setting(self, relative_path, text):
+        path = self.home / relative_path
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+    def _drive(self, repo, prompt, steps, resume):
+        with ScriptedModel(self.api, steps, lambda step: self.call(step, repo, self._cwd)) as model:
+            arguments, env = self.prepare(repo, model.url, prompt, resume)
+            output, returncode = self._execute([INSTALLED / self.program, *arguments], {**env, **self.env})
+        return Run(model, output, returncode)
+
+    def _execute(self, command, env):
+        # A file, not a pipe: a child that outlives the CLI would keep a pipe open.
+        log = self.home.parent / "output.log"
+        with log.open("wb") as sink:
+            process = subprocess.Popen(
+                command,
+                cwd=self._cwd,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=sink,
+                stderr=sink,
+                start_new_session=True,
+            )
+        try:
+            process.wait(self.timeout)
+        except subprocess.TimeoutExpired:
+            pass
+        finally:
+            stuck = process.poll() is None
+            if stuck:
+                os.killpg(process.pid, signal.SIGKILL)  # The npm launchers start the real program as a child.
+                process.wait()
+        output = log.read_text(encoding="utf-8", errors="replace")
+        assert not stuck, f"{self.name} still ran after {self.timeout} s. Its output:\n{output}"
+        return output, process.returncode
