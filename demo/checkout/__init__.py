@@ -1,0 +1,1 @@
+"""A small checkout. All money is in integer cents."""
