@@ -1,0 +1,1 @@
+"""Runs the project's checks, and tells which failures a session caused."""

@@ -1,0 +1,1 @@
+"""The agent-hooks command. No hook imports it."""

@@ -1,0 +1,51 @@
+"""`log`: the audit trail as a timeline, and the rules that interrupt most."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from .. import audit
+from ..masking import excerpt
+from ..project import Project
+from .terminal import show
+
+
+def log(root: Path, every_session: bool) -> dict[str, Any]:
+    project = Project(root)
+    (hook_records, damaged), (endings, damaged_endings) = (
+        audit.read(project, n) for n in (audit.HOOK_LOG, audit.SESSION_LOG)
+    )
+    events = sorted(hook_records + endings, key=lambda record: str(record.get("timestamp")))
+    if events and not every_session:
+        events = [record for record in events if record.get("session_id") == events[-1].get("session_id")]
+    rules = Counter(str(record.get("rule")) for record in events if record.get("event") in ("deny", "ask"))
+    return {"events": events, "rules": dict(rules.most_common()), "damaged_lines": damaged + damaged_endings}
+
+
+def _described(record: dict[str, Any]) -> str:
+    if record.get("event") == "check":
+        return f"{record.get('name')}: {record.get('status')} in {record.get('duration_seconds')} s"
+    if isinstance(summary := record.get("summary"), dict):
+        counts = [f"{key.replace('_', ' ')}: {value}" for key, value in summary.items() if isinstance(value, int)]
+        return ", ".join(counts + [f"{name}: {status}" for name, status in summary.get("checks", {}).items()])
+    return (f"[{record['rule']}] " if "rule" in record else "") + str(record.get("message", ""))
+
+
+def display(report: dict[str, Any]) -> None:
+    session = object()
+    for record in report["events"]:
+        if record.get("session_id") != session:
+            session = record.get("session_id")
+            show(excerpt(f"Session {session or '(run by hand)'}, {record.get('host')}, times in UTC"))
+        when = str(record.get("timestamp"))[:19].replace("T", " ")
+        show(excerpt(f"{when} {_described(record)}", 400), excerpt(str(record.get("event"))), width=13)
+    if not report["events"]:
+        show("Nothing is logged yet. Calls that pass leave no line.")
+    if report["rules"]:
+        show("\nRules that interrupt most:")
+    for rule, count in report["rules"].items():
+        show(excerpt(rule), f"{count:>5}", width=5)
+    if report["damaged_lines"]:
+        show(f"\n{report['damaged_lines']} damaged lines were skipped.")

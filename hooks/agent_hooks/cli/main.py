@@ -1,0 +1,92 @@
+"""The command's arguments, and its one error handler."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from .. import git
+from ..config import FILE_NAME
+from ..errors import HookError
+from ..folders import real
+from ..hosts import HOSTS
+from ..layout import DEFAULT_FOLDER, VERSION
+from ..masking import printable
+from ..project import find_root
+from . import doctor, explain, install, log
+
+_DISPLAYS = {"init": install, "uninstall": install, "doctor": doctor, "explain": explain, "log": log}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="agent-hooks", description="Lifecycle hooks for coding-agent CLIs.")
+    parser.add_argument("--version", action="version", version=f"agent-hooks {VERSION}")
+    commands = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, repo_flag: str = "repo") -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        optional: dict[str, Any] = {"nargs": "?"} if repo_flag == "repo" else {}
+        added.add_argument(repo_flag, metavar="REPO", help="the repo (default: the one you are in)", **optional)
+        added.add_argument("--json", action="store_true", help="report as JSON")
+        return added
+
+    init = command("init", "install the hooks into a repo, or upgrade them")
+    init.add_argument("--host", action="append", default=[], choices=HOSTS, help="repeatable (default: those in use)")
+    init.add_argument("--dir", metavar="FOLDER", help=f"where in the repo the hooks go (default: {DEFAULT_FOLDER})")
+    command("doctor", "prove that the hooks are live; exit 1 if something is broken")
+    explaining = command("explain", "show how a command or a path is judged, without running anything", "--repo")
+    subject = explaining.add_mutually_exclusive_group(required=True)
+    subject.add_argument("command", nargs="?", metavar="COMMAND", help="a shell command, quoted as one argument")
+    subject.add_argument("--path", metavar="FILE", help="a file that a tool would write")
+    explaining.add_argument("--read", action="store_true", help="with --path: judge reading it instead")
+    command("log", "show what the hooks did in the last session").add_argument(
+        "--all", action="store_true", help="every session"
+    )
+    for changing in (init, command("uninstall", "take the hooks out, keeping the config and the logs")):
+        changing.add_argument("--dry-run", action="store_true", help="show the changes without making them")
+    return parser
+
+
+def _root(args: argparse.Namespace) -> Path:
+    if args.repo and not os.path.isdir(args.repo):
+        raise HookError(f"{args.repo} is not a folder")
+    if args.repo and args.action in ("init", "uninstall"):
+        return Path(real(args.repo))
+    if args.repo or args.action == "init":
+        start = real(args.repo or ".")
+        return Path(git.find_up(start, FILE_NAME, ".git") or start)
+    return Path(find_root())
+
+
+def _report(args: argparse.Namespace) -> dict[str, Any]:
+    root = _root(args)
+    if args.action == "init":
+        return install.init(root, args.host, args.dir, args.dry_run)
+    if args.action == "uninstall":
+        return install.uninstall(root, args.dry_run)
+    if args.action == "explain":
+        return explain.explain(root, args.command, args.path, args.read)
+    return doctor.doctor(root) if args.action == "doctor" else log.log(root, args.all)
+
+
+def main() -> int:
+    args = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        report = _report(args)
+        if args.json:
+            print(json.dumps(report, indent=2))
+        else:
+            _DISPLAYS[args.action].display(report)
+    except BrokenPipeError:
+        return 0
+    except (HookError, OSError) as error:
+        print(f"agent-hooks: {printable(str(error))}", file=sys.stderr)
+        return 1
+    return 0 if report.get("ok", True) else 1

@@ -1,0 +1,18 @@
+"""Prints for people: text stays text, and colour is used only on a terminal."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ..masking import printable
+
+_COLOURS = {"ok": 32, "pass": 32, "passed": 32, "warning": 33, "ask": 33, "error": 31, "deny": 31, "failed": 31}
+
+
+def show(text: str = "", label: str = "", width: int = 8) -> None:
+    padded = printable(label).ljust(width) + " " if label else ""
+    indented = printable(text).replace("\n", "\n" + " " * len(padded))
+    if label in _COLOURS and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        padded = f"\x1b[{_COLOURS[label]}m{padded}\x1b[0m"
+    print(padded + indented)

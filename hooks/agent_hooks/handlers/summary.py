@@ -1,0 +1,32 @@
+"""Session audit: one closing line, from saved state alone, since hosts allow this event very little time."""
+
+from __future__ import annotations
+
+from .. import audit
+from ..masking import excerpt
+from ..verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..event import Event
+
+_FILES_NAMED = 50
+
+
+def handle(event: Event) -> Verdict:
+    session = event.session
+    changed = sorted({path for ledger in session.records("ledger-") for path in ledger.get("own", ())})
+    tally = session.counted()
+    summary = {
+        "files_changed": len(changed),
+        "files": [excerpt(path, 400) for path in changed[:_FILES_NAMED]],
+        "calls_stopped": tally.count("deny") + tally.count("ask"),
+        "asks": tally.count("ask"),
+        "approvals": tally.count("approval"),
+        "checks": {check.get("name"): check.get("status") for check in session.records("check-")},
+    }
+    about = {"session_id": event.session_id, "host": event.host, "reason": event.reason}
+    about["transcript_path"] = event.transcript_path
+    record = {"event": "SessionEnd", **{key: excerpt(value, 1000) for key, value in about.items()}, "summary": summary}
+    audit.write(event.project, audit.SESSION_LOG, record)
+    return Verdict()

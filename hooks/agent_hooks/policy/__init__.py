@@ -1,0 +1,1 @@
+"""The one policy that judges every tool call's effects."""

@@ -1,0 +1,82 @@
+"""Where handlers subscribe to events. There is no global one: whoever assembles a loop makes it."""
+
+from __future__ import annotations
+
+from .errors import LimitError, describe
+from .event import EVENTS, Event
+from .verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Handler = Callable[..., Any]
+
+DEFAULT_RETRIES = 2
+
+
+def fault(error: BaseException, event: str, policy: str | None = None) -> Verdict:
+    """The answer to our own failure: unless a policy says otherwise, guards deny and other hooks go on."""
+    from .masking import excerpt
+
+    rule = "hook.limit" if isinstance(error, LimitError) else "hook.fault"
+    cause = excerpt(describe(error), 400)
+    if policy == "deny" or (policy != "allow" and event == "PreToolUse"):
+        advice = (
+            "Split it into smaller steps." if rule == "hook.limit" else "Tell the user; `agent-hooks doctor` helps."
+        )
+        return Verdict.deny(f"Stopped, because agent-hooks could not judge this: {cause}. {advice}", rule)
+    return Verdict(rule=rule, notice=f"[{rule}] agent-hooks skipped its {event} work: {cause}.")
+
+
+class Registry:
+    def __init__(self, on_error: str | None = None) -> None:
+        """`on_error` is the policy of handlers that are registered without one."""
+        self.on_error = on_error
+        self._handlers: dict[str, list[tuple[Handler, str | None, int]]] = {}
+
+    def register(
+        self, event: str, handler: Handler | None = None, *, on_error: str | None = None, retries: int | None = None
+    ) -> Any:
+        """Subscribe `handler`; without one, act as a decorator.
+
+        A handler that raises is called again `retries` times; then `on_error`, "deny" or "allow", gives its result.
+        "retry" is two retries and then the default: deny on PreToolUse, allow elsewhere.
+        """
+        policy = on_error or self.on_error
+        _require_known(event)
+        if policy not in (None, "deny", "allow", "retry"):
+            raise ValueError(f"on_error is deny, allow or retry, not {policy!r}")
+        if handler is None:
+            return lambda function: self.register(event, function, on_error=on_error, retries=retries)
+        if not callable(handler):
+            raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
+        retries = DEFAULT_RETRIES * (policy == "retry") if retries is None else max(retries, 0)
+        self._handlers.setdefault(event, []).append((handler, policy, retries))
+        return handler
+
+    def trigger(self, event: str, *args: object) -> list[Any]:
+        """Run every handler, in the order registered, whatever the earlier ones answered or raised."""
+        _require_known(event)
+        return [self._call(event, *subscription, args) for subscription in list(self._handlers.get(event, ()))]
+
+    def reset(self) -> None:
+        self._handlers.clear()
+
+    def _call(self, event: str, handler: Handler, policy: str | None, retries: int, args: tuple[object, ...]) -> Any:
+        for _ in range(retries + 1):
+            try:
+                return handler(*args)
+            except (Exception, SystemExit) as error:
+                failure = error
+        if event != "Error" and "Error" in self._handlers:
+            cause = args[0] if args and isinstance(args[0], Event) else Event("Error")
+            report = Event("Error", project=cause.project, session_id=cause.session_id, error=describe(failure))
+            self.trigger("Error", report)
+        return fault(failure, event, policy)
+
+
+def _require_known(event: str) -> None:
+    if event not in EVENTS:
+        raise ValueError(f"unknown event {event!r}; the events are {', '.join(EVENTS)}")

@@ -1,0 +1,1 @@
+"""Shell analysis: parse, resolve, then list the effects. No part of a command is ever executed."""

@@ -1,0 +1,117 @@
+"""One resolved program call, as the modules under programs/ see it."""
+
+from __future__ import annotations
+
+import os
+
+from ..effects import FETCHED, UNKNOWN, Effect
+from .expand import Swept
+from .options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from .scope import Scope
+    from .walker import Walker
+
+_STDIN = ("-", "/dev/stdin", "/dev/fd/0")
+
+
+class HelpOnly(Exception):
+    """The program would print its usage and do nothing else."""
+
+
+class Call:
+    def __init__(self, walker: Walker, argv: Sequence[str], scope: Scope, stdin: str, source: str) -> None:
+        self.walker = walker
+        self.argv = argv
+        self.name = argv[0].rpartition("/")[2].removesuffix(".exe") if argv else ""
+        self.args = list(argv[1:])
+        self.scope = scope
+        self.stdin = stdin
+        self.source = source
+        self.output = FETCHED if FETCHED in stdin else UNKNOWN  # a program that knows better replaces it
+
+    def options(self, valued: str = "", in_order: bool = False, args: Sequence[str] | None = None) -> Options:
+        options = Options(self.args if args is None else args, valued, in_order)
+        if options.has("--help"):
+            raise HelpOnly
+        return options
+
+    def path(self, text: str) -> str:
+        path = self.scope.path(text)
+        for link, target in self.walker.links.items():
+            if (os.path.normpath(path) + "/").startswith(link + "/"):
+                return target + os.path.normpath(path)[len(link) :]
+        return path
+
+    def is_folder(self, text: str) -> bool:
+        path = self.path(text)
+        return text.endswith("/") or os.path.isdir(path) or os.path.normpath(path) in self.walker.new_folders
+
+    def add(self, effect: Effect) -> None:
+        # Paths and repos on the far side of ssh or docker are not ours to judge.
+        if not self.scope.remote or effect.kind == "run" or effect.rule.startswith(("db.", "infra.")):
+            effect.argv, effect.source = self.argv, self.source
+            self.walker.effects.append(effect)
+
+    def affect(self, kind: str, texts: Iterable[str], recursive: bool = False) -> None:
+        for text in texts:
+            if text in self.walker.searches:
+                for effect in self.walker.searches[text](kind, recursive):
+                    self.add(effect)
+            elif text and text != "-":
+                effect = Effect(kind, self.path(text), recursive=recursive)
+                effect.sweeping = isinstance(text, Swept)
+                self.add(effect)
+
+    def read(self, *texts: str) -> None:
+        self.affect("read", texts)
+
+    def write(self, *texts: str, content: str = UNKNOWN, append: bool = False) -> None:
+        self.affect("write", texts)
+        for text in texts:
+            self.remember(text, content, append)
+
+    def remember(self, text: str, content: str, append: bool = False) -> None:
+        path = os.path.normpath(self.path(text))
+        if path != "/dev/null":
+            self.walker.files[path] = self.walker.files.get(path, "") * append + content
+            self.walker.budget.spend("expanded characters", len(content))
+
+    def content(self, text: str) -> str:
+        """What a file holds, as far as this command line itself has put it there."""
+        if text.startswith("/dev/tcp/"):
+            return FETCHED
+        return self.stdin if text in _STDIN else self.walker.files.get(os.path.normpath(self.path(text)), UNKNOWN)
+
+    def risk(self, rule: str, why: str, subject: str = "") -> None:
+        self.add(Effect("risk", subject, rule=rule, detail=why))
+
+    def runs_unread_text(self) -> None:
+        self.risk("exec.downloaded", "it runs downloaded or decoded text that nobody has read")
+
+    def send(self, rule: str, action: str, target: str, payload: Sequence[str] = ()) -> None:
+        self.add(Effect("send", target, rule=rule, detail=action, args=payload))
+
+    def child(self, cwd: str = "", remote: bool = False) -> Scope:
+        scope = self.scope.copy()
+        scope.remote |= remote
+        if cwd:
+            scope.change_folder(cwd)
+        return scope
+
+    def run(self, argv: Sequence[str], scope: Scope | None = None, stdin: str | None = None) -> None:
+        """Hand a wrapped command back to be analysed like any other."""
+        if argv:
+            inner = Call(self.walker, argv, scope or self.scope, self.stdin if stdin is None else stdin, self.source)
+            self.output = self.walker.dispatch(inner)
+
+    def run_file(self, argv: Sequence[str]) -> None:
+        """An interpreter runs the script `argv[0]`: judge it by name, as if it had been called directly."""
+        if argv and argv[0] not in _STDIN:
+            self.run([os.path.basename(argv[0]), *argv[1:]], self.child())
+
+    def run_script(self, text: str, scope: Scope | None = None, stdin: str | None = None) -> None:
+        self.output = self.walker.script(text, scope or self.child(), self.stdin if stdin is None else stdin)

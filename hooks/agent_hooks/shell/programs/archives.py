@@ -1,0 +1,46 @@
+"""Archivers and compressors."""
+
+from __future__ import annotations
+
+import os
+
+from ...effects import FETCHED, UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..call import Call
+
+
+def tar(call: Call) -> None:
+    args = call.args
+    if args and not args[0].startswith("-"):
+        args = [f"-{args[0].replace('f', '')}{'f' * ('f' in args[0])}", *args[1:]]  # the old `tar cfz` form
+    options = call.options("-f --file -C --directory -T -X --exclude --files-from --strip-components", args=args)
+    folder = options.value("-C --directory") or "."
+    members = [os.path.join(folder, member) for member in options.operands]
+    if options.has("-c -r -u --create --append --update"):
+        call.read(*members)
+        call.write(*options.values("-f --file"))
+        if options.has("--remove-files"):
+            call.affect("move", members, recursive=True)
+    elif options.has("-x --extract --get") and not options.has("-O --to-stdout"):
+        call.write(*members or [f"{folder}/{UNKNOWN}"])
+
+
+def zip_files(call: Call) -> None:
+    excluding = call.args.index("-x") if "-x" in call.args and call.name == "zip" else len(call.args)
+    options = call.options("-P" + " -d -x" * (call.name == "unzip"), args=call.args[:excluding])
+    if call.name == "zip":
+        call.write(*options.operands[:1])
+        call.read(*options.operands[1:])
+    elif not options.has("-l -p -t -v -c -Z"):
+        call.write(f"{options.value('-d') or '.'}/{UNKNOWN}")
+
+
+def compress(call: Call) -> None:
+    options = call.options("-S -o -T")
+    if options.has("-c --stdout") or not options.operands:
+        call.read(*options.operands)
+        call.output = FETCHED if FETCHED in call.stdin else UNKNOWN
+    elif not options.has("-l -t --list --test"):
+        call.write(*options.operands)

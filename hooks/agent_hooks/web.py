@@ -1,0 +1,35 @@
+"""Tells which HTTP requests are writes that others will see."""
+
+from __future__ import annotations
+
+from .effects import Effect
+
+_LOOPBACK_NAMES = ("localhost", "0.0.0.0", "[::1]", "host.docker.internal")
+
+
+def host_of(url: str) -> str:
+    authority = url.split("://", 1)[-1].partition("/")[0].partition("?")[0].rpartition("@")[2].lower()
+    return authority.partition("]")[0] + "]" if authority.startswith("[") else authority.partition(":")[0]
+
+
+def is_loopback(host: str) -> bool:
+    numeric = host.startswith("127.") and host.replace(".", "").isdecimal()
+    return numeric or host in _LOOPBACK_NAMES or host.endswith(".localhost")
+
+
+def is_graphql_query(url: str, payload: list[str]) -> bool:
+    """A GraphQL read travels as a POST. One that cannot be seen may be a mutation."""
+    text = "".join(" ".join(payload).replace("\\n", " ").replace('"', "").split())
+    starts = ("query:query", "query:{", "query=query", "query={", "query:fragment", "query=fragment")
+    names_graphql = "graphql" in url.lower() or "gql" in url.lower()
+    is_query = any(start in text for start in starts) and (names_graphql or '"query":{' not in "".join(payload))
+    return is_query and not any(f"{before}mutation" in text for before in (":", "=", "}"))
+
+
+def request_effect(method: str, url: str, payload: list[str]) -> Effect | None:
+    method = method.upper()
+    if method in ("GET", "HEAD", "OPTIONS") or is_loopback(host_of(url)):
+        return None
+    if method == "POST" and is_graphql_query(url, payload):
+        return None
+    return Effect("send", url, rule="outbound.http", detail=f"HTTP {method}", args=payload)

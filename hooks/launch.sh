@@ -1,0 +1,19 @@
+# Starts a hook script on a Python that is known to work. Sourced by the command line in the host's settings,
+# which sets $d (the repo), $0 (the script, relative to it) and `off`, which tells the user and exits.
+[ -f "$d/$0" ] && [ -f "$d/${0%/*}/common.py" ] || off "a script is missing; run agent-hooks init again"
+
+# The interpreter's own path is cached, since a version manager's shim can take longer than the whole hook.
+python=
+[ -r "$d/.hook-state/python" ] && IFS= read -r python <"$d/.hook-state/python"
+if [ ! -x "$python" ]; then
+  for name in python3 python /usr/bin/python3 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 py; do
+    python=$("$name" -IS -c 'import os, sys; sys.version_info < (3, 9) or print(os.path.realpath(sys.executable))' \
+      </dev/null 2>/dev/null) && [ -x "$python" ] && break
+  done
+  [ -x "$python" ] || off "it needs Python 3.9 or newer on PATH"
+  (umask 077 && mkdir -p "$d/.hook-state" && cd "$d/.hook-state" && echo '*' >.gitignore &&
+    printf '%s\n' "$python" >"python.$$" && mv "python.$$" python) 2>/dev/null
+fi
+
+# -S skips site packages, and -E keeps bytecode caching on whatever the environment says.
+AGENT_HOOKS_LAUNCHED_IN=$d exec "$python" -SE -X utf8 "$d/$0" "$@"
