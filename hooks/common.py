@@ -1,11 +1,14 @@
 """What a hook script needs. The seven use `run`; the rest is for scripts of your own."""
 
+import gc
 import os
 import sys
 
 if sys.version_info < (3, 9):  # noqa: UP036
     # Exit 1 shows a notice and lets the session go on.
     sys.exit("agent-hooks is off: it needs Python 3.9 or newer, and this is " + sys.version.split()[0])
+
+gc.disable()  # a hook is over before collecting could pay off
 
 from agent_hooks import folders, runner
 from agent_hooks.errors import HookError

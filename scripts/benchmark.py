@@ -95,9 +95,9 @@ class Bench:
             return
         sample = random.Random(1).sample(rows("corpus/agent_commands.jsonl"), min(self.rounds * 10, 4000))
         jobs = [self.shell(row["command"].replace("/workspace/project", str(self.root))) for row in sample]
-        # The best of three on both sides, so that the tail shows slow commands rather than a busy machine.
-        timings = [[(self.seconds(job), self.seconds(FLOOR)) for _ in range(3)] for job in jobs]
-        show(f"command policy, {len(jobs)} real commands", [min(t)[0] / min(f for _, f in t) for t in timings])
+        # The median of five for each command, so that the tail shows slow commands rather than a busy machine.
+        ratios = [statistics.median(self.seconds(job) / self.seconds(FLOOR) for _ in range(5)) for job in jobs]
+        show(f"command policy, {len(jobs)} real commands", ratios)
 
     def launcher(self) -> None:
         stdin = self.shell(HARMLESS)[1]
@@ -170,9 +170,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder).resolve() / "project", max(args.rounds, 2), args.rival)
         floor = statistics.median(bench.seconds(FLOOR) for _ in range(20))
-        print(
-            f"Python {platform.python_version()}, {os.cpu_count()} {platform.machine()} cores, floor {floor * 1e3:.0f} ms"
-        )
+        print(f"Python {platform.python_version()}, {os.cpu_count()} cores, floor {floor * 1e3:.0f} ms")
         for section in args.sections or sections:
             getattr(bench, section)()
 

@@ -55,6 +55,7 @@ class HookRun:
         self.event_name = SCRIPTS[script].event
         self.its_event_name = ""
         self.event: Event | None = None
+        self.has_plugins = False
 
     def verdict(self) -> Verdict:
         _set_deadline(SCRIPTS[self.script].deadline)
@@ -76,6 +77,7 @@ class HookRun:
         if self.flagged:
             project.store.touch(f"fired/{self.host.name}.{self.script}")
         self.event = Event(project=project, host=self.host.name, **self.host.read(self.payload, self.event_name))
+        self.has_plugins = bool(project.config.get("plugins"))
         event, verdict = decide(registry_for(self.script, project), self.event)
         verdict = self._within_host_powers(event, verdict)
         if event.name == "PreToolUse" and verdict.decision == "pass":
@@ -192,4 +194,7 @@ def run(script: str) -> None:
         sys.exit(130)
     sys.stdout.flush()
     os.dup2(reply_descriptor, 1)
-    sys.exit(hook.answer(verdict))
+    exit_code = hook.answer(verdict)
+    if hook.has_plugins:
+        sys.exit(exit_code)
+    os._exit(exit_code)  # taking the interpreter apart would add a tenth to the call; only a plugin could need it

@@ -25,7 +25,9 @@ class Scope:
 
     @classmethod
     def initial(cls, cwd: str) -> Scope:
-        inherited = {k: v for k, v in os.environ.items() if k in _INHERITED or k.endswith("_PROJECT_DIR")}
+        inherited = {
+            name: os.environ[name] for name in os.environ if name in _INHERITED or name.endswith("_PROJECT_DIR")
+        }
         known = {**inherited, "HOME": folders.home(), "TMPDIR": folders.temp(), "PWD": cwd, "$": "0"}
         return cls(cwd, {name: [value] for name, value in known.items()})
 

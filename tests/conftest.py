@@ -1,0 +1,32 @@
+import os
+import sys
+
+import pytest
+from sample_repo import make_repo
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test sees the real home folder, or a host that happens to be running the tests."""
+    for name in list(os.environ):
+        if name.endswith("_PROJECT_DIR") or name.startswith(("AGENT_HOOKS_STATE", "GIT_", "CODEX_", "XDG_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return make_repo(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def clean(tmp_path_factory):
+    """Shared between tests, so only for judging."""
+    return make_repo(tmp_path_factory.mktemp("clean") / "project")
+
+
+@pytest.fixture(scope="session")
+def dirty(tmp_path_factory):
+    """Shared between tests, so only for judging."""
+    return make_repo(tmp_path_factory.mktemp("dirty") / "project", dirty=True)
