@@ -4,16 +4,27 @@ import gc
 import os
 import sys
 
+
+def _switch_off(cause: str) -> None:
+    """Tell the user, in the host's own way if the launcher has named it, and let the session go on."""
+    message, reply = "agent-hooks is off: " + cause, os.environ.get("AGENT_HOOKS_OFF_REPLY", "")
+    print(message, file=sys.stderr)
+    print(reply.replace("%s", message), end="")
+    sys.exit(0 if reply else 1)
+
+
 if sys.version_info < (3, 9):  # noqa: UP036
-    # Exit 1 shows a notice and lets the session go on.
-    sys.exit("agent-hooks is off: it needs Python 3.9 or newer, and this is " + sys.version.split()[0])
+    _switch_off("it needs Python 3.9 or newer, and this is " + sys.version.split()[0])
 
 gc.disable()  # a hook is over before collecting could pay off
 
-from agent_hooks import folders, runner
-from agent_hooks.errors import HookError
-from agent_hooks.runner import run
-from agent_hooks.verdict import Verdict
+try:
+    from agent_hooks import folders, runner
+    from agent_hooks.errors import HookError
+    from agent_hooks.runner import run
+    from agent_hooks.verdict import Verdict
+except (ImportError, SyntaxError):
+    _switch_off("a file under agent_hooks/ is missing or damaged; run agent-hooks init again")
 
 __all__ = ["block", "project_root", "read_payload", "resolve_inside_root", "run"]
 

@@ -1,5 +1,6 @@
 # Starts a hook script on a Python that is known to work. Sourced by the command line in the host's settings,
-# which sets $d (the repo), $0 (the script, relative to it) and `off`, which tells the user and exits.
+# which sets $d (the repo), $0 (the script, relative to it), and `off`, which tells the user
+# through the reply template $r and exits.
 [ -f "$d/$0" ] && [ -f "$d/${0%/*}/common.py" ] || off "a script is missing; run agent-hooks init again"
 
 # The interpreter's own path is cached, since a version manager's shim can take longer than the whole hook.
@@ -16,4 +17,4 @@ if [ ! -x "$python" ]; then
 fi
 
 # -S skips site packages, and -E keeps bytecode caching on whatever the environment says.
-AGENT_HOOKS_LAUNCHED_IN=$d exec "$python" -SE -X utf8 "$d/$0" "$@"
+AGENT_HOOKS_LAUNCHED_IN=$d AGENT_HOOKS_OFF_REPLY=$r exec "$python" -SE -X utf8 "$d/$0" "$@"

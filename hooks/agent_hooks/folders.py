@@ -23,7 +23,8 @@ def slashed(path: str) -> str:
 
 
 def real(path: str) -> str:
-    return slashed(os.path.realpath(path))
+    foreign = has_drive(path) and not os.path.isabs(path)  # a Windows path, seen from another system
+    return os.path.normpath(path) if foreign else slashed(os.path.realpath(path))
 
 
 def has_drive(path: str) -> bool:

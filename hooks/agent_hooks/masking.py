@@ -20,6 +20,7 @@ _CREDENTIALS = [
         r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)[^\s"']+""",
         rf"(\b(?:mysql\w{{0,6}}|mariadb)\b[^\n]{{0,200}}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{{0,200}}? -a ){_VALUE}",
         rf"(\b(?:login|mongosh|mongo)\b[^\n]{{0,200}}? -p ){_VALUE}",
+        rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}",
         r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+",
         r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)[\w-]{12,}",
         r"\b(AKIA|ASIA)[A-Z0-9]{12,}",

@@ -83,9 +83,8 @@ def _settings(settings: Settings, root: Path) -> Iterator[Finding]:
     for event, matcher, script in host.registrations:
         if (event, script) not in matchers:
             yield "error", f"{script} is not registered for {event}", _INIT
-        elif (matchers[event, script] or "") != matcher:
-            level = "warning" if _compiles(str(matchers[event, script] or "").lstrip("*")) else "error"
-            yield level, f"{script} has the matcher {matchers[event, script]!r}, not {matcher!r}", _INIT
+        elif not _covers(str(matchers[event, script] or ""), matcher):
+            yield "error", f"{script} has the matcher {matchers[event, script]!r}, not {matcher!r}", _INIT
     rows = [row for loaded in [settings, *_also_loaded(host, root)] for row in loaded.handlers()]
     counts = Counter((event, script_of(host.command_of(handler))) for event, _, handler in rows)
     if twice := sorted({script for (_, script), count in counts.items() if script and count > 1}):
@@ -93,9 +92,10 @@ def _settings(settings: Settings, root: Path) -> Iterator[Finding]:
         yield "error", f"registered twice, so events are acted on twice: {', '.join(twice)}", fix
 
 
-def _compiles(pattern: str) -> bool:
+def _covers(actual: str, intended: str) -> bool:
+    """Whether a matcher still selects every tool that ours names."""
     try:
-        return bool(re.compile(pattern))
+        return actual == "*" or all(re.search(actual, tool) for tool in re.findall(r"[\w:]+", intended))
     except re.error:
         return False
 

@@ -20,7 +20,7 @@ def command_line(host: Host, folder: str, script: str) -> str:
     start = f"${{{host.project_variable}:-.}}" if host.project_variable else "."
     notice = host.launch_failure.replace('"', '\\"')
     program = (
-        f'off() {{ m="agent-hooks is off: $1"; echo "$m" >&2; printf "{notice}" "$m"; exit 0; }}; '
+        f'off() {{ m="agent-hooks is off: $1"; echo "$m" >&2; printf "$r" "$m"; exit 0; }}; r="{notice}"; '
         f"l=${{0%/*}}/{LAUNCHER}; d={start}; i=0; "
         'until [ -f "$d/$l" ] || [ $((i+=1)) -gt 30 ]; do d=$d/..; done; '
         '[ -f "$d/$l" ] || d=$(git rev-parse --git-common-dir 2>/dev/null)/..; '

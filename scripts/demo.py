@@ -1,0 +1,94 @@
+"""Plays one session through the real hook scripts, in a fresh copy of the demo. It needs no agent and no key."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+DISCOUNTS = "checkout/discounts.py"
+
+
+class Walkthrough:
+    def __init__(self, repo: Path) -> None:
+        self.repo = repo
+
+    def hook(self, script: str, event: str, **fields: object) -> str:
+        """Pipe in what Claude Code would send, and show the answer."""
+        payload = {"session_id": "demo", "cwd": str(self.repo), "hook_event_name": event, **fields}
+        done = subprocess.run(
+            [sys.executable, f".agent-hooks/{script}.py", "--host", "claude-code"],
+            input=json.dumps(payload).encode(),
+            stdout=subprocess.PIPE,
+            cwd=self.repo,
+            env={**os.environ, "AGENT_HOOKS_PROJECT_DIR": str(self.repo)},
+            check=True,
+        )
+        reply = json.loads(done.stdout or "{}")
+        reply.update(reply.pop("hookSpecificOutput", {}))
+        decision = reply.get("permissionDecision") or reply.get("decision") or "pass"
+        keys = ("permissionDecisionReason", "reason", "additionalContext", "systemMessage")
+        text = "\n".join(reply[key] for key in keys if key in reply)
+        print(f"   {script}: {decision}" + (f"\n{textwrap.indent(text, '     | ')}" if text else ""))
+        return f"{decision} {text}".strip()
+
+    def edit(self, name: str, old: str, new: str) -> str:
+        """As a host does it: ask the guard, make the edit if it may, then tell the quality gate."""
+        path = self.repo / name
+        call = {"tool_name": "Edit", "tool_input": {"file_path": str(path), "old_string": old, "new_string": new}}
+        if (answer := self.hook("path_guard", "PreToolUse", **call)) != "pass":
+            return answer
+        path.write_text(path.read_text().replace(old, new))
+        return self.hook("quality_gate", "PostToolUse", **call)
+
+    def show_file(self, name: str, *keys: str) -> str:
+        record = json.loads((self.repo / name).read_text().splitlines()[-1])
+        shown = json.dumps({key: record[key] for key in keys})
+        print(f"   {name}:\n     | {shown}")
+        return shown
+
+    def play(self) -> None:
+        print("1. The session starts and gets the project's context.")
+        expect(self.hook("session_context", "SessionStart", source="startup"), "generated/", "unittest")
+
+        print('\n2. The prompt "Add a WELCOME5 code to the checkout payment flow" gets the payment notes.')
+        prompt = "Add a WELCOME5 code to the checkout payment flow"
+        expect(self.hook("prompt_router", "UserPromptSubmit", prompt=prompt), "Payment code:")
+
+        print("\n3. Adding the discount code is allowed, and the tests run.")
+        expect(self.edit(DISCOUNTS, '"SAVE20": 20,', '"SAVE20": 20,\n    "WELCOME5": 5,'), "pass")
+        expect(self.show_file(".hook-state/last_quality_gate.json", "status", "edited_file"), "passed", DISCOUNTS)
+
+        print("\n4. An edit to generated/api_client.py is stopped.")
+        expect(self.edit("generated/api_client.py", "/v1", "/v2"), "deny [paths.protected]")
+
+        print("\n5. Reading .env from the shell is stopped.")
+        call = {"tool_name": "Bash", "tool_input": {"command": "cat .env"}}
+        expect(self.hook("command_policy", "PreToolUse", **call), "deny [paths.secret]")
+
+        print("\n6. A broken test blocks the stop until it is fixed.")
+        expect(self.edit(DISCOUNTS, '"SAVE10": 10', '"SAVE10": 15'), "test_save10")
+        expect(self.hook("stop_gate", "Stop", last_assistant_message="Done."), "block [stop.checks]", "test_save10")
+        expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
+        expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed."), "pass")
+
+        print("\n7. The session ends and leaves its audit line.")
+        expect(self.hook("session_audit", "SessionEnd", reason="exit"), "pass")
+        expect(self.show_file("reports/session-audit.log", "session_id", "summary"), '"calls_stopped": 2', "passed")
+
+
+def expect(answer: str, *fragments: str) -> None:
+    if missing := [fragment for fragment in fragments if fragment not in answer]:
+        raise SystemExit(f"This step went wrong: the answer lacks {missing[0]!r}.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Path(folder).resolve() / "checkout-demo"
+        subprocess.run(["bash", Path(__file__).with_name("reset-demo.sh"), repo], check=True, stdout=subprocess.DEVNULL)
+        Walkthrough(repo).play()
+    print("\nAll seven steps went as they should.")
