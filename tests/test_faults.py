@@ -19,6 +19,7 @@ BAD_PAYLOADS = {
     b"\xff\xfe\x00garbage": "not valid JSON",
     b"[1, 2]": "must be a JSON object",
     b'{"cwd": 7, "command": "ls"}': "`cwd` must be a string",
+    b'{"hook_event_name": " PreToolUse", "command": "ls"}': "is not one that claude-code sends",
     b"[" * 100_000: "not valid JSON",
 }
 

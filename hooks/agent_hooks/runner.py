@@ -9,7 +9,7 @@ import sys
 from . import journal, jsonio
 from .assembly import events_of, registry_for
 from .errors import DeadlineError, HookError, LimitError
-from .event import Event
+from .event import EVENTS, Event
 from .folders import from_host
 from .hosts import DEFAULT_HOST, HOSTS, Host, identify
 from .hosts.base import BLOCKABLE
@@ -74,9 +74,9 @@ class HookRun:
         project = project_for(self.host, self.payload)
         if self.flagged and self.host is not self.flagged and self._has_native_entry(project):
             return Verdict()
-        if self.flagged:
-            project.store.touch(f"fired/{self.host.name}.{self.script}")
         self.event = Event(project=project, host=self.host.name, **self.host.read(self.payload, self.event_name))
+        if self.flagged and self.event.session_id:  # from a host, not typed by hand
+            project.store.touch(f"fired/{self.host.name}.{self.script}")
         self.has_plugins = bool(project.config.get("plugins"))
         event, verdict = decide(registry_for(self.script, project), self.event)
         verdict = self._within_host_powers(event, verdict)
@@ -93,6 +93,8 @@ class HookRun:
         self.payload = read_payload()
         self.host = identify(self.payload, self.flagged)
         if its_name := self.host.event_name(self.payload):
+            if its_name not in EVENTS and its_name not in self.host.known_events():
+                raise HookError(f"the payload's event `{its_name}` is not one that {self.host.name} sends")
             self.event_name, self.its_event_name = self.host.events.get(its_name, its_name), its_name
 
     def _has_native_entry(self, project: Project) -> bool:

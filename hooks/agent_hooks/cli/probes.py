@@ -42,7 +42,7 @@ class Probe:
             try:
                 done = subprocess.run(
                     ["sh", "-c", self.command],
-                    input=json.dumps({"cwd": str(self.root), **payload}).encode(),
+                    input=json.dumps({"cwd": str(self.root), "session_id": "doctor", **payload}).encode(),
                     capture_output=True,
                     cwd=self.root,
                     env=env,

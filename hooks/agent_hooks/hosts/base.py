@@ -134,6 +134,7 @@ class Host:
         }
 
     def known_events(self) -> set[str]:
+        """Every event name that it accepts in settings."""
         return {*(name for name, _, _ in self.registrations), *self.events, *self.other_events.split()}
 
     def command_of(self, handler: Json) -> str:
