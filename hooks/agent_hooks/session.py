@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from .store import Store, digest
 
 TYPE_CHECKING = False
@@ -32,12 +34,27 @@ class Session:
 
     def ledger_roots(self) -> list[str]:
         """The checkouts that this session has worked in."""
-        return [ledger["root"] for ledger in self.records("ledger-")]
+        return [ledger["root"] for ledger in self.records("ledger-") if isinstance(ledger.get("root"), str)]
 
     def start_turn(self, **facts: object) -> None:
         for name in self.store.names(f"{self.folder}/turn"):
             self.store.remove(f"{self.folder}/turn/{name}")
         self.save("turn", facts)
+        self.mark("began")
+        # A prompt that follows a block may be the host sending it back, so only a stop that passed ends the count.
+        if self.load("holds").get("released"):
+            self.store.remove(f"{self.folder}/holds.json")
+
+    def turn_began(self) -> float | None:
+        """By the file system's clock. With no prompt seen, the turn began with the session."""
+        starts = [name for name in self.store.names(self.folder) if name.startswith("start-")]
+        return self.marked_at("began") or min(map(self._written_at, starts), default=None)
+
+    def _written_at(self, name: str) -> float:
+        try:
+            return os.stat(self.store.path(f"{self.folder}/{name}")).st_mtime
+        except OSError:
+            return 0
 
     def mark(self, fact: str) -> None:
         """A fact about this turn is an empty file, so a call costs the same however many came before it."""
@@ -45,6 +62,10 @@ class Session:
 
     def marked(self, fact: str) -> bool:
         return self.store.has(f"{self.folder}/turn/{fact}")
+
+    def marked_at(self, fact: str) -> float:
+        """When it was last marked in this turn, or 0."""
+        return self._written_at(f"turn/{fact}")
 
     def note_writes(self, paths: list[str]) -> None:
         self.store.append(f"{self.folder}/turn/writes", "\n".join(paths))
@@ -68,13 +89,17 @@ class Session:
     def record_untracked(self, tree: str, paths: list[str]) -> None:
         self.save(f"start-{digest(tree)}", {"untracked": paths})
 
+    def has_start_of(self, tree: str) -> bool:
+        return self.store.has(f"{self.folder}/start-{digest(tree)}.json")
+
     def untracked_at_start(self, tree: str) -> set[str] | None:
         paths = self.load(f"start-{digest(tree)}").get("untracked")
-        return set(map(str, paths)) if isinstance(paths, list) else None
+        return set(paths) if isinstance(paths, list) and all(isinstance(path, str) for path in paths) else None
 
     def postpone(self, context: str) -> None:
         self.save("postponed", {"context": f"{self.take_postponed()}\n\n{context}".strip()[-8000:]})
 
     def take_postponed(self) -> str:
         context = self.load("postponed").get("context", "")
-        return str(context) if context and self.store.remove(f"{self.folder}/postponed.json") else ""
+        taken = context and self.store.remove(f"{self.folder}/postponed.json")
+        return context if taken and isinstance(context, str) else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ import tempfile
 import time
 
 from .. import git
-from ..folders import CACHES, DEPENDENCIES, STATE, real
-from . import originals, process, results
+from ..folders import CACHES, DEPENDENCIES, STATE, real, within
+from ..limits import GIT_SECONDS
+from . import originals, process, redirect, results
 from .check import COULD_NOT_RUN, TIMED_OUT, Check, Result
 
 TYPE_CHECKING = False
@@ -23,15 +25,16 @@ _LARGEST_COPIED = 50_000_000
 
 def baseline(ledger: Ledger, check: Check, deadline: float) -> Result | None:
     name = f"baseline-{ledger.tree.key}-{check.key}"
-    saved = ledger.session.load(name)
-    if saved.get("epoch") == ledger.epoch:
-        return Result(**saved)
-    origin = ledger.origin()
-    result = results.known(ledger.tree, check, origin) if origin else None
-    if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
-        result = _run_in_copy(ledger, check, deadline)
-    if result and not result.cut_short:
-        ledger.session.save(name, {"epoch": ledger.epoch, **vars(result)})
+    with ledger.tree.lock(f"baseline-{check.key}", deadline - time.monotonic()):  # overlapping hooks share one run
+        saved = ledger.session.load(name)
+        if saved.get("epoch") == ledger.epoch and (result := Result.restore(saved)):
+            return result
+        origin = ledger.origin()
+        result = results.known(ledger.tree, check, origin) if origin else None
+        if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
+            result = _run_in_copy(ledger, check, deadline)
+        if result and result.status != COULD_NOT_RUN and not result.cut_short:
+            ledger.session.save(name, {"epoch": ledger.epoch, **vars(result)})
     return result
 
 
@@ -42,46 +45,59 @@ def _run_in_copy(ledger: Ledger, check: Check, deadline: float) -> Result | None
     contents = {path: originals.fetch(tree, old) for path, old in undone.items() if old}
     if None in contents.values():
         return None
-    scratch = real(tempfile.mkdtemp(prefix="agent-hooks-"))
-    copy = f"{scratch}/{os.path.basename(tree.root)}"
+    try:
+        scratch = real(tempfile.mkdtemp(prefix="agent-hooks-"))
+    except OSError:
+        return None
+    copy = f"{scratch}/tree/{os.path.basename(tree.root)}"
     try:
         if os.path.exists(f"{tree.root}/.git"):  # some checks ask git for the version or the list of files
             git.ask(scratch, "clone", "--quiet", "--shared", "--no-checkout", tree.root, copy)
             git.ask(copy, "read-tree", "HEAD")
-        _copy(tree.root, copy, {f"{tree.root}/{path}" for path in undone} | set(tree.project.trees), deadline)
+        left_out = {scratch, *tree.project.trees, *(f"{tree.root}/{path}" for path in undone)}
+        _copy(tree.root, copy, left_out, deadline)
         for path, content in contents.items():
             _restore(copy, path, content or b"", like=f"{tree.root}/{path}")
-        environment = _environment(ledger, check, copy)
+        environment = _environment(check, tree.root, copy, scratch)
         return process.run(check, tree.root, deadline - time.monotonic(), copy, environment)
-    except OSError:
+    except (OSError, subprocess.TimeoutExpired):
         return None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _copy(source: str, target: str, left_out: set[str], deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise TimeoutError
-    os.makedirs(target, exist_ok=True)
-    for entry in os.scandir(source):
-        destination = f"{target}/{entry.name}"
-        is_rust_output = entry.name == "target" and os.path.exists(f"{source}/Cargo.toml")
-        if entry.name in _LEFT_OUT or f"{source}/{entry.name}" in left_out or is_rust_output:
-            continue
-        if entry.is_symlink():
-            os.symlink(os.readlink(entry), destination)
-        elif entry.name == "node_modules":
-            _link_packages(entry.path, destination)
-        elif (
-            entry.name in DEPENDENCIES
-            or entry.stat().st_size > _LARGEST_COPIED
-            or os.path.exists(f"{entry.path}/pyvenv.cfg")
-        ):
-            os.symlink(entry.path, destination)
-        elif entry.is_dir():
-            _copy(entry.path, destination, left_out, deadline)
-        elif entry.is_file():
-            shutil.copy2(entry, destination)
+def _copy(root: str, copy: str, left_out: set[str], deadline: float) -> None:
+    folders = [root]
+    while folders:
+        folder = folders.pop()
+        os.makedirs(copy + folder.removeprefix(root), exist_ok=True)
+        for name in os.listdir(folder) if os.access(folder, os.R_OK) else ():
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            source = f"{folder}/{name}"
+            is_rust_output = name == "target" and os.path.exists(f"{folder}/Cargo.toml")
+            if name in _LEFT_OUT or source in left_out or is_rust_output:
+                continue
+            with contextlib.suppress(FileNotFoundError, PermissionError):  # the check could not read it either
+                if not _place(source, root, copy):
+                    folders.append(source)
+
+
+def _place(source: str, root: str, copy: str) -> bool:
+    """Copy or link one entry. False for a folder whose entries are still to be placed."""
+    name, destination = os.path.basename(source), copy + source.removeprefix(root)
+    if os.path.islink(source):
+        target = os.readlink(source)
+        os.symlink(copy + target.removeprefix(root) if within(target, root) else target, destination)
+    elif name == "node_modules":
+        _link_packages(source, destination)
+    elif name in DEPENDENCIES or os.path.exists(f"{source}/pyvenv.cfg") or os.path.getsize(source) > _LARGEST_COPIED:
+        os.symlink(source, destination)
+    elif os.path.isdir(source):
+        return False
+    elif os.path.isfile(source):
+        shutil.copy2(source, destination)
+    return True
 
 
 def _link_packages(source: str, target: str) -> None:
@@ -103,26 +119,27 @@ def _restore(copy: str, path: str, content: bytes, like: str) -> None:
     os.makedirs(os.path.dirname(destination), exist_ok=True)
     with open(destination, "wb") as file:
         file.write(content)
-    if os.path.isfile(like):
+    if content.startswith(b"#!"):
+        os.chmod(destination, 0o755)
+    elif os.path.isfile(like):
         shutil.copymode(like, destination)
 
 
-def _environment(ledger: Ledger, check: Check, copy: str) -> dict[str, str]:
-    """An editable install points at the real tree, so the copy's packages must come first."""
-    root = ledger.tree.root
-    import_roots = [path for path in (os.path.join(copy, check.cwd, "src"), f"{copy}/src") if os.path.isdir(path)]
-    import_roots = [path for path in import_roots if not os.path.exists(f"{path}/__init__.py")]
-    for path in (path for path in ledger.own if path.endswith(".py")):
-        folder = package = os.path.dirname(f"{copy}/{path}")
-        while os.path.exists(f"{folder}/__init__.py"):
-            folder = os.path.dirname(folder)
-        import_roots += [folder] * (folder != package or folder == copy)
-    inherited = os.environ.get("PYTHONPATH", "").replace(root, copy).split(os.pathsep)
-    environment = {"PYTHONPATH": os.pathsep.join(filter(None, dict.fromkeys(inherited + import_roots)))}
-    environment["UV_NO_SYNC"] = "1"  # or uv would point the user's environment at the copy
+def _environment(check: Check, root: str, copy: str, scratch: str) -> dict[str, str]:
+    """Keeps the tools from reading the real tree, and from writing the copy's state into the user's."""
+    os.mkdir(f"{scratch}/site")
+    shutil.copy(redirect.__file__, f"{scratch}/site/sitecustomize.py")
+    environment = {
+        "PYTHONPATH": os.pathsep.join(filter(None, [f"{scratch}/site", os.environ.get("PYTHONPATH")])),
+        "AGENT_HOOKS_COPY_OF": root,
+        "AGENT_HOOKS_COPY": copy,
+        "UV_NO_SYNC": "1",
+        "CARGO_TARGET_DIR": f"{scratch}/target",
+    }
     for tool, query in (("poetry", "env info --path"), ("pipenv", "--venv")):  # these find it by the project's path
         if f"{tool} run" in check.run and shutil.which(tool):
-            folder = os.path.join(root, check.cwd)
-            found = subprocess.run([tool, *query.split()], cwd=folder, capture_output=True, text=True)
-            environment["VIRTUAL_ENV"] = found.stdout.strip()
+            argv, folder = [tool, *query.split()], os.path.join(root, check.cwd)
+            found = subprocess.run(argv, cwd=folder, capture_output=True, text=True, timeout=GIT_SECONDS)
+            if found.returncode == 0:
+                environment["VIRTUAL_ENV"] = found.stdout.strip()
     return environment

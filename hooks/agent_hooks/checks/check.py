@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..globs import Patterns
+from ..globs import Patterns, escape
 from ..limits import CHECK_SECONDS
 from ..store import digest
+from .shapes import NUMBER, field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from ..project import Project
 
 PASSED, FAILED, TIMED_OUT, COULD_NOT_RUN, NO_TESTS = "passed", "failed", "timed_out", "could_not_run", "no_tests"
+_STATUSES = (PASSED, FAILED, TIMED_OUT, COULD_NOT_RUN, NO_TESTS)
 
 
 class Check:
@@ -29,7 +31,7 @@ class Check:
     def concerns(self, paths: Iterable[str]) -> list[str]:
         """With no `files`, everything under its `cwd` concerns it."""
         folder = self.cwd.removeprefix("./").strip("/")
-        patterns = Patterns(self.files or ["*" if folder in (".", "") else f"/{folder}"])
+        patterns = Patterns(self.files or ["*" if folder in (".", "") else f"/{escape(folder)}"])
         return [path for path in paths if patterns.match(path)]
 
     @property
@@ -52,15 +54,24 @@ def checks_of(project: Project, root: str) -> list[Check]:
 class Result:
     """All its text is masked already."""
 
-    def __init__(self, **saved: Any) -> None:
-        self.status: str = saved["status"]
-        self.exit_code: int | None = saved.get("exit_code")
-        self.started: float = saved.get("started", 0)
-        self.duration_seconds: float = saved.get("duration_seconds", 0)
-        self.stdout_tail: str = saved.get("stdout_tail", "")
-        self.stderr_tail: str = saved.get("stderr_tail", "")
-        self.failures: list[str] = saved.get("failures", [])  # test names if `named`, else lines of output
-        self.named: bool = saved.get("named", False)
-        self.notable_lines: list[str] = saved.get("notable_lines", [])
-        self.snapshot_id: str = saved.get("snapshot_id", "")
-        self.cut_short: bool = saved.get("cut_short", False)  # by the hook's time, before the check's own time-out
+    def __init__(self, /, **saved: Any) -> None:
+        self.status: str = saved["status"] if saved.get("status") in _STATUSES else COULD_NOT_RUN
+        self.exit_code: int | None = field(saved, "exit_code", int, None)
+        self.started: float = field(saved, "started", NUMBER, 0)
+        self.duration_seconds: float = field(saved, "duration_seconds", NUMBER, 0)
+        self.stdout_tail: str = field(saved, "stdout_tail", str, "")
+        self.stderr_tail: str = field(saved, "stderr_tail", str, "")
+        self.failures: list[str] = field(saved, "failures", [str], [])  # test names if `named`, else lines of output
+        self.named: bool = field(saved, "named", bool, False)
+        self.notable_lines: list[str] = field(saved, "notable_lines", [str], [])
+        self.snapshot_id: str = field(saved, "snapshot_id", str, "")
+        self.cut_short: bool = field(saved, "cut_short", bool, False)  # by the hook's time, not its own time-out
+        self.lacks_module: bool = field(saved, "lacks_module", bool, False)
+
+    @classmethod
+    def restore(cls, saved: object) -> Result | None:
+        """None for a damaged record."""
+        if not isinstance(saved, dict):
+            return None
+        result = cls(**saved)
+        return result if vars(result).items() <= saved.items() else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 
 from .. import jsonio
 from ..folders import BUILD_OUTPUT, REGENERABLE, relative_to
@@ -18,6 +19,8 @@ _NOT_PACKAGES = (
 )
 _DATA = "json yaml yml toml txt csv sql html xml"
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt")
+_SCRIPTS = ("test", "typecheck", "type-check", "lint")
+_NO_CHECK = r"no test specified|--fix|--write|--watch(?!\w*=false)"  # a script that rewrites files or never ends
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 
@@ -56,12 +59,16 @@ def _python(folder: str, root: str) -> dict[str, str]:
         "pytest" in _text(f"{folder}/{name}") for name in settings
     )
     if wants_pytest or "unittest" not in sources or re.search(r"(?m)^(import pytest|from pytest|def test_)", sources):
-        return {"pytest": f"{python} -m pytest -q"}
+        # Or one old import error would hide every new failure.
+        return {"pytest": f"{python} -m pytest -q --continue-on-collection-errors"}
     start = relative_to(os.path.commonpath([os.path.dirname(test) for test in tests]), folder)
-    if not re.fullmatch(r"[\w./-]+", start) or os.path.exists(f"{folder}/{start.partition('/')[0]}/__init__.py"):
-        start = ""  # discovery from the top finds a package's tests, and keeps their relative imports working
-    pattern = "" if any(os.path.basename(test).startswith("test") for test in tests) else " -p '*_test.py'"
-    return {"unittest": f"{python} -m unittest discover" + f" -s {start}" * bool(start) + pattern}
+    words = [python, "-m unittest discover"]
+    # Discovery from the top finds a package's tests, and keeps their relative imports working.
+    if start and not os.path.exists(f"{folder}/{start.partition('/')[0]}/__init__.py"):
+        words += ["-s", shlex.quote(start)]
+    if not any(os.path.basename(test).startswith("test") for test in tests):
+        words.append("-p '*_test.py'")
+    return {"unittest": " ".join(words)}
 
 
 def _interpreter(folder: str, root: str) -> str:
@@ -76,19 +83,18 @@ def _interpreter(folder: str, root: str) -> str:
 
 
 def _javascript(folder: str, root: str) -> dict[str, str]:
+    manifest = _text(f"{folder}/package.json")
     try:
-        package = jsonio.loads(_text(f"{folder}/package.json"))
+        package = jsonio.loads(manifest or "{}")
         scripts = {name: str(script) for name, script in package["scripts"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError:  # breaking the manifest must not switch its checks off
+        package, scripts = {}, {name: "" for name in _SCRIPTS if f'"{name}"' in manifest}
+    except (KeyError, TypeError, AttributeError):
         return {}
     locked = [tool for home in (folder, root) for name, tool in _LOCK_FILES.items() if os.path.exists(f"{home}/{name}")]
     declared = str(package.get("packageManager")).partition("@")[0]
     manager = declared if declared in ("npm", "pnpm", "yarn", "bun") else [*locked, "npm"][0]
-    usable = [name for name in ("test", "typecheck", "type-check", "lint") if name in scripts]
-    # A script that rewrites files or never ends is no check.
-    usable = [
-        name for name in usable if not re.search(r"no test specified|--fix|--write|--watch(?!\w*=false)", scripts[name])
-    ]
+    usable = [name for name in _SCRIPTS if name in scripts and not re.search(_NO_CHECK, scripts[name])]
     return {f"{manager} {name}": f"{manager} run {name}" for name in usable}
 
 
@@ -98,9 +104,8 @@ def _go(folder: str, root: str) -> dict[str, str]:
 
 def _rust(folder: str, root: str) -> dict[str, str]:
     manifest = _text(f"{folder}/Cargo.toml")
-    return (
-        {"cargo test": "cargo test --no-fail-fast" + " --workspace" * ("[workspace]" in manifest)} if manifest else {}
-    )
+    scope = " --workspace" if "[workspace]" in manifest else ""
+    return {"cargo test": f"cargo test --no-fail-fast{scope}"} if manifest else {}
 
 
 _ECOSYSTEMS = [  # how to find its checks, and the endings of the files that they depend on
@@ -118,18 +123,20 @@ def _packages(folder: str, depth: int) -> list[str]:
 
 
 def detect(root: str) -> list[dict[str, Any]]:
-    """Entries for the config's `checks`. Where the root has none of a kind, its packages are searched."""
+    """Entries for the config's `checks`. Where the root has no tests of a kind, its packages are searched."""
     found: list[dict[str, Any]] = []
     packages = _packages(root, 2)
     for finder, endings in _ECOSYSTEMS:
         files = [f"*.{ending}" for ending in endings.split()]
-        if at_root := finder(root, root):
-            found += [{"name": name, "run": run, "files": files} for name, run in at_root.items()]
+        at_root = finder(root, root)
+        found += [{"name": name, "run": run, "files": files} for name, run in at_root.items()]
+        if any(name.endswith("test") for name in at_root):
             continue
         for folder in packages:
             cwd = relative_to(folder, root)
             scope = {"files": [f"/{escape(cwd)}/", "!*.md"], "cwd": cwd}
-            found += [{"name": f"{cwd}: {name}", "run": run, **scope} for name, run in finder(folder, root).items()]
+            own = {name: run for name, run in finder(folder, root).items() if name not in at_root}
+            found += [{"name": f"{cwd}: {name}", "run": run, **scope} for name, run in own.items()]
     target = re.search(r"(?m)^(test|check)\s*:(?!=)", _text(f"{root}/Makefile"))
     if target and not found:
         found.append({"name": f"make {target[1]}", "run": f"make {target[1]}", "files": ["*", "!*.md"]})

@@ -5,10 +5,13 @@ from __future__ import annotations
 import time
 
 from .. import audit, journal
+from ..folders import BUILD_OUTPUT
 from ..masking import excerpt
 from ..store import Lock
 from .check import COULD_NOT_RUN, TIMED_OUT, Check, Result
-from .snapshot import Snapshot
+from .shapes import NUMBER, field, fits
+from .snapshot import SNAPSHOT, Snapshot
+from .tree import ANY_CONTENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 
 LATEST = "last_quality_gate.json"
 _KEPT = 5
+_SUSPECTED = "?"  # equal to no content id
 _CODE_ENDINGS = tuple(
     ".py .js .jsx .mjs .cjs .ts .tsx .vue .go .rs .java .kt .rb .php .c .h .cpp .cs .swift .sh".split()
 )
@@ -24,15 +28,18 @@ _CODE_ENDINGS = tuple(
 
 def history(tree: Tree, check: Check) -> list[Result]:
     """The newest first."""
-    return [Result(**saved) for saved in tree.load(f"results-{check.key}").get("results", ())]
+    saved = field(tree.load(f"results-{check.key}"), "results", list, [])
+    return list(filter(None, map(Result.restore, saved)))
 
 
 def known(tree: Tree, check: Check, state: Snapshot) -> Result | None:
     """The result for a tree that is the same as this one in all that concerns the check."""
     for result in history(tree, check):
+        if result.cut_short:
+            continue
         if result.snapshot_id == state.id:
-            return None if result.cut_short else result
-        if not result.cut_short and (saved := tree.store.load(f"snapshots/{result.snapshot_id}.json")):
+            return result
+        if fits(saved := tree.store.load(f"snapshots/{result.snapshot_id}.json"), SNAPSHOT):
             changed = tree.changed(Snapshot(**saved), state)
             if changed is not None and not check.concerns(changed):
                 return result
@@ -44,9 +51,11 @@ def current(event: Event, tree: Tree, check: Check, deadline: float, edited_file
 
     def reusable(state: Snapshot) -> Result | None:
         result = known(tree, check, state)
-        # A missing tool may have been installed since, which the tree does not show.
-        stale = result and result.status == COULD_NOT_RUN and event.name == "Stop" and result.started < began
-        return None if stale else result
+        if result is None or event.name != "Stop" or result.started >= began:
+            return result
+        # What was missing may have been installed since, which the tree does not show.
+        called_since = event.session.marked_at(journal.OPEN_ENDED_CALL) > result.started
+        return None if result.status == COULD_NOT_RUN or (result.lacks_module and called_since) else result
 
     if result := reusable(tree.latest or tree.look()):
         return result
@@ -60,22 +69,28 @@ def current(event: Event, tree: Tree, check: Check, deadline: float, edited_file
 
         result = process.run(check, tree.root, deadline - time.monotonic())
         result.snapshot_id = before.id
-        _note_outputs(tree, check, before)
+        _note_outputs(tree, before)
         tree.store.save(f"snapshots/{before.id}.json", before.record())
         tree.save(f"results-{check.key}", {"results": [vars(kept) for kept in [result, *history(tree, check)][:_KEPT]]})
     _publish(event, check, result, edited_file)
     return result
 
 
-def _note_outputs(tree: Tree, check: Check, before: Snapshot) -> None:
-    """What changed during the run is its output, unless it looks like code or a session has claimed it."""
+def _note_outputs(tree: Tree, before: Snapshot) -> None:
+    """What changed during the run is its output, unless it is code or guarded, or a session has claimed it."""
     with tree.lock("ledgers"):
-        changed = tree.changed(before, tree.look()) or {}
-        claims = tree.load("claims").get("paths", {})
-        edited = {
-            path for path in changed if claims.get(path, ["", 0])[1] > before.taken or path.endswith(_CODE_ENDINGS)
-        }
-        tree.update_outputs(add=changed.keys() - edited)
+        now = tree.look()
+        claimed = {path for path, (_, at) in tree.claims().items() if at > before.taken}
+        untracked, earlier, outputs = set(now.untracked), tree.outputs(), {}
+        for path, (old_id, new_id) in (tree.changed(before, now) or {}).items():
+            is_code = path.endswith(_CODE_ENDINGS) and BUILD_OUTPUT.isdisjoint(path.split("/"))
+            if is_code or path in claimed or tree.is_guarded(path):
+                continue
+            if old_id and path not in earlier:
+                outputs[path] = _SUSPECTED  # someone may have saved it meanwhile; a second run will tell
+            else:
+                outputs[path] = ANY_CONTENT if path in untracked else new_id
+        tree.add_outputs(outputs)
 
 
 def _publish(event: Event, check: Check, result: Result, edited_file: str) -> None:
@@ -83,7 +98,8 @@ def _publish(event: Event, check: Check, result: Result, edited_file: str) -> No
     outcome = {"status": result.status, "exit_code": result.exit_code, "duration_seconds": result.duration_seconds}
     journal.log(event, "check", name=check.name, **outcome)
     with Lock(store, "latest"):
-        if store.load(LATEST).get("started", 0) <= result.started:
+        # A start in the future comes from a clock that was set back, and must not pin the file.
+        if not result.started < field(store.load(LATEST), "started", NUMBER, 0) <= time.time():
             about = {
                 "name": excerpt(check.name),
                 "command": excerpt(check.command, 400),

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 _LINES_SHOWN = 12
 
 
+def note_status(ledger: Ledger, check: Check, status: str) -> None:
+    """For the session's closing line."""
+    ledger.session.save(f"check-{ledger.tree.key}-{check.key}", {"name": excerpt(check.name), "status": status})
+
+
 class Review:
     def __init__(
         self, event: Event, ledger: Ledger, check: Check, run_deadline: float, deadline: float, edited_file: str
@@ -32,20 +37,20 @@ class Review:
             self._split(baseline(ledger, check, deadline))
         if self.result.status in (PASSED, FAILED):
             self.session.mark(journal.RAN_CHECK)
-        self.session.save(f"check-{ledger.tree.key}-{check.key}", {"name": self.name, "status": self.result.status})
+        note_status(ledger, check, self.result.status)
 
     def _split(self, before: Result | None) -> None:
-        from .output import comparable
+        from .output import comparable, comparable_name
 
-        key = str if self.result.named else comparable
+        key = comparable_name if self.result.named else comparable
         earlier = Counter(map(key, before.failures if before else ()))
         for failure in self.result.failures:
             (self.older if earlier[key(failure)] > 0 else self.new).append(failure)
             earlier[key(failure)] -= 1
 
     def _counted(self, failures: list[str], age: str) -> str:
-        count = len(set(failures)) if self.result.named else 1
-        return f"{count} {age} failure{'s' * (count != 1)}"
+        count = len(failures) if self.result.named else 1
+        return f"1 {age} failure" if count == 1 else f"{count} {age} failures"
 
     def failure_report(self) -> str:
         if not self.new:
@@ -61,33 +66,31 @@ class Review:
         if not result.named:
             errors = [line for line in result.notable_lines if line not in self.older and line not in self.new]
             return (errors[:3] + self.new[-_LINES_SHOWN:])[: _LINES_SHOWN + 3]
-        test = self.new[0].rpartition("::")[2].partition(" (")[0]
-        start = next((index for index, line in enumerate(result.notable_lines) if test in line), 0)
-        return list(dict.fromkeys(result.notable_lines[start:]))[:_LINES_SHOWN]
+        from .names import details
+
+        # A compiler's errors come before any name.
+        unheaded = [] if self.older else [line for line in result.notable_lines if line not in self.new]
+        return (details(result.notable_lines, self.new, self.older) or unheaded)[:_LINES_SHOWN]
 
     def older_report(self) -> str:
         """Said once in a session."""
-        if (
-            not self.older
-            or (self.new and not self.result.named)
-            or not self.session.first_time(f"old {self.check.key}")
-        ):
+        part_of_new_failure = self.new and not self.result.named
+        if not self.older or part_of_new_failure or not self.session.first_time(f"old {self.check.key}"):
             return ""
         names = f" ({listing(list(dict.fromkeys(self.older)))})" if self.result.named else ""
-        return (
-            f"{self.name}: {self._counted(self.older, 'older')} from before this session{names}, which will not block."
-        )
+        return f"{self.name}: {self._counted(self.older, 'older')}{names}, not from this session and not blocking."
 
     def unchecked_report(self) -> str:
         result = self.result
         if result.status in (PASSED, FAILED):
             return ""
         if result.status == COULD_NOT_RUN:
-            why = f"it could not run ({excerpt((result.stderr_tail or result.stdout_tail).partition(chr(10))[0])})"
+            lines = (result.stderr_tail or result.stdout_tail).splitlines() or [f"exit code {result.exit_code}"]
+            why = f"it could not run ({excerpt(lines[0])})"
+        elif result.status == NO_TESTS:
+            why = "it found no tests"
+        elif result.started:
+            why = f"it timed out after {result.duration_seconds:.0f} s"
         else:
-            why = (
-                "it found no tests"
-                if result.status == NO_TESTS
-                else f"it timed out after {result.duration_seconds:.0f} s"
-            )
+            why = "an earlier run of it has not finished"
         return f"{self.name}: not checked, because {why}."

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import time
+
 from .. import audit
 from ..policy.places import Places
 from ..store import Lock, digest
 from . import snapshot
+from .shapes import NUMBER, field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +16,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..project import Project
-    from .snapshot import Snapshot
+    from .snapshot import Differences, Snapshot
+
+ANY_CONTENT = "*"
+_MOST_OUTPUTS = 5000
+_CLAIM_SECONDS = 24 * 3600
 
 
 class Tree:
@@ -48,17 +55,32 @@ class Tree:
         self.latest = snapshot.take(self.root, self.latest, counts)
         return self.latest
 
-    def changed(self, old: Snapshot, new: Snapshot) -> dict[str, tuple[str, str]] | None:
+    def changed(self, old: Snapshot, new: Snapshot) -> Differences | None:
         """The differences, less the checks' own output files."""
         found = snapshot.differences(self.root, old, new)
-        outputs = self.outputs() if found else set()
-        return found and {path: ids for path, ids in found.items() if path not in outputs}
+        if not found:
+            return found
+        outputs = self.outputs()
+        return {path: ids for path, ids in found.items() if outputs.get(path) not in (ANY_CONTENT, ids[1])}
 
-    def outputs(self) -> set[str]:
-        return set(self.load("outputs").get("paths", ()))
+    def outputs(self) -> dict[str, str]:
+        """Path: the content id that a check left there, or ANY_CONTENT."""
+        return dict(field(self.load("outputs"), "paths", {str: str}, {}))
 
-    def update_outputs(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
-        before = self.outputs()
-        after = before.union(add).difference(remove)
-        if after != before:
-            self.save("outputs", {"paths": sorted(after)[-5000:]})
+    def add_outputs(self, outputs: dict[str, str]) -> None:
+        if outputs:
+            self.save("outputs", {"paths": dict([*self.outputs().items(), *outputs.items()][-_MOST_OUTPUTS:])})
+
+    def forget_outputs(self, paths: set[str]) -> None:
+        outputs = self.outputs() if paths else {}
+        if not paths.isdisjoint(outputs):
+            self.save("outputs", {"paths": {path: left for path, left in outputs.items() if path not in paths}})
+
+    def claims(self) -> dict[str, tuple[str, float]]:
+        """Path: the session that last took a change to it for its own, and when."""
+        return dict(field(self.load("claims"), "paths", {str: (str, NUMBER)}, {}))
+
+    def add_claims(self, paths: Iterable[str], session_id: str) -> None:
+        now = time.time()
+        recent = {path: (owner, at) for path, (owner, at) in self.claims().items() if now - at < _CLAIM_SECONDS}
+        self.save("claims", {"paths": {**recent, **dict.fromkeys(paths, (session_id, now))}})

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from .. import git, journal
+from ..checks.snapshot import files_under
 from ..globs import Patterns
 from ..words import occurrences
 
@@ -29,7 +29,8 @@ _WORDS = {
     "topic_words": "PRD, spec, specification, flowchart, flow chart, 規格, 规格, 流程圖, 流程图, 需求文件, 需求文档",
     "ignore_words": "hook, trigger word, false positive, 觸發詞, 触发词, 誤觸, 误触, 假陽性, 假阳性",
 }
-_HEDGED = re.compile(r"(?:\bnot|n't|\bif|\buntil|\bonce|\bwhether|\bunless|未|沒有?|没有?)[\w ]{0,20}$", re.IGNORECASE)
+# What, just before a claim, makes it none: "not all tests pass", "once all tests pass".
+_HEDGE = r"(?i)(?:\b(?:not|cannot|if|until|once|whether|unless)\b|n['’]t\b|未|沒|没|是否)[\w ]{0,20}$"
 
 
 def _find(kind: str, text: str, config: Config) -> list[int]:
@@ -60,11 +61,13 @@ def missing(event: Event, turn: dict[str, Any]) -> list[str]:
 
 def _claims(event: Event) -> bool:
     reply, config = event.reply, event.project.config
-    plain = [at for at in _find("claim_words", reply, config) if not _HEDGED.search(reply[max(at - 30, 0) : at])]
-    return bool(plain) and not _find("ignore_words", reply, config)
+    starts = _find("claim_words", reply, config)
+    if not starts or _find("ignore_words", reply, config):
+        return False
+    return not all(re.search(_HEDGE, reply[max(start - 30, 0) : start]) for start in starts)
 
 
 def _first_match(root: str, sources: list[str]) -> str:
     listed = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    walked = (os.path.relpath(f"{folder}/{name}", root) for folder, _, names in os.walk(root) for name in names)
-    return next(filter(Patterns(sources).match, walked if listed is None else filter(None, listed.split("\0"))), "")
+    paths = files_under(root, root) if listed is None else filter(None, listed.split("\0"))
+    return next(filter(Patterns(sources).match, paths), "")

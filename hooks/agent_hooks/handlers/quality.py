@@ -37,24 +37,31 @@ def _unannounced(ledger: Ledger, changed: list[str]) -> Verdict:
     from ..masking import listing
 
     paths = [path for path in changed if path in ledger.unannounced and ledger.session.first_time(f"agent {path}")]
+    if not paths:
+        return Verdict()
     advice = "If that was a generator's work, fine; if not, tell the user. Nothing was reverted."
-    return Verdict(context=f"[paths.protected] Protected files have changed: {listing(paths)}. {advice}" * bool(paths))
+    return Verdict(context=f"[paths.protected] Protected files have changed: {listing(paths)}. {advice}")
 
 
 def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Verdict]:
     from ..checks.check import checks_of
-    from ..checks.review import Review
+    from ..checks.review import Review, note_status
 
     verdicts = []
     for check in checks_of(event.project, ledger.tree.root):
         concerned = check.concerns(changed)
-        if not concerned or check.on == "stop" or (check.on == "auto" and _is_slow(ledger, check)):
+        if not concerned:
+            continue
+        if check.on == "stop" or (check.on == "auto" and _is_slow(ledger, check)):
+            note_status(ledger, check, "not_run")
             continue
         own_deadline = min(deadline, time.monotonic() + QUICK_CHECK_SECONDS) if check.on == "auto" else deadline
         review = Review(event, ledger, check, own_deadline, deadline, concerned[0])
-        unchecked = review.unchecked_report() + " It runs again when you finish." * review.result.cut_short
+        unchecked = review.unchecked_report()
         if unchecked and not event.session.first_time(f"unchecked {check.key} {review.result.status}"):
             unchecked = ""  # the stop gate says it again
+        elif review.result.cut_short:
+            unchecked += " It runs again when you finish."
         told = [text for text in (review.failure_report(), review.older_report(), unchecked) if text]
         verdicts.append(Verdict(context="\n".join(f"[checks] {text}" for text in told), notice=unchecked))
     return verdicts
