@@ -23,7 +23,9 @@ def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
 
         call = McpCall(tool.name, tool.input or {}, cwd)
         command, folder = call.command()
-        return (_shell(command, folder, project) if command else []) + call.effects()
+        carried = _shell(command, folder, project) if command else []
+        # The `command` of a tool that is no shell may be in any language.
+        return [effect for effect in carried if call.is_shell or effect.rule != "exec.unparsed"] + call.effects()
     named = [(_FILE_EFFECTS[tool.kind], path) for path in tool.paths]
     if tool.patch:
         from .patches import changed_paths

@@ -29,7 +29,7 @@ class Effect:
     move      a path that is taken away without losing its contents
     chmod     a path whose mode or owner changes
     discard   the folder where git throws work away; `detail` says which work, `args` narrows it
-    save      the folder where git stashes or commits work; `detail` says which work
+    save      the folder where git stages, stashes or commits work; `detail` says how, `args` narrows it
     worktree  the path of a new worktree
     call      an MCP tool that sends nothing
     send      the host or tool that gets a write; `detail` is the action and `args` the payload
@@ -62,7 +62,7 @@ class Effect:
         name = self.argv[0].rpartition("/")[2] if self.argv else ""
         if not any(wildcard(program.rpartition("/")[2], form) for form in (name, f"{name}.py")) or not name:
             return False
-        remaining = iter([form for arg in self.argv[1:] for form in (arg, *arg.split("=", 1) * ("=" in arg))])
+        remaining = (form for arg in self.argv[1:] for form in dict.fromkeys([arg, *arg.split("=", 1)]))
         return all(any(word == arg or wildcard(word, arg) for arg in remaining) for word in words)
 
     def __repr__(self) -> str:

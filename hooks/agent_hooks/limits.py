@@ -5,7 +5,8 @@ from .errors import LimitError
 PAYLOAD_BYTES = 64_000_000
 COMMAND_CHARACTERS = 4_000_000
 NESTING = 60
-BUDGETS = {"words": 100_000, "commands": 20_000, "expanded characters": 32_000_000, "files searched": 500_000}
+COUNTED_ROUNDS = 100  # a loop over more numbers than this is judged once, for any number
+BUDGETS = {"words": 100_000, "commands": 50_000, "expanded characters": 32_000_000, "files searched": 500_000}
 
 # Seconds. Each script gives up well before the time-out that it is registered with.
 GUARD_SECONDS = 10

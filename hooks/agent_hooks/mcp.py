@@ -15,28 +15,25 @@ if TYPE_CHECKING:
 _READS = set("get read search fetch query view describe find show download check count preview open cat grep".split())
 _LISTS = set("list ls stat info tree exists".split())
 _DELETES = set("delete remove rm unlink trash".split())
-_SENDS_FILES = set("upload attach send post".split())
+_SENDS_FILES = set("upload attach send post comment reply".split())
 _WRITES = _DELETES | _SENDS_FILES
 _WRITES |= set("create update comment write edit save add set put patch append insert replace move rename copy".split())
 _WRITES |= set("reply publish merge push close archive assign submit invite share transition cancel deploy".split())
-_WRITES |= set("approve upsert fork destroy drop refund forward schedule modify".split())
+_WRITES |= set("approve upsert fork destroy drop refund forward schedule modify reopen react notify tweet".split())
+_WRITES |= set("revoke terminate purge dismiss trigger rerun".split())
+# Also nouns, so a verb at the end of the name outranks them: `merge_request_list`, `check_run_create`.
+_NOUNS = set("merge post comment deploy schedule refund invite trigger list check view".split())
+_FINAL_VERBS = set("get list read search create delete remove".split())
 _PRIVATE = set("browser playwright puppeteer devtools memory ide git serena sequential thinking".split())
 _DATABASES = set("sql postgres postgresql pg mysql sqlite database db supabase neon snowflake bigquery".split())
 _RUNS = set("run exec execute shell bash terminal command process".split())
 _FILE_WORDS = set("file files filesystem fs directory dir folder".split())
-_REMOTE_KEYS = {
-    "owner",
-    "repo",
-    "repository",
-    "bucket",
-    "project_id",
-    "projectId",
-    "drive_id",
-    "site_id",
-    "url",
-    "host",
-}
-_PATH_KEYS = ("path", "paths", "file_path", "filePath", "filepath", "file", "files", "filename", "relative_path")
+_REMOTE_KEYS = set("owner repo repository bucket project_id projectId drive_id site_id url host".split())
+_REMOTE_KEYS |= set("merge_request_iid pull_number issue_number channel channel_id".split())
+_PATH_KEYS = (
+    *("path", "paths", "file_path", "file_paths", "filePath", "filepath", "file", "files", "filename"),
+    *("relative_path", "pathInProject", "attachment", "attachments"),
+)
 _SOURCE_KEYS = ("source", "src", "source_path", "old_path", "from_path")
 _TARGET_KEYS = ("destination", "dest", "destination_path", "new_path", "to_path", "output_path", "target_path")
 
@@ -52,27 +49,43 @@ def _strings(arguments: dict[str, Any], keys: tuple[str, ...]) -> list[str]:
     return [item for item in items if item and isinstance(item, str)]
 
 
+def _verb(words: list[str]) -> str:
+    verbs = [word for word in words if word in _READS | _LISTS | _WRITES]
+    if not verbs:
+        return ""
+    if "and" in words or "or" in words:  # find_and_replace
+        return next((verb for verb in verbs if verb in _WRITES), verbs[0])
+    if verbs[0] in _NOUNS and words[-1] in _FINAL_VERBS:
+        return words[-1]
+    return words[-1] if verbs[0] in _READS and words[-1] in _LISTS else verbs[0]  # get_file_info
+
+
+def _quoted(words: list[str]) -> list[str]:
+    return ["'" + word.replace("'", "'\\''") + "'" for word in words]
+
+
 class McpCall:
     def __init__(self, name: str, arguments: dict[str, Any], cwd: str) -> None:
         self.name, self.arguments, self.cwd = name, arguments, cwd
         self.words = set(_words(name))
-        verbs = [word for word in _words(name.split("__", 2)[-1]) if word in _READS | _LISTS | _WRITES]
-        self.verb = "".join(verbs[:1])
-        if "and" in self.words or "or" in self.words:  # find_and_replace
-            self.verb = next((verb for verb in verbs if verb in _WRITES), self.verb)
+        self.verb = _verb(_words(name.split("__", 2)[-1]))
+        self.is_shell = not self.words.isdisjoint(_RUNS)
 
     def command(self) -> tuple[str, str]:
         """The shell command that it carries, and the folder to run that in."""
-        command = " ".join(_strings(self.arguments, ("command", "cmd")))
-        if command and not self.words.isdisjoint(_RUNS):
-            command += "".join(" '" + arg.replace("'", "'\\''") + "'" for arg in _strings(self.arguments, ("args",)))
+        words = _strings(self.arguments, ("command", "cmd"))
+        if len(words) > 1:
+            words = _quoted(words)
+        if words and self.is_shell:
+            words += _quoted(_strings(self.arguments, ("args",)))
         folders = _strings(self.arguments, ("cwd", "workdir", "working_directory", "directory"))
-        return command, join(self.cwd, folders[0]) if folders else self.cwd
+        return " ".join(words), join(self.cwd, folders[0]) if folders else self.cwd
 
     def effects(self) -> list[Effect]:
         files = self._file_effects()
         is_local = any(effect.kind != "read" for effect in files) or not self.words.isdisjoint(_PRIVATE)
-        kind = "send" if self.verb in _WRITES and not is_local and not self.command()[0] else "call"
+        runs_command = self.is_shell and self.command()[0]
+        kind = "send" if self.verb in _WRITES and not is_local and not runs_command else "call"
         payload = [f"{key}={jsonio.dumps(v[:2000] if isinstance(v, str) else v)}" for key, v in self.arguments.items()]
         own = Effect(kind, self.name, rule="outbound.mcp", detail=self.name.split("__", 2)[-1], args=payload)
         return [*files, *self._sql_effects(), *self._http_effects(payload), own]
@@ -84,7 +97,8 @@ class McpCall:
         kind = "delete" if self.verb in _DELETES else "write" if changes else "read"
         source_kind = "move" if self.verb in ("move", "rename") else "read"
         named = [(source_kind if self.verb == "copy" else kind, _PATH_KEYS), (source_kind, _SOURCE_KEYS)]
-        named += [("write", _TARGET_KEYS)] * (self.verb not in _SENDS_FILES)
+        if self.verb not in _SENDS_FILES:
+            named.append(("write", _TARGET_KEYS))
         effects = []
         for kind, keys in named:
             for text in map(from_host, _strings(self.arguments, keys)):
@@ -104,9 +118,8 @@ class McpCall:
     def _sql_effects(self) -> list[Effect]:
         from .sql import sql_effects
 
-        keys = (
-            ("sql",) if self.words.isdisjoint(_DATABASES) or "search" in self.words else ("sql", "query", "statement")
-        )
+        is_database = not self.words.isdisjoint(_DATABASES) and "search" not in self.words
+        keys = ("sql", "query", "statement") if is_database else ("sql",)
         return [effect for text in _strings(self.arguments, keys) for effect in sql_effects(text)]
 
     def _http_effects(self, payload: list[str]) -> list[Effect]:

@@ -21,9 +21,11 @@ def is_graphql_query(url: str, payload: list[str]) -> bool:
     """A GraphQL read travels as a POST. One that cannot be seen may be a mutation."""
     text = "".join(" ".join(payload).replace("\\n", " ").replace('"', "").split())
     starts = ("query:query", "query:{", "query=query", "query={", "query:fragment", "query=fragment")
-    names_graphql = "graphql" in url.lower() or "gql" in url.lower()
-    is_query = any(start in text for start in starts) and (names_graphql or '"query":{' not in "".join(payload))
-    return is_query and not any(f"{before}mutation" in text for before in (":", "=", "}"))
+    if "{" not in text or not any(start in text for start in starts):
+        return False
+    if '"query":{' in "".join(payload) and "graphql" not in url.lower():
+        return False  # a JSON object, as a search engine takes
+    return not any(f"{before}mutation" in text for before in (":", "=", "}"))
 
 
 def request_effect(method: str, url: str, payload: list[str]) -> Effect | None:

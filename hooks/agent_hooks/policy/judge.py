@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..effects import Effect
     from ..event import Event
     from .losses import Losses
+    from .paths import SameCall
     from .places import Places
 
 _CHANGES = ("write", "delete", "move", "chmod")
@@ -29,6 +30,7 @@ class _Judge:
         self.event, self.config = event, event.project.config
         self._places: Places | None = None
         self._losses: Losses | None = None
+        self._same_call: SameCall | None = None
         self._saves: list[Effect] = []
 
     @property
@@ -49,7 +51,8 @@ class _Judge:
 
     def finding(self, effect: Effect) -> Finding | None:
         entries = [entry for entry in self.config.get("commands", ()) if effect.runs(entry["match"])]
-        entry = max(entries, key=lambda entry: len(entry["match"].split())) if entries else {}  # the most specific
+        # The most specific entry decides, and the last of equals.
+        entry = max(reversed(entries), key=lambda entry: len(entry["match"].split())) if entries else {}
         if effect.kind == "run" and entry:
             why = entry.get("reason") or f"the project has a rule for `{entry['match']}`"
             return Finding("commands.match", effect, why, entry["match"], entry.get("decision", "deny"))
@@ -78,9 +81,10 @@ class _Judge:
     def _path(self, effect: Effect) -> Finding | None:
         from . import paths
 
+        self._same_call = self._same_call or paths.SameCall(self.event.effects)
         if effect.kind == "read":
-            return paths.judge_read(effect, self.places, self.event.effects)
-        finding = paths.judge_change(effect, self.places, self.event.effects)
+            return paths.judge_read(effect, self.places, self._same_call)
+        finding = paths.judge_change(effect, self.places, self._same_call)
         return finding or (self.losses.judge_delete(effect) if effect.kind == "delete" and effect.recursive else None)
 
     def _outbound(self, effect: Effect) -> Finding | None:
@@ -88,9 +92,8 @@ class _Judge:
 
         is_tool = effect.rule == "outbound.mcp"
         name = effect.target if is_tool else host_of(effect.target) if effect.rule == "outbound.http" else ""
-        chosen = (
-            best_match(self.config.get("outbound.tools" if is_tool else "outbound.hosts", {}), name) if name else ""
-        )
+        decisions = self.config.get("outbound.tools" if is_tool else "outbound.hosts", {})
+        chosen = best_match(decisions, name) if name else ""
         if effect.kind == "call" and not chosen:
             return None
         return Finding(effect.rule, effect, "others will see it, and it cannot be taken back", name, chosen or "")

@@ -7,7 +7,7 @@ import os
 from .. import git
 from ..effects import UNKNOWN, Effect
 from ..folders import BUILD_OUTPUT, is_regenerable, real, relative_to, within
-from .paths import judge_change
+from .paths import SameCall, judge_change
 from .places import forms_of
 from .rules import Finding
 
@@ -38,7 +38,7 @@ class Losses:
         if folder and self.places.is_scratch(path) and not could_be_vital:
             return None
         whole = Effect("delete", folder, recursive=True)
-        if folder and not judge_change(whole, self.places, []) and not self._lost_by_deleting(folder):
+        if folder and not judge_change(whole, self.places, SameCall([])) and not self._lost_by_deleting(folder):
             return None
         return Finding("delete.unresolved", effect, "what it deletes depends on a value that is not known beforehand")
 
@@ -62,17 +62,23 @@ class Losses:
 
     def _unsaved(self, folder: str, *pathspecs: str) -> list[git.Change]:
         """The changes that exist nowhere else, after any stash or commit earlier on the same command line."""
-        at_risk = changes = self._status(folder, *pathspecs)
-        all_staged = False
-        for save in (save for save in self._saves if git.top_level(real(save.target)) == git.top_level(folder)):
-            all_staged |= save.detail == "stage everything"
-            if save.detail == "nothing":
-                at_risk = changes
-            elif save.detail == "stash everything" or (all_staged and save.detail != "stage everything"):
-                at_risk = []
-            elif save.detail.endswith("changes"):
-                at_risk = [change for change in at_risk if change.code == "??"]
-        return at_risk
+        changes = self._status(folder, *pathspecs)
+        staged = {change.path for change in changes if change.code[1] == "."}
+        committed: set[str] = set()
+        stashed: set[str] = set()
+        for save in self._saves:
+            if git.top_level(real(save.target)) != git.top_level(folder):
+                continue
+            action, _, which = save.detail.partition(" ")
+            if action == "commit":
+                committed |= staged
+            elif action == "unstash":
+                stashed = set()
+            else:
+                reached = self._status(real(save.target), *save.args)
+                paths = {c.path for c in reached if which == "all" or c.code != "??" or c.path in staged}
+                (staged if action == "stage" else stashed).update(paths)
+        return [change for change in changes if change.path not in committed and change.path not in stashed]
 
     def _is_older(self, path: str) -> bool:
         """Whether an untracked file is from before this session. With no record of its start, all are."""
@@ -119,16 +125,17 @@ class Losses:
         args = [arg for arg in effect.args if UNKNOWN not in arg]
         # Where ignored files are spared, an untracked folder may hold some, so its files are listed singly.
         spares_ignored = "--exclude-standard" in args and "--ignored" not in args
-        by_folder = ["--directory"] * (not spares_ignored or effect.detail == "untracked files")
+        by_folder = [] if spares_ignored and effect.detail == "untracked" else ["--directory"]
         entries = (git.ask(folder, "ls-files", "-z", "--others", *by_folder, *args) or "").split("\0")
         lost, findings = [], []
         for entry in filter(None, entries):
-            path = f"{folder}/{entry}".rstrip("/")
-            if entry.endswith("/") and (effect.detail == "untracked files" or os.path.exists(f"{path}/.git")):
+            path = f"{folder}/{entry}".rstrip("/").removesuffix("/.")
+            is_subfolder = entry.endswith("/") and entry != "./"
+            if is_subfolder and (effect.detail == "untracked files" or os.path.exists(f"{path}/.git")):
                 continue
             removal = Effect("delete", path, recursive=True)
             removal.argv, removal.source = effect.argv, effect.source
-            findings.append(judge_change(removal, self.places, []))
+            findings.append(judge_change(removal, self.places, SameCall([])))
             lost += self._lost_by_deleting(path)
         # A secret comes first: it is the loss that the user most needs to hear of.
         guarded = max(filter(None, findings), key=lambda finding: finding.rule == "paths.protected", default=None)

@@ -19,16 +19,30 @@ if TYPE_CHECKING:
 _FILES_LOOKED_AT = 20_000
 
 
-def judge_read(effect: Effect, places: Places, all_effects: list[Effect]) -> Finding | None:
+class SameCall:
+    """What else the call does."""
+
+    def __init__(self, effects: list[Effect]) -> None:
+        self._effects = effects
+        self._paths: dict[str, set[str]] = {}
+        self.reads_env_example = any(e.kind == "read" and "env" in e.target and is_example(e.target) for e in effects)
+
+    def does(self, kind: str, path: str) -> bool:
+        if kind not in self._paths:
+            self._paths[kind] = {forms_of(effect.target)[-1] for effect in self._effects if effect.kind == kind}
+        return path in self._paths[kind]
+
+
+def judge_read(effect: Effect, places: Places, same_call: SameCall) -> Finding | None:
     forms = forms_of(effect.target)
     if not places.is_secret(forms) or places.listed("allow", forms):
         return None
-    if _is_test_fixture(forms, places) and _also("write", forms, all_effects):
+    if _is_test_fixture(forms, places) and same_call.does("write", forms[-1]):
         return None
     return _finding("paths.secret", effect, forms, places, "is secret, and this would show, copy or send it")
 
 
-def judge_change(effect: Effect, places: Places, all_effects: list[Effect]) -> Finding | None:
+def judge_change(effect: Effect, places: Places, same_call: SameCall) -> Finding | None:
     """A write, a delete, a move or a change of mode."""
     if is_sink(effect.target):
         return None
@@ -40,7 +54,7 @@ def judge_change(effect: Effect, places: Places, all_effects: list[Effect]) -> F
     if effect.recursive and places.is_vital(whole):
         rule = "delete.permissions" if effect.kind == "chmod" else "delete.catastrophic"
         return Finding(rule, effect, f"it reaches everything in {whole}")
-    if effect.kind == "write" and _copies_example(forms, all_effects):
+    if effect.kind == "write" and _copies_example(forms[-1], same_call):
         return _outside(effect, forms, places)
     if finding := _guarded(effect, forms, places) or _outside(effect, forms, places):
         return finding
@@ -53,7 +67,8 @@ def _guarded(effect: Effect, forms: list[str], places: Places) -> Finding | None
     removes = effect.kind == "delete"
     if removes and forms[-1].endswith(("/__pycache__", ".pyc", "/.DS_Store")):
         return None
-    if places.listed("hooks", forms):
+    takes_folder = effect.recursive and effect.kind != "chmod"
+    if places.listed("hooks", forms) or (takes_folder and places.is_settings_folder(forms)):
         return _finding("paths.hooks", effect, forms, places, "is part of the hooks, their settings or their records")
     if places.is_git_data(forms):
         what = "" if removes and forms[-1].endswith(".lock") else "is git's own data; use git commands"
@@ -66,7 +81,9 @@ def _guarded(effect: Effect, forms: list[str], places: Places) -> Finding | None
 
 
 def _outside(effect: Effect, forms: list[str], places: Places) -> Finding | None:
-    if places.is_outside(forms[-1]) and not places.listed("allow", forms):
+    # A write to a folder fills it, and /tmp may be filled though it may not be removed.
+    fills = effect.kind == "write" and os.path.isdir(forms[-1])
+    if places.is_outside(f"{forms[-1]}/{UNKNOWN}" if fills else forms[-1]) and not places.listed("allow", forms):
         return _finding("paths.outside", effect, forms, places, "is outside the project")
     return None
 
@@ -75,21 +92,15 @@ def _finding(rule: str, effect: Effect, forms: list[str], places: Places, what: 
     return Finding(rule, effect, f"{places.project.display(forms[-1])} {what}", forms[-1])
 
 
-def _copies_example(forms: list[str], effects: list[Effect]) -> bool:
+def _copies_example(path: str, same_call: SameCall) -> bool:
     """Making a missing .env from its example; `[ -f .env ] || cp ...` counts as missing."""
-    if not os.path.basename(forms[-1]).startswith(".env"):
-        return False
-    reads_example = any(e.kind == "read" and is_example(e.target) and "env" in e.target for e in effects)
-    return reads_example and (not os.path.lexists(forms[-1]) or _also("probe", forms, effects))
+    from_example = same_call.reads_env_example and os.path.basename(path).startswith(".env")
+    return from_example and (not os.path.lexists(path) or same_call.does("probe", path))
 
 
 def _is_test_fixture(forms: list[str], places: Places) -> bool:
     """A new file in a temp folder is no secret, whatever it is called."""
     return not os.path.lexists(forms[-1]) and places.is_scratch(forms[-1])
-
-
-def _also(kind: str, forms: list[str], effects: list[Effect]) -> bool:
-    return any(effect.kind == kind and forms_of(effect.target) == forms for effect in effects)
 
 
 def _contents(top: str, places: Places) -> Iterator[str]:

@@ -50,6 +50,10 @@ def _ignores_case(folder: str) -> bool:
     return swapped != folder and os.path.isdir(swapped) and os.path.samefile(swapped, folder)
 
 
+def _host_settings() -> list[str]:
+    return [path for host in HOSTS.values() for path in (host.settings_file, *host.other_settings)]
+
+
 class Places:
     def __init__(self, project: Project, host: str = "") -> None:
         self.project, self.host = project, host
@@ -98,8 +102,7 @@ class Places:
         files += [f"{audit.folder(project)}/{log}" for log in (audit.HOOK_LOG, audit.SESSION_LOG)]
         own = [escape(path[len(project.tree_of(path) or "") :]) for path in files]  # the same in every worktree
         own += [f"{pattern}.[0-9]" for pattern in own if pattern.endswith(".log")]
-        settings = [path for host in HOSTS.values() for path in (host.settings_file, *host.other_settings)]
-        return [f"/{FILE_NAME}", folders.STATE, DEFAULT_FOLDER, *own, *settings]
+        return [f"/{FILE_NAME}", folders.STATE, DEFAULT_FOLDER, *own, *_host_settings()]
 
     def _compile(self, entries: list[str]) -> tuple[Patterns, Patterns]:
         """Patterns for paths in the project, and for the rest, where only those that name a full place apply."""
@@ -115,6 +118,11 @@ class Places:
     def is_secret(self, forms: list[str]) -> bool:
         homes = {self.home, folders.home()}
         return any(is_secret(path, home) for path in forms for home in homes) or self.listed("secret", forms)
+
+    def is_settings_folder(self, forms: list[str]) -> bool:
+        """Whether a host keeps its hook settings right in it, as in `.claude`."""
+        endings = tuple("/" + os.path.dirname(path).lstrip("~/") for path in _host_settings() if "/" in path)
+        return any(path.endswith(endings) and not self.is_scratch(path) for path in forms)
 
     def is_git_data(self, forms: list[str]) -> bool:
         return any(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..effects import FETCHED, UNKNOWN, Effect
+from . import programs
 from .expand import Swept
 from .options import Options
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     from .walker import Walker
 
 _STDIN = ("-", "/dev/stdin", "/dev/fd/0")
+# Paths and repos on the far side of ssh or docker are not ours to judge; these rules need neither.
+_RULES_ELSEWHERE = {
+    "container": ("db.", "infra."),
+    "machine": ("db.", "infra.", "delete.", "outbound.", "git.force-push", "git.delete-remote"),
+}
 
 
 class HelpOnly(Exception):
@@ -32,6 +38,7 @@ class Call:
         self.stdin = stdin
         self.source = source
         self.output = FETCHED if FETCHED in stdin else UNKNOWN  # a program that knows better replaces it
+        self.muted = False  # its output goes to /dev/null
 
     def options(self, valued: str = "", in_order: bool = False, args: Sequence[str] | None = None) -> Options:
         options = Options(self.args if args is None else args, valued, in_order)
@@ -51,15 +58,17 @@ class Call:
         return text.endswith("/") or os.path.isdir(path) or os.path.normpath(path) in self.walker.new_folders
 
     def add(self, effect: Effect) -> None:
-        # Paths and repos on the far side of ssh or docker are not ours to judge.
-        if not self.scope.remote or effect.kind == "run" or effect.rule.startswith(("db.", "infra.")):
+        remote = self.scope.remote
+        if not remote or effect.kind == "run" or effect.rule.startswith(_RULES_ELSEWHERE[remote]):
             effect.argv, effect.source = self.argv, self.source
             self.walker.effects.append(effect)
+        elif remote == "machine" and effect.kind == "delete" and effect.recursive and not effect.target.strip("/*"):
+            self.risk("delete.catastrophic", "it deletes everything on another machine")
 
     def affect(self, kind: str, texts: Iterable[str], recursive: bool = False) -> None:
         for text in texts:
             if text in self.walker.searches:
-                for effect in self.walker.searches[text](kind, recursive):
+                for effect in self.walker.searches[text].effects(kind, recursive):
                     self.add(effect)
             elif text and text != "-":
                 effect = Effect(kind, self.path(text), recursive=recursive)
@@ -77,7 +86,8 @@ class Call:
     def remember(self, text: str, content: str, append: bool = False) -> None:
         path = os.path.normpath(self.path(text))
         if path != "/dev/null":
-            self.walker.files[path] = self.walker.files.get(path, "") * append + content
+            earlier = self.walker.files.get(path, "") if append else ""
+            self.walker.files[path] = earlier + content
             self.walker.budget.spend("expanded characters", len(content))
 
     def content(self, text: str) -> str:
@@ -95,9 +105,9 @@ class Call:
     def send(self, rule: str, action: str, target: str, payload: Sequence[str] = ()) -> None:
         self.add(Effect("send", target, rule=rule, detail=action, args=payload))
 
-    def child(self, cwd: str = "", remote: bool = False) -> Scope:
+    def child(self, cwd: str = "", remote: str = "") -> Scope:
         scope = self.scope.copy()
-        scope.remote |= remote
+        scope.remote = remote or scope.remote
         if cwd:
             scope.change_folder(cwd)
         return scope
@@ -107,6 +117,13 @@ class Call:
         if argv:
             inner = Call(self.walker, argv, scope or self.scope, self.stdin if stdin is None else stdin, self.source)
             self.output = self.walker.dispatch(inner)
+
+    def act_as(self, *argv: str) -> None:
+        """Take on the effects of a well-known command as its own: `git mv` does what `mv` does."""
+        model = Call(self.walker, argv, self.scope, self.stdin, self.source)
+        model.argv = self.argv
+        self.walker.budget.spend("commands")
+        programs.look_up(model.name)(model)
 
     def run_file(self, argv: Sequence[str]) -> None:
         """An interpreter runs the script `argv[0]`: judge it by name, as if it had been called directly."""

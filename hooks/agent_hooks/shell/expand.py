@@ -53,7 +53,11 @@ class Expander:
             values = self._values(part)
             if isinstance(part, (Parameter, Substitution)) and not part.quoted:
                 text = " ".join(values)
-                values = [""] * text[:1].isspace() + text.split() + [""] * text[-1:].isspace()
+                values = text.split()
+                if text[:1].isspace():  # space at an edge ends the field beside it
+                    values.insert(0, "")
+                if text[-1:].isspace():
+                    values.append("")
             else:
                 values = [Quoted(value) for value in values]
             fields[-1] += values[:1]

@@ -35,7 +35,8 @@ class Lexer:
 
     def take(self, token: str) -> bool:
         found = self.text.startswith(token, self.at)
-        self.at += len(token) * found
+        if found:
+            self.at += len(token)
         return found
 
     def error(self, expected: str) -> ParseError:
@@ -189,7 +190,7 @@ class Lexer:
     def _until(self, closer: str, escapes: bool) -> str:
         start = self.at
         while True:
-            self.at = self._find_any(closer + "\\" * escapes)
+            self.at = self._find_any(closer + "\\" if escapes else closer)
             if self.take(closer):
                 return self.text[start : self.at - 1]
             if not self.peek():
@@ -247,7 +248,9 @@ class Lexer:
 
     def _braced_parameter(self, quoted: bool) -> Part:
         name = self._name() or next((char for char in "@*" if self.take(char)), "")
-        name += next((subscript for subscript in ("[@]", "[*]") if self.take(subscript)), "")
+        if self.peek() == "[" and self.peek(1) in "@*0123456789" and self.peek(2) == "]":
+            name += self.text[self.at : self.at + 3]
+            self.at += 3
         operator = next((operator for operator in _OPERATORS if self.take(operator)), "")
         operand = self.word("}")
         if not self.take("}"):

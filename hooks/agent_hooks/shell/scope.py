@@ -21,7 +21,7 @@ class Scope:
         self.variables = variables  # every value is an array, as in bash; "@" holds the arguments
         self.functions: dict[str, Node] = {}
         self.pushed: list[str] = []
-        self.remote = False  # in a container or on another machine
+        self.remote = ""  # "container" or "machine", when the command runs elsewhere
 
     @classmethod
     def initial(cls, cwd: str) -> Scope:
@@ -39,20 +39,27 @@ class Scope:
     def merge(self, outcomes: list[Scope]) -> None:
         """Go on after alternative branches: what they disagree on is no longer known."""
         self.cwd = outcomes[0].cwd if all(other.cwd == outcomes[0].cwd for other in outcomes) else UNKNOWN
+        merged: dict[str, list[str]] = {}
         for outcome in outcomes:
             self.functions.update(outcome.functions)
             for name, value in outcome.variables.items():
-                agreed = all(other.variables.get(name, value) == value for other in outcomes)
-                self.variables[name] = value if agreed else [UNKNOWN]
+                if merged.setdefault(name, value) != value:
+                    merged[name] = [UNKNOWN]
+        self.variables.update(merged)
 
     def lookup(self, name: str) -> list[str] | None:
         """None when the command itself has not set it."""
-        if name.isdigit() and name != "0" and "@" in self.variables:
+        if name.isdigit() and name != "0" and len(name) < 10 and "@" in self.variables:
             arguments = self.variables["@"]
             return arguments[int(name) - 1 : int(name)] or ([UNKNOWN] if UNKNOWN in arguments else [])
-        if name in ("@", "*") or name.endswith("]"):
-            return self.variables.get(name[:-3] or "@")
-        return self.variables[name][:1] if name in self.variables else None
+        if name in ("@", "*"):
+            return self.variables.get("@")
+        name, _, subscript = name.removesuffix("]").partition("[")
+        values = self.variables.get(name)
+        if values is None or subscript in ("@", "*") or (subscript and UNKNOWN in values):
+            return values
+        index = int(subscript or 0)
+        return values[index : index + 1]
 
     def text(self, name: str) -> str:
         return "".join(self.variables.get(name, ()))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..effects import FETCHED, UNKNOWN, Effect
 from ..errors import LimitError
-from ..limits import COMMAND_CHARACTERS, Budget
+from ..limits import COMMAND_CHARACTERS, COUNTED_ROUNDS, Budget
 from . import programs, syntax
 from .call import Call, HelpOnly
 from .expand import Expander
@@ -13,8 +13,9 @@ from .scope import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Sequence
 
+    from .programs.find import Search
     from .syntax import Node, Word
 
 _DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
@@ -28,7 +29,13 @@ def shell_effects(command: str, cwd: str, project_root: str, wrappers: Sequence[
     if len(command) > COMMAND_CHARACTERS:
         raise LimitError(f"the command is past the limit of {COMMAND_CHARACTERS:,} characters")
     walker = Walker(project_root, wrappers)
-    walker.script(command.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", ""), Scope.initial(cwd), "")
+    text = command.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
+    try:
+        walker.script(text, Scope.initial(cwd), "")
+        for call, handler in walker.traps:
+            call.run_script(handler)
+    except RecursionError:
+        raise LimitError("the command is past the nesting limit of the interpreter") from None
     return walker.effects
 
 
@@ -44,7 +51,8 @@ class Walker:
         self.files: dict[str, str] = {}
         self.new_folders: set[str] = set()
         self.links: dict[str, str] = {}
-        self.searches: dict[str, Callable[[str, bool], Iterable[Effect]]] = {}  # by the text that `find` printed
+        self.searches: dict[str, Search] = {}  # by the text that `find` printed
+        self.traps: list[tuple[Call, str]] = []  # they run last, and see the variables set after them
         self._captured: dict[str, list[Effect]] = {}  # reads whose result went into a variable, by its stand-in value
         self._active_functions: set[str] = set()
 
@@ -95,7 +103,10 @@ class Walker:
 
     def _for(self, loop: syntax.ForLoop, scope: Scope, stdin: str) -> str:
         expander, outputs = self._expander(scope, stdin), []
-        for value in [field for word in loop.words for field in expander.fields(word)]:
+        values = [field for word in loop.words for field in expander.fields(word)]
+        if len(values) > COUNTED_ROUNDS and all(value.isdecimal() for value in values):
+            values = [UNKNOWN]
+        for value in values:
             scope.variables[loop.name] = [value]
             outputs.append(self.walk(loop.body, scope, stdin))
         return "".join(outputs)
@@ -125,6 +136,7 @@ class Walker:
         argv = self._arguments(command.words, expander)
         call = Call(self, argv, scope, stdin, command.source)
         files = self._redirect(call, command.redirects)
+        call.muted = [path for path, _ in files] == ["/dev/null"]
         if argv and command.assignments and call.name not in ("read", "cd", "eval"):
             call.scope = scope.copy()  # `A=1 program` sets A for that program alone
         for word in command.assignments:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def tar(call: Call) -> None:
     args = call.args
     if args and not args[0].startswith("-"):
-        args = [f"-{args[0].replace('f', '')}{'f' * ('f' in args[0])}", *args[1:]]  # the old `tar cfz` form
+        letters = sorted(args[0], key=lambda letter: letter == "f")  # in the old `tar cfz` form, `f` may come early
+        args = ["-" + "".join(letters), *args[1:]]
     options = call.options("-f --file -C --directory -T -X --exclude --files-from --strip-components", args=args)
     folder = options.value("-C --directory") or "."
     members = [os.path.join(folder, member) for member in options.operands]
@@ -29,12 +30,18 @@ def tar(call: Call) -> None:
 
 def zip_files(call: Call) -> None:
     excluding = call.args.index("-x") if "-x" in call.args and call.name == "zip" else len(call.args)
-    options = call.options("-P" + " -d -x" * (call.name == "unzip"), args=call.args[:excluding])
+    options = call.options("-P -d -x" if call.name == "unzip" else "-P", args=call.args[:excluding])
     if call.name == "zip":
         call.write(*options.operands[:1])
         call.read(*options.operands[1:])
     elif not options.has("-l -p -t -v -c -Z"):
         call.write(f"{options.value('-d') or '.'}/{UNKNOWN}")
+
+
+def seven_zip(call: Call) -> None:
+    operands = call.options().operands
+    if operands[:1] in (["a"], ["u"]):
+        call.act_as("zip", "--", *operands[1:])
 
 
 def compress(call: Call) -> None:

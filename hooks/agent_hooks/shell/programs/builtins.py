@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ...effects import FETCHED, UNKNOWN
+from ...limits import COUNTED_ROUNDS
 from ..escapes import unescape
 
 TYPE_CHECKING = False
@@ -14,6 +15,21 @@ if TYPE_CHECKING:
 
 def harmless(call: Call) -> None:
     """It shows no file's content and changes nothing."""
+
+
+def list_files(call: Call) -> None:
+    """Its output is known when that is just the names it was given, as in `ls *.log | xargs rm`."""
+    names = [arg for arg in call.args if not arg.startswith("-")]
+    flags = "".join(arg for arg in call.args if arg.startswith("-"))
+    if names and not flags.strip("-1adtr") and ("d" in flags or not any(map(call.is_folder, names))):
+        call.output = "\n".join(names) + "\n"
+
+
+def sequence(call: Call) -> None:
+    if len(call.args) in (1, 2) and all(arg.isdecimal() and len(arg) < 10 for arg in call.args):
+        first, last = map(int, ["1", *call.args][-2:])
+        if last - first < COUNTED_ROUNDS:
+            call.output = "".join(f"{number}\n" for number in range(first, last + 1))
 
 
 def silent(call: Call) -> None:
@@ -56,7 +72,7 @@ def read(call: Call) -> None:
 
 
 def shift(call: Call) -> None:
-    count = int(call.args[0]) if call.args and call.args[0].isdecimal() else 1
+    count = int(call.args[0]) if call.args and call.args[0].isdecimal() and len(call.args[0]) < 10 else 1
     call.scope.variables["@"] = call.scope.variables.get("@", [])[count:] or [UNKNOWN]
     call.output = ""
 
@@ -70,7 +86,7 @@ def echo(call: Call) -> None:
     words, flags = call.args, ""
     while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
         flags, words = flags + words[0], words[1:]
-    text = " ".join(words) + "\n" * ("n" not in flags)
+    text = " ".join(words) + ("" if "n" in flags else "\n")
     call.output = unescape(text) if "e" in flags else text
 
 

@@ -8,11 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
-# Each client's options that carry SQL, then its other options with a value.
-_POSTGRES = ("-c --command", "-f --file -d -h -p -U -v -o -F -P")
-_MYSQL = ("-e --execute --init-command", "-u -h -P -D -S -p?")
-_CLIENTS = {"psql": _POSTGRES, "pgcli": _POSTGRES, "mysql": _MYSQL, "mariadb": _MYSQL, "mycli": _MYSQL}
-_OTHER = ("-q -Q --query -e --execute", "-S -U -P -d -h -u -i")
 _MONGO_RISKS = {
     ".dropDatabase(": ("db.drop", "it drops a database"),
     ".drop(": ("db.drop", "it drops a collection"),
@@ -24,14 +19,26 @@ _MONGO_RISKS = {
 
 
 def sql_client(call: Call) -> None:
-    if call.name.startswith(("sqlite", "duckdb")):
-        call.options()
-        texts = [arg for arg in call.args if " " in arg]  # the file comes first, then SQL; options vary too much
+    if call.name in ("psql", "pgcli"):
+        options = call.options("-c --command -f --file -d -h -p -U -v -o -F -P")
+        texts = options.values("-c --command") + [call.content(path) for path in options.values("-f --file")]
+        _run_sql(call, [*texts, call.stdin])
     else:
-        carrying, other = _CLIENTS.get(call.name, _OTHER)
-        options = call.options(f"{carrying} {other}")
-        texts = options.values(carrying) + [call.content(path) for path in options.values("-f --file -i")]
-    for text in [*texts, call.stdin]:
+        options = call.options("-e --execute --init-command -u -h -P -D -S -p?")
+        texts = [*options.values("-e --execute --init-command"), call.stdin]
+        _run_sql(call, [text.replace("\\\\", "").replace("\\'", "") for text in texts])  # MySQL's escapes
+
+
+def other_client(call: Call) -> None:
+    """Their options vary too much to list, so any argument of several words is taken as SQL."""
+    options = call.options()
+    texts = [arg.partition("=")[2] if arg.startswith("--") and "=" in arg.split()[0] else arg for arg in call.args]
+    if ":memory:" not in options.operands:
+        _run_sql(call, [text for text in texts if " " in text] + [call.stdin])
+
+
+def _run_sql(call: Call, texts: list[str]) -> None:
+    for text in texts:
         for effect in sql_effects(text):
             call.add(effect)
 

@@ -21,7 +21,7 @@ _ERASING_WORDS = {
 
 
 def _erases(call: Call) -> bool:
-    if call.options().has("-l --list -n --no-act --dump --test"):
+    if call.options().has("-h -l --list -n --no-act --dump --test"):
         return False
     return call.name not in _ERASING_WORDS or any(word in call.args for word in _ERASING_WORDS[call.name].split())
 

@@ -42,7 +42,7 @@ def _destination(call: Call, source: str, target: str, into_folder: bool) -> str
 
 
 def copy(call: Call) -> None:
-    options = call.options("-t --target-directory -S --suffix" + " -m -o -g --mode" * (call.name == "install"))
+    options = call.options("-t --target-directory -S --suffix -m -o -g --mode")
     sources, target = options.operands, options.value("-t --target-directory")
     call.output = ""
     if call.name == "install" and options.has("-d --directory"):
@@ -58,7 +58,7 @@ def copy(call: Call) -> None:
         keeps_existing = options.has("--no-clobber") or (options.has("-n") and call.name != "ln")
         if call.name == "mv":
             call.affect("move", [source], recursive=True)
-        elif call.name != "ln":
+        elif call.name != "ln" or not options.has("-s --symbolic"):  # a hard link is a copy
             call.read(source)
         if call.name == "ln":
             _link(call, source, destination, symbolic=options.has("-s --symbolic"))

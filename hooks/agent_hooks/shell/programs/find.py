@@ -51,12 +51,32 @@ class Term:
         if self.name in _NAME_TESTS + _PATH_TESTS and self.args and UNKNOWN not in self.args[0]:
             pattern, text = self.args[0], os.path.basename(path) if self.name in _NAME_TESTS else path
             return wildcard(pattern.lower(), text.lower()) if self.name[1] == "i" else wildcard(pattern, text)
+        if self.name == "-regex" and self.args and (fits := _fits(self.args[0], path)) is not None:
+            return fits
         if self.name == "-type":
             return self.args == ["d" if is_folder else "f"]
-        if self.name in ("-empty", "-false"):
+        if self.name in ("-empty", "-false") or (self.name, self.args) == ("-size", ["0"]):
             return False  # an empty file or folder holds nothing to lose
         reached.append(self)
         return True if self.name in _NEUTRAL | _OUTPUTS or self.name in ("-prune", "-delete", *_EXECUTES) else None
+
+
+def _extended(pattern: str) -> str:
+    """A basic regular expression as an extended one, in which `(`, `|` and `)` need no backslash."""
+    for char in "(|)":
+        pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
+    return pattern
+
+
+def _fits(pattern: str, path: str) -> bool | None:
+    import re
+
+    if UNKNOWN in pattern or "[[" in pattern:  # Python has no POSIX classes
+        return None
+    try:
+        return bool(re.fullmatch(pattern, path))
+    except (re.error, OverflowError):
+        return None
 
 
 def _parse(call: Call, words: list[str]) -> Term:
@@ -85,17 +105,28 @@ def _arguments(name: str, words: list[str]) -> list[str]:
     return args
 
 
+def _is_count(args: list[str]) -> bool:
+    return len(args) == 1 and args[0].isdecimal() and len(args[0]) < 10
+
+
 class Search:
     """The files on which one action of a `find` is carried out."""
 
     def __init__(self, call: Call, roots: list[str], expression: Term, action: Term) -> None:
+        self.call = call
         self.roots = {root: call.path(root) for root in roots}
         self.budget, self.project = call.walker.budget, call.walker.project_root
         self.expression, self.action = expression, action
-        depths = {t.name: int(t.args[0]) for t in expression.leaves() if "".join(t.args).isdecimal()}
+        depths = {t.name: int(t.args[0]) for t in expression.leaves() if _is_count(t.args)}
         self.shallowest, self.deepest = depths.get("-mindepth", 0), depths.get("-maxdepth", 1000)
         self.stand_in = f"{UNKNOWN}{len(call.walker.searches)}{UNKNOWN}"
-        call.walker.searches[self.stand_in] = self.effects
+        call.walker.searches[self.stand_in] = self
+
+    def filtered(self, pattern: str, extended: bool, inverted: bool) -> str:
+        """Stands for the matches that get through `grep`."""
+        test = Term("-regex", [f".*(?:{pattern if extended else _extended(pattern)}).*"])
+        expression = Term("and", terms=[Term("not", terms=[test]) if inverted else test, self.expression])
+        return Search(self.call, list(self.roots), expression, self.action).stand_in
 
     def effects(self, kind: str, recursive: bool) -> Iterator[Effect]:
         tests = [leaf for leaf in self.expression.leaves() if leaf.name not in _NEUTRAL and leaf is not self.action]
@@ -106,7 +137,7 @@ class Search:
                     t.args[0] for t in self.expression.leaves(with_negated=False) if t.name in _NAME_TESTS and t.args
                 ]
                 yield from (Effect(kind, f"{root}/{name}") for name in names or [UNKNOWN])
-            elif takes_all and self.deepest > 1 and kind != "write":
+            elif takes_all and (self.deepest > 1 or recursive) and kind != "write":
                 yield Effect(kind, root, recursive=True)
             elif UNKNOWN in root or not within(real(root), self.project):
                 yield Effect(kind, f"{root}/{UNKNOWN}", recursive=recursive and UNKNOWN in root)
@@ -132,12 +163,21 @@ class Search:
                 pending += [(f"{shown}/{e.name}", e.path, e.is_dir(follow_symlinks=False), depth + 1) for e in entries]
 
 
+def named(call: Call, folder: str, pattern: str) -> str:
+    """Stands for all that is under a folder and has such a name."""
+    action = Term("-print")
+    return Search(call, [folder], Term("and", terms=[Term("-name", [pattern]), action]), action).stand_in
+
+
 def find(call: Call) -> None:
-    words = [word for word in reversed(call.args) if word not in ("-H", "-L", "-P")]
+    words = [word for word in reversed(call.args) if word not in ("-H", "-L", "-P", "-E")]
     roots = []
     while words and not words[-1].startswith(("-", "(", "!")):
         roots.append(words.pop())
     expression = _parse(call, words)
+    for leaf in expression.leaves():
+        if leaf.name == "-regex" and "-regextype" not in call.args and "-E" not in call.args:
+            leaf.args = [_extended(pattern) for pattern in leaf.args]
     actions = [leaf for leaf in expression.leaves() if leaf.name in ("-delete", "-print", "-print0", *_EXECUTES)]
     if not actions:
         actions = [Term("-print")]
@@ -165,5 +205,7 @@ def fd(call: Call) -> None:
     name = pattern if options.has("-g --glob") else f"*{pattern.strip('^$.').replace(chr(92), '')}*"
     words += ["-name", name, "-name", f"*.{options.value('-e --extension')}".removesuffix(".")]
     command = [] if split is None else call.args[split + 1 :]
-    call.args = words + (["-exec", *command, *["{}"] * ("{}" not in command), ";"] if command else ["-print"])
+    if command and "{}" not in command:
+        command.append("{}")
+    call.args = words + (["-exec", *command, ";"] if command else ["-print"])
     find(call)

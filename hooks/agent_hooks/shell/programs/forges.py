@@ -24,13 +24,14 @@ _FIELDS = "-f -F --field --raw-field"
 
 def forge(call: Call) -> None:
     options = call.options(f"-R --repo {_TEXT} {_FILES} -B --base -H --head -l --label -a --assignee -q --jq")
-    group, verb, *subjects = [*options.operands, "", ""]
-    subjects = subjects[:-2]
+    words = options.operands[1:] if options.operands[1:2] in (["deploy-key"], ["autolink"]) else options.operands
+    group, verb, subjects = "".join(words[:1]), "".join(words[1:2]), words[2:]
+    writes = verb in _WRITING_VERBS or (verb == "sync" and subjects)  # a bare `repo sync` only pulls
     if group == "api":
         _api(call)
-    elif verb in _WRITING_VERBS and group not in _LOCAL_GROUPS and not (options.dry_run or options.has("-h --web")):
+    elif writes and group not in _LOCAL_GROUPS and not (options.dry_run or options.has("-h --web")):
         files = options.values(_FILES) + (subjects if group in ("gist", "release") else [])
-        call.read(*files, *options.values("-f") * (group == "secret"))
+        call.read(*files, *(options.values("-f") if group == "secret" else []))
         texts = ["***"] if group == "secret" else options.values(_TEXT) + [call.content(file) for file in files]
         target = " ".join([options.value("-R --repo") or "this repo", *subjects[:1]])
         call.send("outbound.forge", f"{call.name} {group} {verb}", target, texts)

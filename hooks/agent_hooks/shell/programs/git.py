@@ -24,7 +24,7 @@ def git(call: Call) -> None:
     call.scope = call.child()
     for folder in leading.values("-C --work-tree"):
         call.scope.change_folder(folder)
-    settings = {key.lower(): value for key, _, value in (pair.partition("=") for pair in leading.values("-c"))}
+    settings = _settings(call, leading)
     if alias := settings.get(f"alias.{subcommand}"):
         call.run_script(" ".join([alias[1:] if alias.startswith("!") else f"git {alias}", *args]))
         return
@@ -34,8 +34,18 @@ def git(call: Call) -> None:
         return
     if subcommand in _RUNS_HOOKS and _skips_hooks(call, subcommand, options, settings):
         call.risk("git.skip-hooks", "it skips the repo's git hooks", call.scope.cwd)
+    if subcommand == "gc":
+        options.given.insert(0, ("--prune", settings.get("gc.pruneexpire", "")))
     if handler:
         handler(call, options)
+
+
+def _settings(call: Call, leading: Options) -> dict[str, str]:
+    """The config that this call alone is given, by `-c` or through the environment."""
+    text = call.scope.text
+    keys = [name for name in call.scope.variables if name.startswith("GIT_CONFIG_KEY_")]
+    pairs = [f"{text(key)}={text(key.replace('KEY', 'VALUE'))}" for key in keys] + leading.values("-c")
+    return {key.lower(): value for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
 def _skips_hooks(call: Call, subcommand: str, options: Options, settings: dict[str, str]) -> bool:
@@ -77,7 +87,7 @@ def _switch(call: Call, options: Options) -> None:
 def _restore(call: Call, options: Options) -> None:
     staged = options.has("-S --staged")
     if options.has("-W --worktree") or not staged and not options.has("-p --patch"):
-        _restore_paths(call, options.operands, options.value("-s --source") or "HEAD" * staged)
+        _restore_paths(call, options.operands, options.value("-s --source") or ("HEAD" if staged else ""))
 
 
 def _restore_paths(call: Call, paths: list[str], revision: str) -> None:
@@ -95,9 +105,10 @@ def _clean(call: Call, options: Options) -> None:
     if options.has("-n -i --interactive"):
         return
     args = [f"--exclude={pattern}" for pattern in options.values("-e --exclude")]
-    args += (
-        ["--ignored", "--exclude-standard"] if options.has("-X") else ["--exclude-standard"] * (not options.has("-x"))
-    )
+    if options.has("-X"):
+        args.append("--ignored")
+    if options.has("-X") or not options.has("-x"):
+        args.append("--exclude-standard")
     which = "untracked" if options.has("-d") or options.operands else "untracked files"
     _work(call, "discard", which, [*args, "--", *options.operands])
 
@@ -111,30 +122,34 @@ def _remove(call: Call, options: Options) -> None:
 
 def _move(call: Call, options: Options) -> None:
     if not options.has("-n"):
-        call.run(["mv", "--", *options.operands])
+        call.act_as("mv", "--", *options.operands)
 
 
 def _stash(call: Call, options: Options) -> None:
-    action = "".join(options.operands[:1])
+    action = "push" if options.separator == 0 or not options.operands else options.operands.pop(0)
     if action in ("drop", "clear"):
         _work(call, "discard", "stashes")
     elif action in ("pop", "apply"):
-        _work(call, "save", "nothing")
-    elif (action == "save" or options.operands in ([], ["push"])) and not options.has("-k --keep-index -p --staged"):
-        _work(call, "save", "stash everything" if options.has("-u --include-untracked -a --all") else "stash changes")
+        _work(call, "save", "unstash")
+    elif action in ("push", "save") and not options.has("-k --keep-index -p --patch -S --staged"):
+        which = "stash all" if options.has("-u --include-untracked -a --all") else "stash tracked"
+        _work(call, "save", which, options.operands if action == "push" else [])
 
 
 def _add(call: Call, options: Options) -> None:
+    if options.has("-n -N -p -i --intent-to-add --patch"):
+        return
     if options.has("-f --force"):
         call.read(*options.operands)  # how an ignored secret gets into the history
-    if options.operands == ["."] or (options.has("-A --all") and not options.operands):
-        _work(call, "save", "stage everything")
+    if options.operands or options.has("-A --all -u --update"):
+        _work(call, "save", "stage tracked" if options.has("-u --update") else "stage all", options.operands)
 
 
 def _commit(call: Call, options: Options) -> None:
     call.read(*options.values("-F --file"))
-    if not options.operands:
-        _work(call, "save", "commit changes" if options.has("-a --all") else "commit staged")
+    if options.operands or options.has("-a --all"):
+        _work(call, "save", "stage tracked", options.operands)
+    _work(call, "save", "commit")
 
 
 def _push(call: Call, options: Options) -> None:
@@ -199,7 +214,8 @@ def _log(call: Call, options: Options) -> None:
 
 def _grep(call: Call, options: Options) -> None:
     if not options.has("-l -L -c -q --name-only"):
-        options.operands = options.operands[not options.has("-e -f") :]
+        if not options.has("-e -f"):
+            del options.operands[:1]
         options.given = []
         _show(call, options)
 
@@ -212,7 +228,24 @@ def _apply(call: Call, options: Options) -> None:
 
 
 def _clone(call: Call, options: Options) -> None:
-    call.write(*options.operands[1:2])
+    named_after_source = [os.path.basename(url.rstrip("/")).removesuffix(".git") for url in options.operands[:1]]
+    call.affect("write", options.operands[1:2] or [f"./{name}" for name in named_after_source])
+
+
+def _update_ref(call: Call, options: Options) -> None:
+    if options.has("-d") and "refs/stash" in options.operands:
+        _work(call, "discard", "stashes")
+
+
+def _rebase(call: Call, options: Options) -> None:
+    for command in options.values("-x --exec"):
+        call.run_script(command)
+
+
+def _submodule(call: Call, options: Options) -> None:
+    if options.operands[:1] == ["foreach"]:
+        command = call.options(in_order=True, args=call.args[call.args.index("foreach") + 1 :]).operands
+        call.run_script(" ".join(command), call.child(UNKNOWN))
 
 
 def _rev_parse(call: Call, options: Options) -> None:
@@ -245,5 +278,8 @@ _SUBCOMMANDS = {  # the handler, and the options that take a value
     "grep": (_grep, "-e -f -A -B -C -m"),
     "apply": (_apply, "-p"),
     "clone": (_clone, "-b --branch --depth -o --origin -c --config --filter --reference -j"),
+    "update-ref": (_update_ref, "-m"),
+    "rebase": (_rebase, "-x --exec"),
+    "submodule": (_submodule, ""),
     "rev-parse": (_rev_parse, ""),
 }

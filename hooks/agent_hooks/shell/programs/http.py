@@ -47,6 +47,8 @@ def _saved_name(url: str) -> str:
 def curl(call: Call) -> None:
     options = call.options(f"{_CURL_DATA} {_CURL_TEXT} {_CURL_OTHER}")
     urls, uploads = options.operands + options.values("--url"), options.values("-T --upload-file")
+    if any("://" in url for url in urls):  # then a bare word is the value of an option that is not listed
+        urls = [url for url in urls if "." in url or "/" in url or UNKNOWN in url]
     payload = [loaded(call, value, "@") for value in options.values(_CURL_DATA) + [f"@{path}" for path in uploads]]
     payload += [loaded(call, value, "=<" if "=<" in value else "=@") for value in options.values("-F --form")]
     payload += [loaded(call, v if "=" in v else v[v.find("@") :], "@") for v in options.values("--data-urlencode")]
@@ -78,7 +80,7 @@ def httpie(call: Call) -> None:
     method = words.pop(0) if words and words[0].upper() in _METHODS else ""
     if not words or options.has("--offline"):
         return
-    payload = options.values("--raw") + [call.stdin] * bool(call.stdin)
+    payload = [text for text in (options.value("--raw"), call.stdin) if text]
     for item in words[1:]:
         separator = item.lstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.[]")
         if separator.startswith(("@", "=@", ":=@")):

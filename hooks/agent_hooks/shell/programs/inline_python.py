@@ -1,4 +1,4 @@
-"""Plain file and shell calls in inline Python, on paths that can be worked out."""
+"""Follows inline Python's variables, loops and functions to the calls that python_calls.py knows."""
 
 from __future__ import annotations
 
@@ -6,85 +6,82 @@ import _ast as ast  # the node classes alone; the `ast` module's imports would c
 import os
 
 from ...effects import FETCHED, UNKNOWN
-from ..expand import find_matches
+from .python_calls import WORTH_PARSING, Handle, Items, PathText, as_text, perform, result_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
-
-_WORTH_PARSING = ("open", "Path", "os", "shutil", "subprocess", "requests", "httpx", "exec")
-_AS_COMMANDS = {
-    **dict.fromkeys(["os.remove", "os.unlink", "os.rmdir", "os.removedirs", ".unlink", ".rmdir"], "rm"),
-    **dict.fromkeys(["os.rename", "os.replace", "shutil.move", ".rename", ".replace"], "mv"),
-    **dict.fromkeys(["shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree"], "cp"),
-    **dict.fromkeys(["os.mkdir", "os.makedirs", ".mkdir"], "mkdir"),
-    **dict.fromkeys([".write_text", ".write_bytes", ".touch", "os.truncate"], "touch"),
-    **dict.fromkeys([".read_text", ".read_bytes"], "cat"),
-    **dict.fromkeys(["os.chmod", ".chmod"], "chmod mode"),
-    "shutil.rmtree": "rm -r",
-}
-_OPENS = {"open", "io.open", "codecs.open", ".open"}
-_RUNS = {"os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput"}
-_RUNS |= {f"subprocess.{name}" for name in ("run", "call", "check_call", "check_output", "Popen")}
-_SENDS = {f"{module}.{verb}" for module in ("requests", "httpx") for verb in ("post", "put", "patch", "delete")}
-_FETCHES = ("urlopen", "requests.get", "httpx.get", "b64decode", "fromhex")
-_SAME_PATH = {"str", "os.fspath", "os.path.abspath", "os.path.realpath", "os.path.normpath", ".resolve", ".absolute"}
-_TEMPORARY = {"tempfile.mkdtemp", "tempfile.TemporaryDirectory", "tempfile.NamedTemporaryFile"}
-
-
-class PathText(str):
-    """The value of a `pathlib.Path`, whose methods mean something else than a string's."""
+    from .python_calls import Value
 
 
 def scan(call: Call, code: str, argv: list[str]) -> None:
-    if not any(word in code for word in _WORTH_PARSING):
+    if not any(word in code for word in WORTH_PARSING):
         return
+    import warnings
+
     try:
-        tree = compile(code, "<inline>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-    except (SyntaxError, ValueError):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # or an odd escape in the code is reported on the hook's stderr
+            tree = compile(code, "<inline>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    except (SyntaxError, ValueError, MemoryError):
         return  # Python would refuse it too
     call.scope = call.child()
-    _Scanner(call, argv).value(tree)
+    scanner = _Scanner(call, argv)
+    scanner.value(tree)
+    while scanner.uncalled:  # a callback or a method may still run
+        scanner.enter(next(iter(scanner.uncalled)), [], {})
     call.output = UNKNOWN
 
 
 class _Scanner:
     def __init__(self, call: Call, argv: list[str]) -> None:
-        self.call = call
-        self.variables: dict[str, str | list[str]] = {"sys.argv": argv}
+        self.call, self.budget = call, call.walker.budget
+        self.variables: dict[str, Value] = {"sys.argv": list(argv)}
         self.imported = {"Path": "pathlib.Path"}
+        self.functions: dict[str, ast.FunctionDef] = {}
+        self.uncalled: dict[ast.FunctionDef, None] = {}  # in source order
+        self._active: set[ast.FunctionDef] = set()
 
     def text(self, node: object) -> str:
-        value = self.value(node)
-        return value if isinstance(value, str) else UNKNOWN
+        return as_text(self.value(node))
 
-    def value(self, node: object) -> str | list[str]:
-        """Visit a node once, in source order; returns its value if that is text or a list of texts."""
+    def value(self, node: object) -> Value:
+        """Visit a node once, in source order; returns its value as far as that is text or lists of text."""
         if isinstance(node, ast.Constant):
             return node.value.replace("\0", "") if isinstance(node.value, str) else UNKNOWN
         if isinstance(node, ast.Call):
             return self._call(node)
-        if isinstance(node, (ast.List, ast.Tuple)):
-            return [self.text(item) for item in node.elts]
+        if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
+            return [self.value(item) for item in node.elts]
+        if isinstance(node, ast.Dict):
+            return Items([self.value(key), self.value(item)] for key, item in zip(node.keys, node.values))
         if isinstance(node, ast.JoinedStr):
-            return self._joined("".join(map(self.text, node.values)))
+            return self._counted("".join(map(self.text, node.values)))
         if isinstance(node, ast.FormattedValue):
             return self.text(node.value)
         if isinstance(node, ast.BinOp):
-            left, right = self.text(node.left), self.text(node.right)
-            if isinstance(node.op, ast.Div):
-                return PathText(self._joined(os.path.join(left, right)))
-            return self._joined(left + right) if isinstance(node.op, ast.Add) else UNKNOWN
+            return self._operation(node)
         if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
             return self._reference(node)
+        if isinstance(node, (ast.ListComp, ast.SetComp, ast.GeneratorExp)):
+            first, *inner = node.generators
+            return self._loop(first.target, first.iter, [*first.ifs, *inner, node.elt])
         self._statement(node)
         return UNKNOWN
 
-    def _joined(self, text: str) -> str:
-        self.call.walker.budget.spend("expanded characters", len(text))
+    def _counted(self, text: str) -> str:
+        self.budget.spend("expanded characters", len(text))
         return text
 
-    def _reference(self, node: ast.Name | ast.Attribute | ast.Subscript) -> str | list[str]:
+    def _operation(self, node: ast.BinOp) -> str:
+        left, right = self.text(node.left), self.text(node.right)
+        if isinstance(node.op, ast.Div):
+            return PathText(self._counted(os.path.join(left, right)))
+        if isinstance(node.op, ast.Mod) and "%s" in left:
+            return self._counted(left.replace("%s", right, 1).replace("%s", UNKNOWN))
+        return self._counted(left + right) if isinstance(node.op, ast.Add) else UNKNOWN
+
+    def _reference(self, node: ast.Name | ast.Attribute | ast.Subscript) -> Value:
         if isinstance(node, ast.Name) or self._name(node) in self.variables:
             return self.variables.get(self._name(node), UNKNOWN)
         owner = self.value(node.value)
@@ -96,81 +93,89 @@ class _Scanner:
         index = getattr(node.slice, "value", None)
         if self._name(node.value) == "os.environ":
             return self.call.scope.text(str(index)) or UNKNOWN
-        return owner[index] if isinstance(owner, list) and isinstance(index, int) and index < len(owner) else UNKNOWN
+        return owner[index] if type(owner) is list and isinstance(index, int) and index < len(owner) else UNKNOWN
 
     def _statement(self, node: object) -> None:
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             self.imported.update({alias.asname or alias.name: module + alias.name for alias in node.names})
         elif isinstance(node, ast.Assign):
-            self.variables.update(dict.fromkeys(map(self._name, node.targets), self.value(node.value)))
+            value = self.value(node.value)
+            for target in node.targets:
+                self._bind(target, value)
         elif isinstance(node, ast.withitem):
-            self.variables[self._name(node.optional_vars)] = self.value(node.context_expr)
+            self._bind(node.optional_vars, self.value(node.context_expr))
         elif isinstance(node, ast.For):
-            items = self.value(node.iter)
-            for item in items if isinstance(items, list) and items else [UNKNOWN]:
-                self.call.walker.budget.spend("commands")
-                self.variables[self._name(node.target)] = item
-                self._statement(node.body)
+            self._loop(node.target, node.iter, [node.body])
+        elif isinstance(node, ast.comprehension):
+            self._loop(node.target, node.iter, [node.ifs])
+        elif isinstance(node, ast.FunctionDef):
+            self.functions[node.name] = node
+            self.uncalled[node] = None
+        elif isinstance(node, ast.Return):
+            self.variables["return"] = self.value(node.value)
+        elif isinstance(node, ast.arg):
+            self.variables[node.arg] = UNKNOWN
         elif isinstance(node, list):
             for child in node:
                 self.value(child)
-        elif isinstance(node, ast.arg):
-            self.variables[node.arg] = UNKNOWN
         elif isinstance(node, ast.AST):
             self._statement([getattr(node, field, None) for field in node._fields])
-        self.variables.pop("", None)
+
+    def _bind(self, target: object, value: Value) -> None:
+        if isinstance(target, (ast.Tuple, ast.List)):
+            for index, inner in enumerate(target.elts):
+                self._bind(inner, value[index] if isinstance(value, list) and index < len(value) else UNKNOWN)
+        elif name := self._name(target):
+            self.variables[name] = value
+
+    def _loop(self, target: object, source: object, steps: list[object]) -> list[Value]:
+        """Returns the last step's value in each round."""
+        items = self.value(source)
+        if isinstance(items, Items):
+            items = [pair[0] for pair in items]
+        results = []
+        for item in items if isinstance(items, list) and items else [UNKNOWN]:
+            self.budget.spend("commands")
+            self._bind(target, item)
+            results.append([self.value(step) for step in steps][-1])
+        return results
+
+    def enter(self, function: ast.FunctionDef, values: list[Value], keywords: dict[str, Value]) -> Value:
+        self.budget.spend("commands")
+        self.uncalled.pop(function, None)
+        outer = self.variables
+        names = [parameter.arg for parameter in function.args.args]
+        defaults = dict(zip(reversed(names), map(self.value, reversed(function.args.defaults))))
+        unknown = dict.fromkeys([*names, "return"], UNKNOWN)
+        self.variables = {**outer, **unknown, **defaults, **dict(zip(names, values)), **keywords}
+        self._active.add(function)
+        self._statement(function.body)
+        self._active.discard(function)
+        inner, self.variables = self.variables, outer
+        outer.update({name: value for name, value in inner.items() if name.startswith("self.")})
+        return inner["return"]
 
     def _name(self, node: object) -> str:
         if isinstance(node, ast.Name):
             return self.imported.get(node.id, node.id)
-        if isinstance(node, ast.Call) and self._name(node.func) == "__import__" and node.args:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "__import__" and node.args:
             return str(getattr(node.args[0], "value", ""))
         return f"{owner}.{node.attr}" if isinstance(node, ast.Attribute) and (owner := self._name(node.value)) else ""
 
-    def _call(self, node: ast.Call) -> str | list[str]:
+    def _call(self, node: ast.Call) -> Value:
         name = self._name(node.func)
         owner = self.value(node.func.value) if isinstance(node.func, ast.Attribute) else UNKNOWN
         values = [self.value(arg) for arg in node.args]
-        keywords = {keyword.arg: self.text(keyword.value) for keyword in node.keywords}
-        if isinstance(owner, PathText) and isinstance(node.func, ast.Attribute):
-            name, values = f".{node.func.attr}", [owner, *values]
-        texts = [value if isinstance(value, str) else UNKNOWN for value in values]
-        first = texts[0] if texts else keywords.get("file") or keywords.get("path") or ""
-        if name in _AS_COMMANDS:
-            command = _AS_COMMANDS[name].split()
-            self.call.run([*command, "--", first, *texts[1 : 1 + (command[0] in ("mv", "cp"))]])
-        elif name in _OPENS:
-            mode = keywords.get("mode") or "".join(texts[1:2])
-            self.call.affect("write" if set(mode) & set("wax+") else "read", [first])
-        elif name in _RUNS and values:
-            scope = self.call.child(keywords.get("cwd", ""))
-            if isinstance(values[0], list):
-                self.call.run(values[0], scope, stdin="")
-            else:
-                self.call.run_script(first, scope, stdin="")
-        elif name in _SENDS:
-            self.call.run(["curl", "-X", name.rpartition(".")[2], "--", first or keywords.get("url", UNKNOWN)])
-        elif name == "os.chdir":
-            self.call.scope.change_folder(first)
-        elif name in ("exec", "eval") and first == FETCHED:
-            self.call.runs_unread_text()
-        return FETCHED if owner == FETCHED or name.endswith(_FETCHES) else self._result(name, first, texts)
-
-    def _result(self, name: str, first: str, texts: list[str]) -> str | list[str]:
-        scope = self.call.scope
-        if name in ("pathlib.Path", "os.path.join", ".joinpath"):
-            path = self._joined(os.path.join(*texts or ["."]))
-            return path if name == "os.path.join" else PathText(path)
-        if name in ("os.path.expanduser", ".expanduser"):
-            return type(first)(scope.text("HOME") + first[1:] if first.startswith("~") else first)
-        if name in ("os.getenv", "os.environ.get"):
-            return scope.text(first) or UNKNOWN
-        if name in ("glob.glob", ".glob") and UNKNOWN not in "".join(texts):
-            return [PathText(p) for p in find_matches(os.path.join(*texts), scope.cwd, self.call.walker.budget)]
-        if name in _SAME_PATH:
-            return first if name.startswith(".") else str(first)
-        temp = scope.text("TMPDIR")
-        folders = {"pathlib.Path.home": scope.text("HOME"), "pathlib.Path.cwd": scope.cwd, "os.getcwd": scope.cwd}
-        folders.update({"tempfile.gettempdir": temp, **dict.fromkeys(_TEMPORARY, f"{temp}/tmpXXXXXX")})
-        return (PathText if name.startswith("pathlib") else str)(folders.get(name, UNKNOWN))
+        keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
+        if name in self.functions and self.functions[name] not in self._active:
+            return self.enter(self.functions[name], values, keywords)
+        if isinstance(node.func, ast.Attribute):
+            if isinstance(owner, Handle):
+                name = f"{owner.kind}.{node.func.attr}"
+            elif isinstance(owner, PathText):
+                name, values = f".{node.func.attr}", [owner, *values]
+            elif owner not in (UNKNOWN, FETCHED):
+                name, values = f"value.{node.func.attr}", [owner, *values]
+        perform(self.call, name, values, keywords)
+        return FETCHED if owner == FETCHED else result_of(self.call, name, values, keywords)

@@ -20,7 +20,10 @@ def python(call: Call) -> None:
     operands = options.operands + call.args[split:]
     if options.has("-m"):
         module = options.value("-m")
-        call.run(["cat" if module == "json.tool" else module, *operands])
+        if module == "json.tool":
+            call.act_as("cat", "--", *(operand for operand in operands if not operand.startswith("-")))
+        else:
+            call.run([module.replace(".", "/") + ".py" if "." in module else module, *operands])
     elif code := _code(call, options.values("-c"), operands):
         from .inline_python import scan
 
@@ -39,20 +42,21 @@ def script(call: Call) -> None:
     options = call.options(f"{code_options} {valued}", in_order=True)
     inline, operands = options.values(code_options), options.operands
     if language in ("bun", "deno") and not inline and operands:
-        if operands[0] == "eval":
-            inline = operands[1:]
-        elif not operands[operands[0] == "run" :][:1] or "." not in operands[operands[0] == "run"]:
+        subcommand = operands[0]
+        operands = operands[1:] if subcommand in ("run", "eval") else operands
+        if subcommand == "eval":
+            inline = operands
+        elif not operands or "." not in operands[0]:
             from .wrappers import unwrap
 
             unwrap(call)  # as a package manager
             return
-        operands = operands[operands[0] == "run" :]
     if line_editor and options.has("-i -n -p"):
         call.affect("write" if options.has("-i") else "read", operands if inline else operands[1:])
     if code := _code(call, inline, operands):
         from .inline_script import scan
 
-        scan(call, code)
+        scan(call, code, backticks_run=language in ("perl", "ruby", "php"))
 
 
 def _code(call: Call, inline: list[str], operands: list[str]) -> str:

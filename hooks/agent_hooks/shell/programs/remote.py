@@ -19,7 +19,7 @@ def ssh(call: Call) -> None:
     valued = "-i -p -l -o -F -J -L -R -D -b -c -E -e -m -O -S -W -w"
     after_host = call.options(valued, in_order=True).operands[1:]
     command = call.options(valued, in_order=True, args=after_host).operands
-    call.run_script(" ".join(command) or call.stdin, call.child(remote=True), stdin=call.stdin if command else "")
+    call.run_script(" ".join(command) or call.stdin, call.child(remote="machine"), stdin=call.stdin if command else "")
 
 
 def containers(call: Call) -> None:
@@ -29,7 +29,7 @@ def containers(call: Call) -> None:
     subcommand = "".join(words[:1])
     if subcommand in ("exec", "run"):
         command = call.options(_RUN_OPTIONS, in_order=True, args=words[1:]).operands[1:]
-        call.run(command, call.child(remote=True))
+        call.run(command, call.child(remote="container"))
     elif subcommand == "cp":
         _copy(call, words[1:])
     elif subcommand == "down" or words[:2] == ["system", "prune"]:
@@ -43,12 +43,20 @@ def containers(call: Call) -> None:
 def kubectl(call: Call) -> None:
     options = call.options(f"{subcommands.GLOBAL_OPTIONS} --container --image")
     if options.operands[:1] in (["exec"], ["run"], ["debug"]):
-        call.run(options.operands[options.separator or 2 :], call.child(remote=True))
+        call.run(options.operands[options.separator or 2 :], call.child(remote="container"))
     elif options.operands[:1] == ["cp"]:
         _copy(call, options.operands[1:])
     else:
         subcommands.match(call)
 
 
+def heroku(call: Call) -> None:
+    if call.args[:1] == ["run"]:
+        command = call.options("-a --app -r --remote -s --size -e --env", in_order=True, args=call.args[1:]).operands
+        call.run(command[0].split() if len(command) == 1 else command, call.child(remote="container"))
+    else:
+        subcommands.match(call)
+
+
 def _copy(call: Call, args: list[str]) -> None:
-    call.run(["scp", *call.options(args=args).operands])
+    call.act_as("scp", "--", *call.options(args=args).operands)

@@ -29,7 +29,9 @@ def shell(call: Call) -> None:
 
 def evaluate(call: Call) -> None:
     if call.name == "trap":
-        call.run_script("".join(call.options(in_order=True).operands[:-1][:1]))
+        operands = call.options(in_order=True).operands
+        if len(operands) > 1:
+            call.walker.traps.append((call, operands[0]))
         call.output = ""
     else:
         call.run_script(" ".join(call.args), call.scope)
@@ -46,7 +48,7 @@ def xargs(call: Call) -> None:
     command = options.operands or ["echo"]
     call.read(*options.values("-a --arg-file"))
     text = call.content(options.value("-a --arg-file") or "-") or UNKNOWN
-    placeholder = options.value("-I -J -i --replace") or "{}" * options.has("-i --replace")
+    placeholder = options.value("-I -J -i --replace") or ("{}" if options.has("-i --replace") else "")
     if placeholder:
         for line in text.splitlines():
             call.run([word.replace(placeholder, line.strip()) for word in command], call.child(), stdin="")

@@ -15,6 +15,8 @@ _PUBLISH = {
     "cargo": "publish, yank",
     "poetry uv hatch flit pdm changeset vsce jsr deno": "publish",
     "twine": "upload",
+    "semantic-release": "**",
+    "goreleaser": "release",
     "gem": "push, yank",
     "docker podman nerdctl helm": "push, image push, compose push",
     "dotnet": "nuget push, nuget delete",
@@ -31,9 +33,9 @@ _DESTROY = {
     "helm": "uninstall, delete, del, un",
     "aws": "s3 rm, s3 rb, * delete-*, * terminate-*, * purge-*, * deregister-*, * batch-delete-*, kms schedule-key-*",
     "gcloud az doctl hcloud": "** delete, ** delete-batch, ** purge, storage rm",
-    "gsutil": "rm, rb",
+    "gsutil bq": "rm, rb",
     "rclone": "purge, delete",
-    "docker podman nerdctl": "volume rm, volume remove, volume prune",
+    "docker podman nerdctl": "volume rm, volume remove, volume prune, system reset",
     "fly flyctl heroku": "destroy, * destroy, *:destroy, * delete",
     "vercel netlify wrangler firebase supabase railway": "remove, rm, delete, * delete, *:delete, * * delete",
 }
@@ -49,6 +51,7 @@ _RESET = {
     "heroku": "pg:reset",
     "sequelize sequelize-cli": "db:migrate:undo:all",
     "typeorm": "schema:drop",
+    "npm pnpm yarn bun": "db:reset, db:drop, run db:reset, run db:drop",
 }
 _DROP = {
     "dropdb": "**",
@@ -65,15 +68,32 @@ _DEPLOY_WHERE_TOLD = {
     "pulumi railway": "up",
     "vercel": "**",
     "ansible-playbook": "**",
-    "npm pnpm yarn bun make just task mise rake cap fab netlify serverless sls cdk sst sam eb gcloud": "** *deploy*",
+    "npm yarn bun": "*deploy*, run *deploy*",
+    "pnpm": "deploy?*, run *deploy*",  # its own `deploy` only copies a package
+    "gcloud": "* deploy, beta * deploy",
+    "make just task mise rake cap fab netlify serverless sls cdk sst sam eb": "** *deploy*",
 }
+_TAKES_SQL = {
+    "cockroach": "sql",
+    "bq": "query",
+    "turso": "db shell",
+    "wrangler": "d1 execute",
+    "prisma": "db execute",
+    "manage.py django-admin": "dbshell",
+    "rails": "db, dbconsole",
+    "heroku": "pg:psql",
+}
+_COPIES = {"aws": "s3 cp, s3 mv, s3 sync", "gsutil": "cp, mv, rsync", "gcloud": "storage cp", "rclone": "copy, copyto"}
+# pnpm and yarn run these from node_modules without being told to `exec`.
+_NODE_TOOLS = "prisma vercel wrangler supabase netlify firebase cdk knex typeorm changeset lerna rimraf prettier tsx"
 _SKIP_GIT_HOOKS = {"pre-commit lefthook husky": "uninstall"}
 _FLAGGED = {  # a program, an option that turns it destructive, and the rule
     ("prisma", "--force-reset"): "db.reset",
     ("prisma", "--accept-data-loss"): "db.reset",
+    ("knex", "--all"): "db.reset",
     ("terraform", "-destroy"): "infra.destroy",
+    ("terraform", "--destroy"): "infra.destroy",
     ("tofu", "-destroy"): "infra.destroy",
-    ("aws", "--delete"): "infra.destroy",
 }
 _WHY = {
     "db.drop": "it drops a database",
@@ -85,11 +105,12 @@ _WHY = {
 GLOBAL_OPTIONS = (
     "-n --namespace --context --kube-context --kubeconfig --cluster --server -H --host --profile --region --output "
     "--endpoint-url --project --subscription --prefix --filter -w --workspace --registry -C --cwd --dir --stack -c "
-    "--config -a --app --env --stage -l --selector -chdir --message -m"
+    "--config -a --app --env --stage -l --selector -chdir --message -m --exclude --include -g"
 )
 _PRODUCTION = {"prod", "production", "prd"}
 _NOT_LIVE = {"staging", "stage", "preview", "dev", "development", "test", "sandbox", "local"}
-_ONLY_LOOKS = {"plan", "status", "logs", "list", "ls", "check", "diff", "describe", "inspect", "env", "pull", "build"}
+_ONLY_LOOKS = set("plan status logs list ls check diff describe inspect env pull build whoami link dev login".split())
+_REHEARSALS = {"test", "tests", "check", "validate", "verify"}  # in the name of a script or a task
 
 
 def _listed(table: dict[str, str], name: str, operands: list[str]) -> bool:
@@ -99,16 +120,47 @@ def _listed(table: dict[str, str], name: str, operands: list[str]) -> bool:
 
 def match(call: Call) -> None:
     options = call.options(GLOBAL_OPTIONS.replace(" -m", "") if call.name == "gsutil" else GLOBAL_OPTIONS)
-    name, operands = call.name, options.operands
-    rehearses = options.dry_run or options.has("--preview-only --check --version" if name != "helm" else "")
-    if rehearses or "help" in operands[:1] + operands[-1:] or call.args[-1:] in (["-h"], ["-help"]):
+    name = call.name
+    operands = [operand for operand in options.operands if not operand.startswith("+")]  # `cargo +nightly`
+    if _only_rehearses(call, options):
         return
-    if name in ("pnpm", "yarn") and operands[:1] in (["prisma"], ["vercel"], ["wrangler"], ["supabase"]):
+    if name in ("pnpm", "yarn") and operands and operands[0] in _NODE_TOOLS.split():
         call.run(call.args[call.args.index(operands[0]) :])
     elif _listed(_PUBLISH, name, operands) or (name == "docker" and options.has("--push")):
-        call.send("outbound.publish", f"{name} {' '.join(operands[:1])}", "the package registry", operands[1:])
+        _publish(call, operands)
+    elif name == "aws" and operands[:2] == ["s3", "sync"] and options.has("--delete"):
+        _mirror(call, operands[2:4])
     elif rule := _rule(call, options):
         call.risk(rule, _WHY[rule])
+    elif _listed(_TAKES_SQL, name, operands):
+        call.act_as("sqlite", *call.args)
+    elif _listed(_COPIES, name, operands):
+        paths = operands[2:4] if name in ("aws", "gcloud") else operands[1:3]
+        call.act_as("scp", "--", *paths)
+
+
+def _only_rehearses(call: Call, options: Options) -> bool:
+    asks_for_help = "help" in options.operands[:1] + options.operands[-1:] or call.args[-1:] in (["-h"], ["-help"])
+    return (
+        asks_for_help
+        or options.dry_run
+        or options.has("--preview-only --check --snapshot")
+        or call.args == ["--version"]
+        or (call.name in ("cargo", "make", "just") and "-n" in call.args)
+    )
+
+
+def _publish(call: Call, operands: list[str]) -> None:
+    from ...web import host_of, is_loopback
+
+    if not any(is_loopback(host_of(arg)) for arg in call.args):  # a registry on this machine
+        call.send("outbound.publish", " ".join([call.name, *operands[:1]]), "the package registry", operands[1:])
+
+
+def _mirror(call: Call, paths: list[str]) -> None:
+    call.act_as("rsync", "--delete", "--", *(path + "/" for path in paths))
+    if any("://" in target for target in paths[1:]):
+        call.risk("infra.destroy", _WHY["infra.destroy"])
 
 
 def _rule(call: Call, options: Options) -> str:
@@ -116,7 +168,9 @@ def _rule(call: Call, options: Options) -> str:
     rules = [rule for rule, table in tables.items() if _listed(table, call.name, options.operands)]
     if "plan" not in options.operands:
         rules += [rule for (name, flag), rule in _FLAGGED.items() if name == call.name and flag in call.args]
-    return rules[0] if rules else "infra.deploy" * _deploys_to_production(call, options.operands)
+    if not rules and _deploys_to_production(call, options.operands):
+        return "infra.deploy"
+    return rules[0] if rules else ""
 
 
 def _deploys_to_production(call: Call, operands: list[str]) -> bool:
@@ -124,8 +178,12 @@ def _deploys_to_production(call: Call, operands: list[str]) -> bool:
     if not (live_by_default or "deploy" in call.name or _listed(_DEPLOY_WHERE_TOLD, call.name, operands)):
         return False
     settings = [call.scope.text(name) for name in call.scope.variables if name.endswith(("ENV", "STAGE", "PROFILE"))]
-    text = " ".join([call.name, *call.args, *settings]).lower()
-    words = set("".join(char if char.isalnum() else " " for char in text).split())
-    if not _ONLY_LOOKS.isdisjoint(operands[:1]) or "dry" in words:
+    words = _words([call.name, *call.args, *settings])
+    task = _words([word for word in (call.name, *operands) if "deploy" in word])
+    if not _ONLY_LOOKS.isdisjoint(operands[:1]) or "dry" in words or not _REHEARSALS.isdisjoint(task):
         return False
     return not words.isdisjoint(_PRODUCTION) or (live_by_default and words.isdisjoint(_NOT_LIVE))
+
+
+def _words(texts: list[str]) -> set[str]:
+    return set("".join(char if char.isalnum() else " " for char in " ".join(texts).lower()).split())

@@ -40,6 +40,7 @@ _ROWS = {
     "flock": Wrapper("-w -E --timeout", skip=1, script="-c --command"),
     "su, runuser, script": Wrapper("-s -u --shell", skip=1, script="-c --command"),
     "watch": Wrapper("-n --interval", script="always"),
+    "tmux new, tmux new-session, tmux new-window": Wrapper("-s -n -t -x -y -e", folder="-c", script="always"),
     "xvfb-run": Wrapper("-s -n -e"),
     "sshpass": Wrapper("-p -f"),
     "rtk, rtk proxy, rtk err, rtk test, rtk summary, proxychains, proxychains4, torsocks": Wrapper(),
@@ -79,8 +80,8 @@ def _is_shell_script(text: str) -> bool:
 
 def _run_wrapped(call: Call, wrapper: Wrapper, args: list[str]) -> None:
     options = call.options(wrapper.valued, in_order=True, args=args)
-    own = options.operands[: wrapper.skip + (options.operands[:1] == ["-"])]
-    later = call.options(wrapper.valued, in_order=True, args=options.operands[len(own) :])
+    operands = options.operands[1:] if options.operands[:1] == ["-"] else options.operands  # `su - root`
+    later = call.options(wrapper.valued, in_order=True, args=operands[wrapper.skip :])
     options.given += later.given
     command = later.operands
     if options.has(wrapper.inert):
