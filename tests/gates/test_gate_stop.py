@@ -221,6 +221,21 @@ def test_what_a_checkout_brings_is_not_the_agents_but_its_commits_are(tmp_path):
     assert blocked_for(agent.stop()).endswith("1 new failure since your edits: test_cart.py::test_total.")
 
 
+def test_a_rebase_leaves_the_agent_its_own_commits(tmp_path):
+    shop = Shop(tmp_path)
+    git(shop.root, "branch", "mine")
+    shop.edit({"b.cases": "test_theirs\n"})
+    commit_all(shop.root)
+    git(shop.root, "checkout", "-q", "mine")
+    agent = shop.agent()
+    shop.edit(BROKEN)
+    commit_all(shop.root)
+    after_shell(agent)
+    git(shop.root, "rebase", "-q", "main")
+    after_shell(agent)
+    assert blocked_for(agent.stop()).endswith("1 new failure since your edits: test_cart.py::test_total.")
+
+
 def test_another_sessions_failure_is_not_ours(tmp_path):
     shop = Shop(tmp_path)
     ours, theirs = shop.agent(), shop.agent("two")

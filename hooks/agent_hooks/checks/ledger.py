@@ -88,7 +88,7 @@ class Ledger:
             self.tree.forget_outputs(names)
             now = self._look()
             changed = (self.tree.changed(self.seen, now) or {}) if self.seen else self._start_late(now, names)
-            foreign = self._made_by_others(now)
+            foreign = self._made_by_others(now, changed)
             named = {path for path in changed if _is_under(path, names)}
             unnamed = changed.keys() - named - foreign if anything else set()
             mine = named | unnamed
@@ -102,11 +102,13 @@ class Ledger:
             self._save(now)
         return sorted(mine)
 
-    def _made_by_others(self, now: Snapshot) -> set[str]:
+    def _made_by_others(self, now: Snapshot, changed: Differences) -> set[str]:
         """What other sessions have claimed since the last look, and what a checkout or a pull has brought."""
         since = self.seen.taken if self.seen else self.session.turn_began() or now.taken
         paths = {path for path, (owner, at) in self.tree.claims().items() if owner != self.session.id and at > since}
-        return paths | arrived_with_commits(self.tree.root, self.seen, now) if self.seen else paths
+        if self.seen and changed:  # a rebase also passes through files that it leaves as they were
+            paths |= arrived_with_commits(self.tree.root, self.seen, now) & changed.keys()
+        return paths
 
     def _take_on(self, changes: Differences) -> None:
         for path, (before, after) in changes.items():

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
 _NOTABLE = re.compile(
-    r'^[E>] |^  File "|^\s*(?:[-+] ?\w|left:|right:)|(?i:error|assert|expected|received|actual|panicked|fail)'
+    r'^[E>]  |^  File "|^\s*(?:[-+] ?\w|left:|right:)|(?i:error|assert|expected|received|actual|panicked|fail)'
 )
 # Stack frames in libraries, bookkeeping and totals.
 _NOISE = re.compile(

@@ -81,8 +81,9 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, stdout: Output, stde
         if process.stdin:
             process.stdin.close()
         process.wait()
+        give_up = time.monotonic() + 3  # a daemon that left the group can hold the pipes open
         for reader in readers:
-            reader.join(1)
+            reader.join(max(give_up - time.monotonic(), 0))
 
 
 def _status(check: Check, exit_code: int | None, outputs: list[Output]) -> str:
