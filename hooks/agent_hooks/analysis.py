@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .effects import Effect
-from .folders import home, join
+from .effects import Effect, tool_path
+from .folders import join
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
         from .patches import changed_paths
 
         named += changed_paths(tool.patch)
-    paths = [(kind, home() + path[1:] if path.startswith("~/") else join(cwd, path)) for kind, path in named]
+    paths = [(kind, tool_path(path, cwd)) for kind, path in named]
     return [Effect(kind, path, recursive=kind == "delete" and os.path.isdir(path)) for kind, path in paths]
 
 

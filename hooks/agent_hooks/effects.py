@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .folders import home, join
 from .globs import wildcard
 
 TYPE_CHECKING = False
@@ -15,6 +16,12 @@ FETCHED = UNKNOWN + "\x02"  # downloaded or decoded
 
 def readable(text: str) -> str:
     return text.replace(FETCHED, UNKNOWN).replace(UNKNOWN, "…")
+
+
+def tool_path(text: str, cwd: str) -> str:
+    """The full path that a file tool's argument names. No path can hold a NUL, which ends it."""
+    text = text.partition("\0")[0]
+    return home() + text[1:] if text.startswith("~/") else join(cwd, text)
 
 
 class Effect:

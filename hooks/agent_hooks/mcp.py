@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from . import jsonio
-from .effects import Effect
-from .folders import from_host, home, join
+from .effects import Effect, tool_path
+from .folders import from_host, join
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class McpCall:
         effects = []
         for kind, keys in named:
             for text in map(from_host, _strings(self.arguments, keys)):
-                path = home() + text[1:] if text.startswith("~/") else join(self.cwd, text)
+                path = tool_path(text, self.cwd)
                 if kind == "read" or self._is_local(text, path):
                     effects.append(Effect(kind, path, recursive=kind in ("delete", "move") and os.path.isdir(path)))
         return effects

@@ -32,6 +32,12 @@ def test_staged_work_survives_only_a_restore_from_the_index(repo):
     assert outcome(repo, "git checkout HEAD -- .") == outcome(repo, "git reset --hard") == "git.discard"
 
 
+def test_dropping_a_stash_that_the_same_line_makes_loses_it(repo):
+    assert outcome(repo, "git stash && git stash drop") == "pass"
+    write(repo, {"src/app.py": "x = 2\n"})
+    assert outcome(repo, "git stash && git stash drop") == "git.drop-stash"
+
+
 def test_bringing_a_deleted_file_back_loses_nothing(repo):
     (repo / "src/app.py").unlink()
     assert outcome(repo, "git checkout -- src") == outcome(repo, "git reset --hard") == "pass"

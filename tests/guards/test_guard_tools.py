@@ -87,6 +87,7 @@ def test_every_reading_tool_gets_the_same_answer(dirty, path):
         ("pass", "Grep", {"pattern": ".env", "path": "."}),
         ("paths.secret", "Grep", {"pattern": "KEY", "glob": ".env*"}),
         ("paths.protected", "apply_patch", {"command": "*** Begin Patch\r\n*** Update File: .env\r\n*** End Patch"}),
+        ("paths.protected", "apply_patch", patch("*** Update File: .env\0.txt")),
         ("delete.uncommitted", "Delete", {"path": "notes"}),
         ("outbound.mcp", "mcp__slack__slack_post_message", {"channel": "C1", "text": "hi"}),
         ("outbound.mcp", "mcp__slack__conversations_add_message", {"channel_id": "C1"}),

@@ -17,10 +17,20 @@ if TYPE_CHECKING:
     from .places import Places
 
 
+class _Saved:
+    """The paths in one repo that the command line has put somewhere safe so far."""
+
+    def __init__(self, staged: set[str]) -> None:
+        self.staged = staged
+        self.committed: set[str] = set()
+        self.stashed: set[str] = set()
+
+
 class Losses:
     def __init__(self, places: Places, session: Session, saves: list[Effect]) -> None:
         self.places, self.session = places, session
-        self._saves = saves  # the stashes and commits so far on this command line
+        self._saves = saves  # the judge adds each stash and commit; git is asked only if a loss follows
+        self._saved: dict[str, _Saved] = {}
         self._changes: dict[tuple[str, ...], list[git.Change]] = {}
         self._older: dict[str, set[str] | None] = {}
 
@@ -62,23 +72,28 @@ class Losses:
 
     def _unsaved(self, folder: str, *pathspecs: str) -> list[git.Change]:
         """The changes that exist nowhere else, after any stash or commit earlier on the same command line."""
-        changes = self._status(folder, *pathspecs)
-        staged = {change.path for change in changes if change.code[1] == "."}
-        committed: set[str] = set()
-        stashed: set[str] = set()
+        self._replay_saves()
+        changes, saved = self._status(folder, *pathspecs), self._saved.get(git.top_level(folder) or "")
+        return [c for c in changes if not saved or (c.path not in saved.committed and c.path not in saved.stashed)]
+
+    def _replay_saves(self) -> None:
         for save in self._saves:
-            if git.top_level(real(save.target)) != git.top_level(folder):
+            folder = real(save.target)
+            if not (top := git.top_level(folder)):
                 continue
+            if top not in self._saved:
+                self._saved[top] = _Saved({change.path for change in self._status(top) if change.code[1] == "."})
+            saved = self._saved[top]
             action, _, which = save.detail.partition(" ")
             if action == "commit":
-                committed |= staged
+                saved.committed |= saved.staged
             elif action == "unstash":
-                stashed = set()
+                saved.stashed.clear()
             else:
-                reached = self._status(real(save.target), *save.args)
-                paths = {c.path for c in reached if which == "all" or c.code != "??" or c.path in staged}
-                (staged if action == "stage" else stashed).update(paths)
-        return [change for change in changes if change.path not in committed and change.path not in stashed]
+                reached = self._status(folder, *save.args)
+                paths = {c.path for c in reached if which == "all" or c.code != "??" or c.path in saved.staged}
+                (saved.staged if action == "stage" else saved.stashed).update(paths)
+        self._saves.clear()
 
     def _is_older(self, path: str) -> bool:
         """Whether an untracked file is from before this session. With no record of its start, all are."""
@@ -102,7 +117,8 @@ class Losses:
         if top is None:
             return None
         if effect.detail == "stashes":
-            made_here = any(save.detail.startswith("stash") for save in self._saves) and self._status(top)
+            self._replay_saves()
+            made_here = top in self._saved and self._saved[top].stashed
             stashed = made_here or git.ask(folder, "stash", "list")
             return Finding("git.drop-stash", effect, "it throws away stashed work") if stashed else None
         if effect.detail == "branches":

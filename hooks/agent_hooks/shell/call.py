@@ -48,9 +48,11 @@ class Call:
 
     def path(self, text: str) -> str:
         path = self.scope.path(text)
-        for link, target in self.walker.links.items():
-            if (os.path.normpath(path) + "/").startswith(link + "/"):
-                return target + os.path.normpath(path)[len(link) :]
+        link = normal = os.path.normpath(path) if self.walker.links else ""
+        while link:
+            if link in self.walker.links:
+                return self.walker.links[link] + normal[len(link) :]
+            link = link.rpartition("/")[0]
         return path
 
     def is_folder(self, text: str) -> bool:

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
+_ECHO_FLAGS = ("-n", "-e", "-E", "-ne", "-en")
+
 
 def harmless(call: Call) -> None:
     """It shows no file's content and changes nothing."""
@@ -83,9 +85,8 @@ def test(call: Call) -> None:
 
 
 def echo(call: Call) -> None:
-    words, flags = call.args, ""
-    while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
-        flags, words = flags + words[0], words[1:]
+    first = next((index for index, arg in enumerate(call.args) if arg not in _ECHO_FLAGS), len(call.args))
+    flags, words = "".join(call.args[:first]), call.args[first:]
     text = " ".join(words) + ("" if "n" in flags else "\n")
     call.output = unescape(text) if "e" in flags else text
 

@@ -35,7 +35,8 @@ def loaded(call: Call, value: str, marker: str) -> str:
 
 def _request(call: Call, method: str, urls: list[str], payload: list[str]) -> None:
     call.output = FETCHED
-    for url in urls:
+    for url in dict.fromkeys(urls):
+        call.walker.budget.spend("expanded characters", sum(map(len, payload)))
         if effect := request_effect(method, url, payload):
             call.add(effect)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # For each rule, "programs": their subcommands. Words are wildcards, and `**` is any number of words.
 _PUBLISH = {
-    "npm pnpm yarn bun lerna": "publish, unpublish, deprecate, npm publish, dist-tag add, dist-tag rm",
+    "npm pnpm yarn bun lerna": "publish, unpublish, deprecate, npm publish, run publish, dist-tag add, dist-tag rm",
     "cargo": "publish, yank",
     "poetry uv hatch flit pdm changeset vsce jsr deno": "publish",
     "twine": "upload",
