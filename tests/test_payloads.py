@@ -1,6 +1,5 @@
 """Every sample payload of every host gets a reply that its host obeys."""
 
-
 import pytest
 from sample_repo import REPO, SHARED
 

@@ -81,6 +81,7 @@ def test_corrupt_state(repo, garbage):
 
 def test_state_that_cannot_be_written(repo):
     write(repo, {".hook-state": "A file where the folder should be, which stops root too."})
+    assert "cannot write to .hook-state/" in Agent(repo).start().notice
     assert_verdicts_hold(Agent(repo).begin())
     assert "cannot be recorded" in Agent(repo, host="codex").before_shell("npm publish").reason
 

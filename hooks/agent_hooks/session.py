@@ -36,13 +36,13 @@ class Session:
         """The checkouts that this session has worked in."""
         return [ledger["root"] for ledger in self.records("ledger-") if isinstance(ledger.get("root"), str)]
 
-    def start_turn(self, **facts: object) -> None:
+    def start_turn(self, may_be_echo: bool = False, **facts: object) -> None:
         for name in self.store.names(f"{self.folder}/turn"):
             self.store.remove(f"{self.folder}/turn/{name}")
         self.save("turn", facts)
         self.mark("began")
-        # A prompt that follows a block may be the host sending it back, so only a stop that passed ends the count.
-        if self.load("holds").get("released"):
+        # Where a prompt may be the host sending a block back, only a stop that passed ends the count.
+        if not may_be_echo or self.load("holds").get("released"):
             self.store.remove(f"{self.folder}/holds.json")
 
     def turn_began(self) -> float | None:

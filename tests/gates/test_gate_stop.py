@@ -54,6 +54,16 @@ def test_a_block_sent_back_as_a_prompt_does_not_restart_the_count(tmp_path, wrap
     assert "still fail" in agent.stop().notice
 
 
+@pytest.mark.parametrize(("host", "blocks_again"), [("claude-code", True), ("gemini", False)])
+def test_a_prompt_that_interrupts_a_block_restarts_the_count_where_it_must_be_typed(tmp_path, host, blocks_again):
+    agent = Shop(tmp_path, stop={"max_blocks": 1}).agent()
+    agent.shell(changes=BROKEN)
+    assert blocked_for(agent.stop())
+    Agent(agent.root, host=host).prompt("Try another way")
+    agent.shell(changes={"a.cases": "test_other\n"})
+    assert (agent.stop().decision == "block") == blocks_again
+
+
 def test_cursor_abort_and_loop_count(tmp_path):
     agent = Shop(tmp_path).agent()
     agent.shell(changes=BROKEN)

@@ -57,7 +57,11 @@ def current(event: Event, tree: Tree, check: Check, deadline: float, edited_file
         called_since = event.session.marked_at(journal.OPEN_ENDED_CALL) > result.started
         return None if result.status == COULD_NOT_RUN or (result.lacks_module and called_since) else result
 
-    if result := reusable(tree.latest or tree.look()):
+    now = tree.latest or tree.look()
+    if result := reusable(now):
+        latest = tree.store.load(LATEST)
+        if latest.get("name") == excerpt(check.name) and latest.get("fingerprint") != result.snapshot_id:
+            _publish(event, check, result, edited_file, now.taken)  # the tree is back in an earlier state
         return result
     with tree.lock(f"running-{check.key}", deadline - time.monotonic()) as lock:
         if not lock.held:
@@ -72,7 +76,8 @@ def current(event: Event, tree: Tree, check: Check, deadline: float, edited_file
         _note_outputs(tree, before)
         tree.store.save(f"snapshots/{before.id}.json", before.record())
         tree.save(f"results-{check.key}", {"results": [vars(kept) for kept in [result, *history(tree, check)][:_KEPT]]})
-    _publish(event, check, result, edited_file)
+    journal.log(event, "check", name=check.name, **_outcome(result))
+    _publish(event, check, result, edited_file, result.started)
     return result
 
 
@@ -93,18 +98,21 @@ def _note_outputs(tree: Tree, before: Snapshot) -> None:
         tree.add_outputs(outputs)
 
 
-def _publish(event: Event, check: Check, result: Result, edited_file: str) -> None:
+def _outcome(result: Result) -> dict[str, object]:
+    return {"status": result.status, "exit_code": result.exit_code, "duration_seconds": result.duration_seconds}
+
+
+def _publish(event: Event, check: Check, result: Result, edited_file: str, started: float) -> None:
     store = event.project.store
-    outcome = {"status": result.status, "exit_code": result.exit_code, "duration_seconds": result.duration_seconds}
-    journal.log(event, "check", name=check.name, **outcome)
     with Lock(store, "latest"):
         # A start in the future comes from a clock that was set back, and must not pin the file.
-        if not result.started < field(store.load(LATEST), "started", NUMBER, 0) <= time.time():
+        if not started < field(store.load(LATEST), "started", NUMBER, 0) <= time.time():
             about = {
                 "name": excerpt(check.name),
                 "command": excerpt(check.command, 400),
                 "edited_file": excerpt(edited_file, 400),
+                "fingerprint": result.snapshot_id,
             }
             tails = {"stdout_tail": result.stdout_tail, "stderr_tail": result.stderr_tail}
-            when = {"session_id": excerpt(event.session_id), "timestamp": audit.timestamp(), "started": result.started}
-            store.save(LATEST, {**outcome, **about, **tails, **when})
+            when = {"session_id": excerpt(event.session_id), "timestamp": audit.timestamp(), "started": started}
+            store.save(LATEST, {**_outcome(result), **about, **tails, **when})

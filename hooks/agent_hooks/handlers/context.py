@@ -7,7 +7,7 @@ import os
 from ..checks.check import checks_of
 from ..checks.ledger import ledgers_of
 from ..config import FILE_NAME
-from ..folders import REGENERABLE, join, real
+from ..folders import REGENERABLE, STATE, join, real
 from ..globs import wildcard
 from ..masking import excerpt, listing, mask
 from ..verdict import Verdict
@@ -33,6 +33,8 @@ def handle(event: Event) -> Verdict:
     event.project.store.prune()
     notes = [text for branch, text in config.get("context.branches", {}).items() if wildcard(branch, now.branch)]
     warnings = config_warnings(config)
+    if not event.session.known:
+        warnings.append(f"agent-hooks cannot write to {STATE}/, so the gates, approvals and logs are off.")
     lines = [*_facts(tree, now), *(f"Note: {note}" for note in [*notes, *config.get("context.notes", ())]), *warnings]
     text = mask("\n".join(lines))
     names = config.get("context.files", ())

@@ -8,6 +8,7 @@ from ..approvals import redeem
 from ..checks.ledger import ledgers_of
 from ..config import FILE_NAME
 from ..errors import HookError
+from ..hosts import HOSTS
 from ..verdict import Verdict, combine
 from ..words import occurrences
 from .evidence import demands
@@ -30,7 +31,8 @@ def handle(event: Event) -> Verdict:
     if _NOT_TYPED.match(event.prompt):
         return Verdict()
     config = event.project.config
-    event.session.start_turn(typed=True, **demands(event.prompt, config))
+    may_be_echo = "[stop." in event.prompt or (event.host in HOSTS and HOSTS[event.host].resends_blocks)
+    event.session.start_turn(may_be_echo, typed=True, **demands(event.prompt, config))
     verdict = redeem(event) or combine(
         Verdict.deny(entry["block"], "prompts.block") if "block" in entry else Verdict(context=entry.get("context", ""))
         for entry, pattern in routes(config)

@@ -38,6 +38,7 @@ class Host:
     context_events: Sequence[str] = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Error")
     blocks_on_exit_2 = True
     shows_notices = True
+    resends_blocks = False  # a blocked stop comes back through the prompt event
     nests_handlers = True  # an entry in its settings holds a list of handlers, rather than being one
     rewrite_key = "updatedInput"
     # What the launcher prints when it cannot start us; %s is the message.

@@ -52,6 +52,7 @@ class Copilot(Host):
         "notification userPromptTransformed"
     )
     blocks_on_exit_2 = nests_handlers = False
+    resends_blocks = True
     launch_failure = '{"type":"progress","message":"%s"}'
 
     def recognises(self, payload: Json) -> bool:

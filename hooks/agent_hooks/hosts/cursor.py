@@ -57,6 +57,7 @@ class Cursor(Host):
     )
     context_events = ("SessionStart", "PostToolUse", "Error")
     blocks_on_exit_2 = shows_notices = nests_handlers = False
+    resends_blocks = True
     launch_failure = '{"permission":"allow","continue":true,"user_message":"%s"}'
 
     def recognises(self, payload: Json) -> bool:

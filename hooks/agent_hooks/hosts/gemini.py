@@ -47,6 +47,7 @@ class Gemini(Host):
     }
     other_events = "PreCompress Notification BeforeModel AfterModel BeforeToolSelection"
     context_events = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Error")
+    resends_blocks = True
     rewrite_key = "tool_input"
 
     def recognises(self, payload: Json) -> bool:

@@ -154,7 +154,7 @@ def _publish(call: Call, operands: list[str]) -> None:
     from ...web import host_of, is_loopback
 
     if not any(is_loopback(host_of(arg)) for arg in call.args):  # a registry on this machine
-        call.send("outbound.publish", " ".join([call.name, *operands[:1]]), "the package registry", operands[1:])
+        call.send("outbound.publish", " ".join([call.name, *operands[:1]]), "the package registry", call.args)
 
 
 def _mirror(call: Call, paths: list[str]) -> None:
