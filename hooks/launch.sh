@@ -1,6 +1,5 @@
 # Starts a hook script on a Python that is known to work. Sourced by the command line in the host's settings,
-# which sets $d (the repo), $0 (the script, relative to it), and `off`, which tells the user
-# through the reply template $r and exits.
+# which sets $d (the repo), $0 (the script, relative to it) and `off`, which tells the user and exits 0.
 [ -f "$d/$0" ] && [ -f "$d/${0%/*}/common.py" ] || off "a script is missing; run agent-hooks init again"
 
 # The interpreter's own path is cached, since a version manager's shim can take longer than the whole hook.
@@ -17,4 +16,8 @@ if [ ! -x "$python" ]; then
 fi
 
 # -S skips site packages, and -E keeps bytecode caching on whatever the environment says.
-AGENT_HOOKS_LAUNCHED_IN=$d AGENT_HOOKS_OFF_REPLY=$r exec "$python" -SE -X utf8 "$d/$0" "$@"
+AGENT_HOOKS_LAUNCHED_IN=$d "$python" -SE -X utf8 "$d/$0" "$@" && exit
+
+# A script that answered has exited 0. Any other code would lock some host's session.
+rm -f "$d/.hook-state/python"
+off "its files are damaged, or Python 3.9 or newer did not start; run agent-hooks doctor"

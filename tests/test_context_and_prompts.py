@@ -66,9 +66,11 @@ def test_a_pattern_blocks_the_prompt_and_the_prompt_is_not_logged(repo):
 
 
 def test_a_bad_pattern_names_its_place(repo):
-    configure(repo, prompts=[{"pattern": "(", "block": "No."}])
+    configure(repo, prompts=[{"pattern": "(", "block": "No."}, *PROMPTS])
+    assert "prompts[0].pattern" in Agent(repo).start().notice
     reply = Agent(repo).prompt()
     assert (reply.decision, "prompts[0].pattern" in reply.notice) == ("pass", True)
+    assert Agent(repo).prompt("wipe production").decision == "block"
 
 
 @pytest.fixture

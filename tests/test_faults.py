@@ -118,6 +118,20 @@ def test_a_guard_answers_at_its_own_deadline(repo, tmp_path):
     configure(repo, plugins=["slow.py"])
     reply = run_process(script_argv("command_policy", "claude-code", hooks), {"command": "ls"}, repo)
     assert_fault("command_policy", reply, "its own deadline")
+    configure(repo, plugins=["slow.py"], on_error={"command_policy": "allow"})
+    reply = run_process(script_argv("command_policy", "claude-code", hooks), {"command": "cat .env"}, repo)
+    assert reply.reason.startswith("[paths.secret]")
+
+
+@pytest.mark.parametrize("config", ['{"audit": {"dir": "a\\u0000b"}}', "[" * 100_000], ids=["nul", "deep"])
+def test_a_config_that_could_trip_the_fault_path(repo, config):
+    write(repo, {"agent-hooks.json": config})
+    assert Agent(repo).before_shell("cat .env").decision == "deny"
+
+
+def test_a_pasted_line_adds_to_the_key_that_is_already_there(repo):
+    write(repo, {"agent-hooks.json": '{"paths": {"protected": ["src/"], "allow": ["a"]}, "paths": {"allow": ["b"]}}'})
+    assert Config.load(repo / "agent-hooks.json").values == {"paths": {"protected": ["src/"], "allow": ["a", "b"]}}
 
 
 def test_every_deadline_comes_before_the_hosts_time_out():

@@ -121,6 +121,35 @@ def test_an_upgrade_keeps_the_config_and_the_users_edits(repo, tmp_path):
     assert changed == {"tools/guard/common.py", "tools/guard/stop_gate.py.new", "tools/guard/install.json"}
 
 
+def test_init_keeps_a_wider_matcher_and_mends_a_narrower_one(repo):
+    agent_hooks("init", repo, "--host", "claude-code")
+    path = repo / ".claude/settings.json"
+    wider = path.read_text().replace('"Bash|Monitor|', '"PowerShell|Bash|Monitor|').replace(": 600", ": 900")
+    path.write_text(wider.replace("|Read|Grep", "").replace(": 120", ": 1"))
+    agent_hooks("init", repo)
+    assert path.read_text() == wider
+
+
+def test_a_users_own_hooks_are_never_taken_for_ours(repo):
+    theirs = {"type": "command", "command": "touch ran; python3 stop_gate.py --host gemini.example.com"}
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [theirs]}]}})
+    write(repo, {".claude/settings.json": text, ".gemini/settings.json": text})
+    agent_hooks("init", repo, "--host", "claude-code")
+    assert agent_hooks("doctor", repo).returncode == 0
+    assert (repo / ".gemini/settings.json").read_text() == text
+    assert not (repo / "ran").exists()
+
+
+def test_init_refuses_a_name_clash_a_downgrade_and_repairing_itself(repo):
+    write(repo, {"hooks/common.py": "mine = 1\n"})
+    assert "was not put there by init" in agent_hooks("init", repo, "--dir", "hooks").stderr
+    agent_hooks("init", repo, "--host", "codex")
+    (repo / ".agent-hooks/stop_gate.py").unlink()
+    assert "lacks stop_gate.py" in agent_hooks("init", repo, program=repo / ".agent-hooks/agent-hooks").stderr
+    write(repo, {".agent-hooks/install.json": '{"version": "99.0", "files": {}}'})
+    assert "newer than this one" in agent_hooks("init", repo).stderr
+
+
 def test_a_dry_run_shows_the_settings_change_and_writes_nothing(repo):
     assert '+    "Stop": [' in agent_hooks("init", repo, "--host", "codex", "--dry-run").stdout
     assert git(repo, "status", "--short") == ""

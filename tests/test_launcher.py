@@ -97,6 +97,14 @@ def test_a_cached_interpreter_that_is_gone_is_looked_up_again(installed):
     assert "[paths.protected]" in launch(installed).reason
 
 
+def test_a_cached_interpreter_that_is_broken_gives_one_notice(installed, tmp_path):
+    path_without_python(tmp_path / "bin", python="echo 'no such version' >&2; exit 127")
+    write(installed, {".hook-state/python": f"{tmp_path}/bin/python\n"})
+    reply = launch(installed, "gemini")
+    assert (reply.code, "agent-hooks is off" in reply.notice) == (0, True)
+    assert "[paths.protected]" in launch(installed).reason
+
+
 def test_an_old_python_gets_one_clear_message(installed):
     pretend = "import runpy, sys; sys.version_info = (3, 8); sys.path[0] = '.'; runpy.run_path('stop_gate.py')"
     reply = run_process([sys.executable, "-c", pretend], {}, installed / ".agent-hooks")

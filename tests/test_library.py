@@ -41,6 +41,11 @@ def test_mistakes_are_refused_when_registering():
     with pytest.raises(ValueError, match="on_error"):
         Registry().register("Stop", print, on_error="ignore")
 
+    async def never_awaited(event): ...
+
+    with pytest.raises(TypeError, match="async"):
+        Registry().register("Stop", never_awaited)
+
 
 def test_combine():
     ask, note = Verdict.ask("Sure?"), Verdict(context="A note.")
@@ -126,6 +131,32 @@ def test_rewritten_input_is_judged_again(repo):
     assert agent.before_shell("ls").reason.startswith("[paths.secret]")
 
 
+def test_a_rewrite_is_merged_over_the_input_and_never_lifts_a_deny(repo):
+    agent = with_plugin(repo, "PreToolUse", "Verdict(new_input={'command': 'touch x'})")
+    assert agent.before_shell("cat .env").reason.startswith("[paths.secret]")
+    call = {"tool_name": "Bash", "tool_input": {"command": "ls", "workdir": "generated"}}
+    assert agent.send("command_policy", "PreToolUse", **call).reason.startswith("[paths.protected]")
+
+
+def test_a_rewrite_in_place_keeps_its_context(repo):
+    body = (
+        "'x' in event.tool_input or event.tool_input.update(x=1) or Verdict(new_input=event.tool_input, context='Hi')"
+    )
+    reply = with_plugin(repo, "PreToolUse", body).before_shell("ls")
+    assert (reply.json["hookSpecificOutput"]["updatedInput"], reply.context) == ({"command": "ls", "x": 1}, "Hi")
+
+
+def test_a_plugins_text_is_masked(repo):
+    agent = with_plugin(repo, "PreToolUse", "Verdict.deny(event.tool.command)")
+    assert agent.before_shell("TOKEN=fake123 ls").reason == "[custom] TOKEN=*** ls"
+
+
+def test_a_plugin_cannot_hold_a_stop_that_the_user_aborted(repo):
+    agent = with_plugin(repo, "Stop", "Verdict.deny('Go on.')", "cursor")
+    assert agent.send("stop_gate", "stop", status="completed").json == {"followup_message": "[custom] Go on."}
+    assert agent.send("stop_gate", "stop", status="aborted").json == {}
+
+
 def test_a_host_that_cannot_rewrite_is_told_the_new_input(repo):
     agent = with_plugin(repo, "PreToolUse", "Verdict(new_input={'command': 'ls -a'})", "codex")
     reply = agent.before_shell("ls")
@@ -152,7 +183,9 @@ def test_a_failed_tool_is_an_error_event(repo):
     assert agent.send("quality_gate", "PostToolUseFailure", **call).json == {"hookSpecificOutput": specific}
 
 
-@pytest.mark.parametrize("body", ["1 / 0", "exit(", "__import__('sys').exit(0)"])
+@pytest.mark.parametrize(
+    "body", ["1 / 0", "exit(", "__import__('sys').exit(0)", "Verdict(context=['a'])", "{'decision': 'deny'}"]
+)
 def test_a_faulty_plugin_follows_on_error_and_leaves_the_guard_working(repo, body):
     assert with_plugin(repo, "PreToolUse", body).before_shell("ls").reason.startswith("[hook.fault]")
     agent = with_plugin(repo, "PreToolUse", body, on_error={"command_policy": "allow"})

@@ -126,6 +126,9 @@ def test_the_payload_outranks_the_flag_and_an_event_is_acted_on_once(repo, host)
     agent_hooks("init", repo, "--host", host, "--host", "claude-code")
     assert through("claude-code").lines == ([{"permission": "allow"}] if host == "cursor" else [])
     assert "[paths.secret]" in denial(host, through(host))
+    with open(repo / HOSTS[host].settings_file, "a") as settings:
+        settings.write("no longer JSON")
+    assert "[paths.secret]" in denial(host, through("claude-code"))
 
 
 @needs_shared
@@ -195,6 +198,22 @@ def test_windows_path_forms_become_one(path):
 def test_a_windows_project(tmp_path, path, answer):
     payload = {"cursor_version": "3", "workspace_roots": ["/c:/src/project"], "tool_input": {"file_path": path}}
     assert answer in hook(tmp_path, "path_guard", payload, "cursor").stdout
+
+
+@pytest.mark.parametrize("name", ["linear-delete-issue", "my-search-server-create_issue"])
+def test_copilot_mcp_names_with_dashes(repo, name):
+    call = {"cwd": str(repo), "tool_name": name, "tool_input": {"id": 7}}
+    assert hook(repo, "command_policy", call, "copilot").json["permissionDecision"] == "ask"
+    configure(repo, outbound={"tools": {"mcp__linear__*": "pass", "mcp__my-search-server__*": "pass"}})
+    assert hook(repo, "command_policy", call, "copilot").silent
+
+
+def test_the_project_is_found_among_several_workspace_roots(repo, tmp_path):
+    (tmp_path / "other").mkdir()
+    call = {"cursor_version": "3", "workspace_roots": [f"{tmp_path}/other", str(repo)]}
+    reply = hook(repo, "command_policy", {**call, "command": "./deploy.py production"}, "cursor")
+    assert "[commands.match]" in denial("cursor", reply)
+    assert hook(repo, "command_policy", {**call, "command": "touch ../other/x"}, "cursor").json["permission"] == "allow"
 
 
 def test_the_adapters_are_what_the_host_layer_writes():

@@ -174,6 +174,8 @@ def test_text_never_forges_a_log_line_or_a_terminal_escape(repo):
         "psql postgres://me:fake123@db/shop -c 'drop table t'",
         "gh secret set NAME --body fake123",
         "gh secret set NAME -b fake123",
+        """curl -d '{"accessKey": "fake123"}' 'https://fake123fake123fake123@example.com/?sig=fake123'""",
+        "curl -d 'API_KEY  = fake123' https://me:p@fake123@example.com",
         f"curl -d {'x' * 130}=1 -d secret=fake123 https://example.com",
     ],
 )
@@ -185,7 +187,16 @@ def test_no_token_reaches_a_message_or_a_file(repo, command):
 
 
 @pytest.mark.parametrize(
-    "text", ["KeyError: 'total'", "assert token == 3", "tests/test_key.py::test_token", "monkey=1"]
+    "text",
+    [
+        "KeyError: 'total'",
+        "assert token == 3",
+        "tests/test_key.py::test_token",
+        "monkey=1",
+        "rsync -a host:/path .",
+        "docker run -u 1000:1000 x",
+        "pip install sk-learn-extras-pkg",
+    ],
 )
 def test_masking_leaves_ordinary_output_alone(text):
     assert mask(text) == text

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from sample_repo import write
+from sample_repo import commit_all, git, write
 
 from agent_hooks import __version__
 from agent_hooks.hosts import HOSTS
@@ -53,6 +53,9 @@ def test_doctor_finds_each_missing_trust_step_of_codex(repo):
     config += "".join(f'[hooks.state."{repo}/.codex/hooks.json:{key}:0"]\ntrusted_hash = "x"\n' for key in keys.split())
     write(Path.home(), {".codex/config.toml": config})
     assert doctor(repo) == ""
+    commit_all(repo)
+    git(repo, "worktree", "add", "-q", "../feature")
+    assert doctor(repo.parent / "feature") == ""
     write(repo, {".codex/config.toml": "[features]\nhooks = false\n"})
     assert "switched off" in doctor(repo)
 
@@ -70,6 +73,9 @@ def test_doctor_finds_each_missing_trust_step_of_codex(repo):
             lambda s: s["hooks"]["PreToolUse"].append({"hooks": [{"command": "x", "timeout": "5"}]}),
             "timeout under PreToolUse must be a positive number",
         ),
+        ("claude-code", lambda s: s["hooks"]["PreToolUse"][1].update(matcher="Bash|Monitor|mcp__"), "has the matcher"),
+        ("gemini", lambda s: s["hooks"]["AfterTool"][0]["hooks"][0].update(timeout=120), "timeout below"),
+        ("gemini", lambda s: s.update(hooksConfig={"disabled": ["x --host gemini"]}), "hooksConfig.disabled"),
         ("codex", lambda s: s.update(version=1), "`version` makes Codex discard"),
         ("devin", lambda s: s.update(SubagentStop=[]), "`SubagentStop` makes Devin discard"),
         ("gemini", lambda s: s.update(hooksConfig={"enabled": False}), "hooksConfig.enabled"),

@@ -25,14 +25,17 @@ def _identity(event: Event) -> str:
     return digest(jsonio.dumps([event.cwd, tool.name, [tool.folder, tool.command] if tool.command else arguments]))
 
 
-def settle(event: Event, ask: Verdict) -> Verdict:
-    """Pass the call if the user has approved it, using the approval up; otherwise deny it with a code."""
-    store, folder = event.project.store, event.session.folder
-    granted = f"{folder}/approved-{_identity(event)}"
-    if store.age(granted) < APPROVAL_SECONDS and store.remove(granted):
-        journal.log(event, "approval_used", rule=ask.rule)
-        return Verdict(context=ask.context, notice=ask.notice, new_input=ask.new_input)
-    journal.record_verdict(event, ask)
+def use(event: Event, ask: Verdict) -> Verdict | None:
+    """A pass, if the user has approved this call. That uses the approval up."""
+    store, granted = event.project.store, f"{event.session.folder}/approved-{_identity(event)}"
+    if store.age(granted) >= APPROVAL_SECONDS or not store.remove(granted):
+        return None
+    journal.log(event, "approval_used", rule=ask.rule)
+    return Verdict(context=ask.context, notice=ask.notice, new_input=ask.new_input)
+
+
+def request(event: Event, ask: Verdict) -> Verdict:
+    """A deny, with the code by which the user can approve the call."""
     code = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in os.urandom(_CODE_LENGTH))
     if event.session.save(f"code-{code}", {"call": _identity(event), "rule": ask.rule}):
         how = (
@@ -55,7 +58,8 @@ def redeem(event: Event) -> Verdict | None:
         store.write(f"{folder}/approved-{request['call']}", b"")
         event.session.count("approval")
         journal.log(event, "approval", rule=request["rule"])
-        return Verdict(context="The user approved the stopped call. Make exactly the same call again; it passes once.")
+        # No instruction: on some hosts this arrives only after the call has run.
+        return Verdict(context="The user approved one run of the stopped call, exactly as it was.")
     if code not in event.prompt and code.isalpha():
         return None  # "approve change" is English
     told = f"The code {code} is unknown, used or expired, so nothing was approved. The same call gives a new code."

@@ -6,8 +6,9 @@ import os
 import time
 
 from . import jsonio
+from .effects import tool_path
 from .errors import HookError
-from .folders import STATE, home, join, real
+from .folders import STATE, real
 from .store import FORMAT, Lock, append_line
 
 TYPE_CHECKING = False
@@ -29,7 +30,11 @@ def folder(project: Project) -> str:
         configured = STATE  # a broken config is itself worth a line
     if project.store.redirected or configured == STATE:
         return project.store.folder
-    return real(join(project.root, home() + configured[1:] if configured.startswith("~/") else configured))
+    return real(tool_path(configured, project.root))
+
+
+def log_paths(project: Project) -> tuple[str, ...]:
+    return tuple(f"{folder(project)}/{log}" for log in (HOOK_LOG, SESSION_LOG))
 
 
 def timestamp() -> str:

@@ -43,12 +43,12 @@ class Config:
     @classmethod
     def load(cls, path: str) -> Config:
         try:
-            return cls(jsonio.load(path))
+            return cls(jsonio.load(path, _merged))
         except (FileNotFoundError, NotADirectoryError):
             return cls({})
         except UnicodeDecodeError as error:
             raise HookError(f"{FILE_NAME} is not UTF-8 text (byte {error.start}); save it as UTF-8") from None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise HookError(f"{FILE_NAME} is not valid JSON: {error}") from None
         except OSError as error:
             raise HookError(f"{FILE_NAME} cannot be read: {error.strerror}") from None
@@ -77,6 +77,18 @@ class Config:
                     self._validate(item, item_schema, inner)
                 else:
                     self.unknown_keys.append((inner, known))
+
+
+def _merged(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key adds to the first, so that a line pasted from a message never drops what was there."""
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if isinstance(value, dict) and isinstance(values.get(key), dict):
+            value = _merged([*values[key].items(), *value.items()])
+        elif isinstance(value, list) and isinstance(values.get(key), list):
+            value = values[key] + value
+        values[key] = value
+    return values
 
 
 def _problem(value: Any, schema: dict[str, Any]) -> str:

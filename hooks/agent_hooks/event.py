@@ -6,6 +6,7 @@ import os
 
 from .analysis import effects_of
 from .folders import join, slashed
+from .hosts import HOSTS
 from .hosts.tools import Tool
 from .project import Project, find_root
 from .session import Session
@@ -66,6 +67,8 @@ class Event:
 
     def with_input(self, tool_input: object) -> Event:
         tool = Tool(self.tool.name if self.tool else "", tool_input)
+        if self.host in HOSTS:
+            tool = HOSTS[self.host].reinterpreted(tool, self.cwd)
         return Event(
             self.name, cwd=self.cwd, session_id=self.session_id, host=self.host, project=self.project, tool=tool
         )

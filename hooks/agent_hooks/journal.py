@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from .errors import HookError
 from .folders import real
 from .globs import Patterns
 
@@ -30,16 +29,13 @@ def log(event: Event, what: str, **details: object) -> None:
 
 
 def record_verdict(event: Event, verdict: Verdict) -> None:
-    faulty = "[hook." in verdict.notice or verdict.rule.startswith("hook.")
-    if faulty:
-        log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.notice or verdict.message)
-    if verdict.decision != "pass":
-        if not verdict.rule.startswith("hook."):
-            tool = event.tool.name if event.tool else ""
-            headline = verdict.reason.partition("\n")[0]
-            log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=headline)
-        if event.name == "PreToolUse":
-            event.session.count(verdict.decision)
+    if verdict.is_fault:
+        log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.message or verdict.notice)
+    elif verdict.decision != "pass":
+        tool, headline = event.tool.name if event.tool else "", verdict.reason.partition("\n")[0]
+        log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=headline)
+    if verdict.decision != "pass" and event.name == "PreToolUse":
+        event.session.count(verdict.decision)
 
 
 def record_call(event: Event) -> None:
@@ -50,7 +46,7 @@ def record_call(event: Event) -> None:
     session.mark(OPEN_ENDED_CALL if event.tool.kind in ("shell", "mcp") else FILE_CALL)
     try:
         effects, config = event.effects, event.project.config
-    except HookError:
+    except Exception:  # the guard has had its say on that, and a note never changes a verdict
         return
     if written := [real(effect.target) for effect in effects if effect.kind in ("write", "delete", "move")]:
         session.note_writes(written)

@@ -12,20 +12,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _Defaults:
+class _Settings:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
+    def __init__(self, object_pairs_hook: Any) -> None:
+        self.object_pairs_hook = object_pairs_hook
 
-_scan = _json.make_scanner(_Defaults)  # type: ignore[arg-type]
 
-
-def loads(text: str) -> Any:
+def loads(text: str, object_pairs_hook: Any = None) -> Any:
+    scan = _json.make_scanner(_Settings(object_pairs_hook))  # type: ignore[arg-type]
     trimmed = text.strip(" \t\r\n")
     try:
-        value, end = _scan(trimmed, 0)
+        value, end = scan(trimmed, 0)
         if end == len(trimmed):
             return value
     except (StopIteration, ValueError, SystemError):
@@ -35,9 +36,9 @@ def loads(text: str) -> Any:
     return json.loads(text)
 
 
-def load(path: str) -> Any:
+def load(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
-        return loads(file.read().decode("utf-8-sig"))
+        return loads(file.read().decode("utf-8-sig"), object_pairs_hook)
 
 
 def dumps(value: object) -> str:

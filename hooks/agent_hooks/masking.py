@@ -6,23 +6,29 @@ import os
 import re
 
 MASK = "***"
-_SECRET_NAME = r"(?:(?<![a-z])key|api_?key|token|secret|passw(?:or)?d|passphrase|credentials?|[_-](?:pass|pwd|auth))"
+_SECRET_NAME = (
+    r"(?:(?<![a-z])key|(?-i:Key)|api_?key|token|secret|passw(?:or)?d|passphrase|credentials?|[_-](?:pass|pwd|auth))"
+)
 _VALUE = r"""(?:\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'&,;`]+)"""
 _CREDENTIALS = [
     re.compile(pattern)
     for pattern in (
-        r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[^-]*",
+        r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]|-(?!----))*",
         r"""(?i)((?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:(?:bearer|basic|token) )?)[^"'\n]+""",
         r"(?i)(\bbearer )[\w.~+/=-]{6,}",
-        rf"""(?i)({_SECRET_NAME}(?:_\w{{1,20}})?\\?["']?(?: ?=(?!=) ?|:(?!:) ?)){_VALUE}""",
+        rf"""(?i)({_SECRET_NAME}(?:_\w{{1,20}})?\\?["']?(?: {{0,20}}=(?!=) {{0,20}}|:(?!:) {{0,20}})){_VALUE}""",
         rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} )(?!-){_VALUE}",
-        r"(://[^/\s:@]{0,100}:)[^/\s@]{1,200}(?=@)",
-        r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)[^\s"']+""",
+        r"(://[^/\s:@]{0,100}:)[^/\s]{1,200}(?=@)",
+        r"(https?://)[\w-]{16,200}(?=@)",
+        r"(?i)([?&](?:sig|signature|x-amz-signature)=)[^&\s\"']+",
+        rf"(?i)(\bset \S{{0,40}}{_SECRET_NAME} ){_VALUE}",
+        r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)(?![/~]|\d+(?:\s|$))[^\s"']+""",
         rf"(\b(?:mysql\w{{0,6}}|mariadb)\b[^\n]{{0,200}}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{{0,200}}? -a ){_VALUE}",
         rf"(\b(?:login|mongosh|mongo)\b[^\n]{{0,200}}? -p ){_VALUE}",
         rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}",
         r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+",
-        r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)[\w-]{12,}",
+        r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)"
+        r"(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,}",
         r"\b(AKIA|ASIA)[A-Z0-9]{12,}",
         r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}",
     )

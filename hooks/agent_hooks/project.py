@@ -19,11 +19,13 @@ def find_root(workspace: str = "", cwd: str = "") -> str:
     """`workspace` is the folder that the host names as the project's, which may be a subfolder."""
     if chosen := os.environ.get("AGENT_HOOKS_PROJECT_DIR"):
         return real(from_host(chosen))
-    installed_in = os.environ.get("AGENT_HOOKS_LAUNCHED_IN")
-    if not installed_in and os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}"):
-        installed_in = os.path.dirname(HOOKS_FOLDER)
-    start = real(workspace or installed_in or cwd or ".")
+    start = real(workspace or _installed_in() or cwd or ".")
     return git.find_up(start, FILE_NAME, ".git") or start
+
+
+def _installed_in() -> str:
+    copied_by_init = os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
+    return os.environ.get("AGENT_HOOKS_LAUNCHED_IN") or (os.path.dirname(HOOKS_FOLDER) if copied_by_init else "")
 
 
 class Project:
@@ -33,6 +35,15 @@ class Project:
         self.store = Store(self.root)
         self._config: Config | None = None
         self._trees: list[str] = []
+
+    @classmethod
+    def among(cls, workspace_roots: Sequence[str], cwd: str) -> Project:
+        """Of several workspace roots, the project is the one that these hooks live in, else one with a config."""
+        roots = list(workspace_roots)
+        if len(roots) > 1:
+            home = real(_installed_in() or HOOKS_FOLDER)
+            roots.sort(key=lambda root: (not within(home, real(root)), not os.path.exists(join(root, FILE_NAME))))
+        return cls(find_root(roots[0] if roots else "", cwd), roots[1:])
 
     @property
     def config(self) -> Config:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .errors import LimitError, describe
+from .errors import DeadlineError, LimitError, describe
 from .event import EVENTS, Event
 from .verdict import Verdict
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Handler = Callable[..., Any]
 
 DEFAULT_RETRIES = 2
+_COROUTINE_FLAG = 0x80  # inspect.CO_COROUTINE, without the import
 
 
 def fault(error: BaseException, event: str, policy: str | None = None) -> Verdict:
@@ -50,16 +51,22 @@ class Registry:
             raise ValueError(f"on_error is deny, allow or retry, not {policy!r}")
         if handler is None:
             return lambda function: self.register(event, function, on_error=on_error, retries=retries)
-        if not callable(handler):
-            raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
-        retries = DEFAULT_RETRIES * (policy == "retry") if retries is None else max(retries, 0)
-        self._handlers.setdefault(event, []).append((handler, policy, retries))
+        require_handler(handler)
+        if retries is None:
+            retries = DEFAULT_RETRIES if policy == "retry" else 0
+        self._handlers.setdefault(event, []).append((handler, policy, max(retries, 0)))
         return handler
 
     def trigger(self, event: str, *args: object) -> list[Any]:
         """Run every handler, in the order registered, whatever the earlier ones answered or raised."""
         _require_known(event)
-        return [self._call(event, *subscription, args) for subscription in list(self._handlers.get(event, ()))]
+        results = []
+        for handler, policy, retries in list(self._handlers.get(event, ())):
+            try:
+                results.append(self._call(event, handler, policy, retries, args))
+            except DeadlineError as error:  # a hook process is out of time; what was answered so far stands
+                return [*results, fault(error, event, policy)]
+        return results
 
     def reset(self) -> None:
         self._handlers.clear()
@@ -75,6 +82,13 @@ class Registry:
             report = Event("Error", project=cause.project, session_id=cause.session_id, error=describe(failure))
             self.trigger("Error", report)
         return fault(failure, event, policy)
+
+
+def require_handler(handler: object) -> None:
+    if not callable(handler):
+        raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
+    if hasattr(handler, "__code__") and handler.__code__.co_flags & _COROUTINE_FLAG:
+        raise TypeError("a handler cannot be `async`: nothing would await it")
 
 
 def _require_known(event: str) -> None:

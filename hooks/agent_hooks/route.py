@@ -13,13 +13,17 @@ if TYPE_CHECKING:
 
 def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
     """The call that would run, and the verdict on it. Input that a handler rewrites is judged again, once."""
-    verdict = combine(registry.trigger(event.name, event))
-    new_input, verdict.new_input = verdict.new_input, None
-    if event.name == "PreToolUse" and new_input not in (None, event.tool_input):
-        event = event.with_input(new_input)
-        verdict = combine(registry.trigger(event.name, event))
-        verdict.new_input = None if verdict.decision == "deny" else new_input
-    return event, verdict
+    original = dict(event.tool_input) if isinstance(event.tool_input, dict) else {}  # a handler may edit it in place
+    first = combine(registry.trigger(event.name, event))
+    rewritten = {**original, **(first.new_input or {})}  # as the hosts that merge would run it
+    first.new_input = None
+    if event.name != "PreToolUse" or rewritten == original or first.decision == "deny":
+        return event, first
+    event = event.with_input(rewritten)
+    second = combine(registry.trigger(event.name, event))
+    second.context, second.notice = second.context or first.context, second.notice or first.notice
+    second.new_input = None if second.decision == "deny" else rewritten
+    return event, second
 
 
 def dispatch(registry: Registry, event: Event) -> Verdict:

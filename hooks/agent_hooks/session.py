@@ -16,7 +16,8 @@ class Session:
         self.store = store
         self.id = session_id
         plain = session_id.replace("-", "").isalnum() and session_id.isascii() and len(session_id) <= 80
-        self.folder = f"sessions/{session_id if plain else digest(session_id) if session_id else '_'}"
+        name = session_id if plain or not session_id else digest(session_id)
+        self.folder = f"sessions/{name or '_by-hand'}"
 
     @property
     def known(self) -> bool:

@@ -24,6 +24,10 @@ class Verdict:
     ) -> None:
         if decision not in STRENGTH:
             raise ValueError(f"a decision is deny, ask or pass, not {decision!r}")
+        if not all(isinstance(text, str) for text in (reason, rule, context, notice)):
+            raise TypeError("a verdict's reason, rule, context and notice must be strings")
+        if new_input is not None and not isinstance(new_input, dict):
+            raise TypeError("a verdict's new_input must be a dict")
         self.decision = decision
         self.reason = reason
         self.rule = rule
@@ -44,6 +48,11 @@ class Verdict:
         """Never empty for a deny or an ask: some hosts drop a deny that has no reason."""
         return "" if self.decision == "pass" else f"[{self.rule or 'custom'}] {self.reason}".rstrip()
 
+    @property
+    def is_fault(self) -> bool:
+        """Whether it answers the hook's own failure rather than the event."""
+        return self.rule.startswith("hook.")
+
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items() if value)
         return f"Verdict({fields})"
@@ -52,7 +61,8 @@ class Verdict:
 def combine(results: Iterable[object]) -> Verdict:
     """Deny, then ask, then pass; the first of equals decides. Results that are not verdicts have no say."""
     verdicts = [result for result in results if isinstance(result, Verdict)]
-    winner = max(verdicts, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
+    objections = [verdict for verdict in verdicts if verdict.decision != "pass" or verdict.is_fault]
+    winner = max(objections, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
     return Verdict(
         winner.decision,
         winner.reason,

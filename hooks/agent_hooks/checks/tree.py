@@ -43,7 +43,7 @@ class Tree:
         return self.places.is_guarded([f"{self.root}/{path}"])
 
     def look(self) -> Snapshot:
-        logs = tuple(f"{audit.folder(self.project)}/{log}" for log in (audit.HOOK_LOG, audit.SESSION_LOG))
+        logs = audit.log_paths(self.project)
 
         def counts(path: str, ignored: bool) -> bool:
             full = f"{self.root}/{path}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 from ..errors import HookError
@@ -45,14 +46,19 @@ class Copy:
     def is_running(self) -> bool:
         return self.path.resolve() == Path(HOOKS_FOLDER)
 
+    @property
+    def is_newer(self) -> bool:
+        return _numbers(self.version) > _numbers(VERSION)
+
     def on_disk(self, name: str) -> str | None:
         path = self.path / name
         return fingerprint(path.read_bytes()) if path.is_file() else None
 
     def plan_install(self, plan: Plan) -> None:
+        release = release_files()
+        self._refuse_if_unsafe(release)
         if self.is_running:
             return
-        release = release_files()
         for name, content in release.items():
             target = f"{self.folder}/{name}"
             if self.on_disk(name) == fingerprint(content):
@@ -70,6 +76,17 @@ class Copy:
             manifest = json.dumps({"format": FORMAT, "version": VERSION, "files": files}, indent=1) + "\n"
             plan.set(f"{self.folder}/{MANIFEST}", manifest.encode())
 
+    def _refuse_if_unsafe(self, release: dict[str, bytes]) -> None:
+        if self.is_newer:
+            raise HookError(f"{self.folder}/ holds version {self.version}, which is newer than this one ({VERSION})")
+        if self.is_running and (missing := [name for name in self.installed if not self.on_disk(name)]):
+            raise HookError(f"this copy lacks {missing[0]}; restore it from git, or run init from a checkout")
+        foreign = [name for name, new in release.items() if self.on_disk(name) not in (None, fingerprint(new))]
+        if not self.installed and (clashes := [name for name in foreign if name not in GIT_FILES]):
+            raise HookError(
+                f"{self.folder}/{clashes[0]} was not put there by init; move it away, or choose another --dir"
+            )
+
     def plan_uninstall(self, plan: Plan) -> None:
         if not self.installed:
             plan.notes.append(f"Left {self.folder}/, which `init` did not put there.")
@@ -84,6 +101,10 @@ class Copy:
                 plan.set(f"{self.folder}/{name}", None)
             elif self.on_disk(name):
                 plan.notes.append(f"Kept {self.folder}/{name}, which you have edited.")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _stays_inside(name: str) -> bool:

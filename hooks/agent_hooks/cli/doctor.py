@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..config import FILE_NAME
+from ..config_review import prompt_patterns, unknown_keys
 from ..errors import HookError
 from ..folders import STATE
 from ..globs import wildcard
-from ..handlers.context import config_warnings
-from ..handlers.prompts import routes
 from ..hosts import Host
 from ..layout import SCRIPTS, VERSION
 from ..policy.rules import RULES
 from ..project import Project
 from .copies import Copy, fingerprint, release_files
+from .entries import covers, has_time_for
 from .install import hosts_with_our_entries
 from .launcher import script_of
 from .probes import Probe
@@ -28,9 +27,10 @@ from .terminal import show
 Finding = tuple[str, str, str]  # the level, what was found, and its fix
 _INIT = "Run `agent-hooks init` again, from a checkout or a pip install."
 _FIXES = {  # by a word in what a failed sample run said
+    "incomplete or damaged": _INIT,
     "plugin": "Mend the plugin, or take it out of the config.",
     FILE_NAME: f"Mend {FILE_NAME}.",
-    "python": f"Put Python 3.9 or newer on PATH and delete {STATE}/python, which caches its path.",
+    "python 3.9": f"Put Python 3.9 or newer on PATH and delete {STATE}/python, which caches its path.",
 }
 
 
@@ -60,12 +60,14 @@ def doctor(root: Path) -> dict[str, Any]:
 
 def _config(project: Project) -> Iterator[Finding]:
     try:
-        routes(project.config)
+        _, mistakes = prompt_patterns(project.config)
     except HookError as error:
         yield "error", str(error), f"Mend {FILE_NAME}."
         return
-    yield "ok", f"{FILE_NAME} is valid" if project.config.values else "none; the defaults apply", ""
-    yield from (("warning", warning, "Rename or remove the key.") for warning in config_warnings(project.config))
+    yield from (("error", mistake, "Mend the pattern.") for mistake in mistakes)
+    if not mistakes:
+        yield "ok", f"{FILE_NAME} is valid" if project.config.values else "none; the defaults apply", ""
+    yield from (("warning", warning, "Rename or remove the key.") for warning in unknown_keys(project.config))
     for key in project.config.get("rules", {}):
         if not any(wildcard(key, rule) for rule in RULES):
             yield "warning", f'"rules" names {key}, which matches no rule id', "`agent-hooks explain` shows the id."
@@ -79,25 +81,20 @@ def _settings(settings: Settings, root: Path) -> Iterator[Finding]:
         yield from (("error", trap, fix) for trap, fix in host.traps(root.as_posix(), settings.values))
     for event in settings.table.keys() - host.known_events():
         yield "warning", f"{event} is not a known event, so its hooks never fire", "Check its spelling."
-    matchers = {(event, script_of(host.command_of(h))): entry.get("matcher") for event, entry, h in settings.handlers()}
+    ours = {(event, script_of(host.command_of(h))): (entry, h) for event, entry, h in settings.handlers()}
     for event, matcher, script in host.registrations:
-        if (event, script) not in matchers:
+        entry, handler = ours.get((event, script), ({}, {}))
+        if not handler:
             yield "error", f"{script} is not registered for {event}", _INIT
-        elif not _covers(str(matchers[event, script] or ""), matcher):
-            yield "error", f"{script} has the matcher {matchers[event, script]!r}, not {matcher!r}", _INIT
+        elif not covers(host, entry.get("matcher"), matcher):
+            yield "error", f"{script} has the matcher {entry['matcher']!r}, which misses some of {matcher!r}", _INIT
+        elif host.timeout_key in handler and not has_time_for(host, handler, script):
+            yield "error", f"{script} has a timeout below its own deadline, so it can be cut off unnoticed", _INIT
     rows = [row for loaded in [settings, *_also_loaded(host, root)] for row in loaded.handlers()]
     counts = Counter((event, script_of(host.command_of(handler))) for event, _, handler in rows)
     if twice := sorted({script for (_, script), count in counts.items() if script and count > 1}):
         fix = f"Keep one entry each, in {settings.name}; look in {', '.join(host.other_settings[:2])} too."
         yield "error", f"registered twice, so events are acted on twice: {', '.join(twice)}", fix
-
-
-def _covers(actual: str, intended: str) -> bool:
-    """Whether a matcher still selects every tool that ours names."""
-    try:
-        return actual == "*" or all(re.search(actual, tool) for tool in re.findall(r"[\w:]+", intended))
-    except re.error:
-        return False
 
 
 def _also_loaded(host: Host, root: Path) -> Iterator[Settings]:
@@ -153,10 +150,12 @@ def _copy(root: Path, folder: str) -> Iterator[Finding]:
     expected = copy.installed or release
     if missing := [name for name in expected if copy.on_disk(name) is None and not name.startswith(".git")]:
         yield "error", f"{len(missing)} files are missing, such as {missing[0]}", _INIT
-    elif _numbers(copy.version) > _numbers(VERSION):
+    elif copy.is_newer:
         yield "warning", f"the copy is {copy.version}, newer than this command", f"Run python3 {folder}/agent-hooks."
     elif copy.installed and (copy.version != VERSION or (copy.installed != release and not copy.is_running)):
         yield "error", f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT
+    elif unmerged := [name for name in expected if copy.on_disk(f"{name}.new")]:
+        yield "warning", f"stale: an upgrade left {unmerged[0]}.new", "Merge it into your edited file, then delete it."
     elif edited := [name for name in expected if copy.on_disk(name) not in (None, expected[name])]:
         yield (
             "warning",
@@ -165,10 +164,6 @@ def _copy(root: Path, folder: str) -> Iterator[Finding]:
         )
     else:
         yield "ok", f"version {VERSION}, unedited", ""
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def display(report: dict[str, Any]) -> None:

@@ -31,7 +31,7 @@ def explain(root: Path, command: str | None, path: str | None, reads: bool) -> d
     with contextlib.redirect_stdout(sys.stderr):  # a plugin may print
         asked = Event("PreToolUse", project=project, cwd=cwd, tool=tool, tool_input=arguments)
         event, verdict = decide(registry_for(script, project), asked)
-    judged = not verdict.rule.startswith("hook.")
+    judged = not verdict.is_fault
     effects, found = (event.effects, findings(event)) if judged else ([], [])
     deciding = next((finding for finding in found if finding.rule == verdict.rule), None)
     return {

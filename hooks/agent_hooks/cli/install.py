@@ -17,6 +17,7 @@ from ..hosts import DEFAULT_HOST, HOSTS, Host
 from ..layout import DEFAULT_FOLDER, MANIFEST
 from ..store import Store
 from .copies import Copy
+from .launcher import script_of
 from .plan import Plan
 from .settings import Settings
 from .terminal import show
@@ -27,9 +28,7 @@ Report = dict[str, Any]
 def hosts_with_our_entries(root: Path) -> list[Host]:
     """By the file's text, so that one which no longer parses is found too."""
     paths = {host: root / host.settings_file for host in HOSTS.values()}
-    return [
-        host for host, path in paths.items() if path.is_file() and b"--host " + host.name.encode() in path.read_bytes()
-    ]
+    return [host for host, path in paths.items() if path.is_file() and script_of(path.read_text("utf-8", "replace"))]
 
 
 def _hosts_in_use(root: Path) -> list[Host]:

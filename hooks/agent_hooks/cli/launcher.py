@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 
-from ..hosts import Host
+from ..hosts import HOSTS, Host
 from ..layout import LAUNCHER, SCRIPTS
 
-_SCRIPT = re.compile(rf"\b({'|'.join(SCRIPTS)})\.py\b")
+# It also fits the raw text of a settings file, where a quote after the script's name is escaped.
+_OURS = re.compile(rf"""\b({"|".join(SCRIPTS)})\.py['"\\]* --host[ =]({"|".join(HOSTS)})(?![\w.:-])""")
 
 
 def command_line(host: Host, folder: str, script: str) -> str:
@@ -20,7 +21,7 @@ def command_line(host: Host, folder: str, script: str) -> str:
     start = f"${{{host.project_variable}:-.}}" if host.project_variable else "."
     notice = host.launch_failure.replace('"', '\\"')
     program = (
-        f'off() {{ m="agent-hooks is off: $1"; echo "$m" >&2; printf "$r" "$m"; exit 0; }}; r="{notice}"; '
+        f'off() {{ m="agent-hooks is off: $1"; echo "$m" >&2; printf "{notice}" "$m"; exit 0; }}; '
         f"l=${{0%/*}}/{LAUNCHER}; d={start}; i=0; "
         'until [ -f "$d/$l" ] || [ $((i+=1)) -gt 30 ]; do d=$d/..; done; '
         '[ -f "$d/$l" ] || d=$(git rev-parse --git-common-dir 2>/dev/null)/..; '
@@ -31,8 +32,8 @@ def command_line(host: Host, folder: str, script: str) -> str:
 
 def script_of(command: str) -> str:
     """The script of ours that a command line runs, through the launcher or not; "" for anyone else's hook."""
-    found = _SCRIPT.search(command)
-    return found[1] if found and "--host" in command else ""
+    found = _OURS.search(command)
+    return found[1] if found else ""
 
 
 def folder_of(command: str) -> str:

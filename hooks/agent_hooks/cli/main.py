@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
 def _root(args: argparse.Namespace) -> Path:
     if args.repo and not os.path.isdir(args.repo):
         raise HookError(f"{args.repo} is not a folder")
-    if args.repo and args.action in ("init", "uninstall"):
+    if args.repo and args.action == "init":
         return Path(real(args.repo))
     if args.repo or args.action == "init":
         start = real(args.repo or ".")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ _FORBIDDEN: dict[str, dict[str, object]] = {
     "command_policy": {"command": f"touch {FILE_NAME}"},
 }
 _SLOW_FLOORS = 3
+_FAULT = re.compile(r'\[hook\.\w+\] ((?:\\.|[^"\\\n])*)')  # to the end of its JSON string or line
 
 
 class Probe:
@@ -54,8 +56,9 @@ class Probe:
             fired = (Path(state) / "fired").exists()
         reply, errors = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
         if done.returncode or not fired:
-            return reply, excerpt([f"exit code {done.returncode}", *errors.strip().splitlines()][-1], 300)
-        return reply, excerpt((reply + errors).partition("[hook.")[2].partition("] ")[2].partition('"}')[0], 300)
+            return reply, excerpt("; ".join(errors.strip().splitlines()[-2:]) or f"exit code {done.returncode}", 300)
+        fault = _FAULT.search(reply + errors)
+        return reply, excerpt(fault[1], 300) if fault else ""
 
     def problem(self) -> str:
         reply, problem = self._run(_HARMLESS.get(self.script, {}))

@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import HookError
 from ..hosts import Host
 from ..layout import SCRIPTS
+from .entries import covers, has_time_for
 from .launcher import command_line, folder_of, script_of
 
 Json = dict[str, Any]
@@ -52,9 +53,9 @@ class Settings:
         """The event, entry and handler of every well-formed hook."""
         found = []
         for event, entries in self.table.items():
-            for entry in (entry for entry in entries if isinstance(entry, dict)) if isinstance(entries, list) else ():
-                inner = entry.get("hooks") if self.host.nests_handlers else [entry]
-                found += [(event, entry, h) for h in (inner if isinstance(inner, list) else ()) if isinstance(h, dict)]
+            for entry in _objects_in(entries):
+                handlers = _objects_in(entry.get("hooks")) if self.host.nests_handlers else [entry]
+                found += [(event, entry, handler) for handler in handlers]
         return found
 
     def folders(self) -> list[str]:
@@ -65,7 +66,7 @@ class Settings:
         """Anywhere in the file, since one malformed entry can make a host drop every hook in it."""
         found = []
         for event, entries in self.table.items():
-            if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            if not _is_object_list(entries):
                 found.append(f"{event} must be a list of objects")
             elif self.host.nests_handlers and not all(_is_object_list(entry.get("hooks")) for entry in entries):
                 found.append(f'each entry under {event} needs a "hooks" list of objects')
@@ -73,9 +74,7 @@ class Settings:
             timeouts = [value for key, value in handler.items() if key.startswith("timeout")]
             if any(type(value) not in (int, float) or value <= 0 for value in timeouts):
                 found.append(f"a timeout under {event} must be a positive number")
-            if handler.get("type", "command") == "command" and not (
-                self.host.command_of(handler) or "powershell" in handler
-            ):
+            if handler.get("type", "command") == "command" and not self.host.command_of(handler):
                 found.append(f"a hook under {event} has no command")
             if not isinstance(entry.get("matcher") or "", str):
                 found.append(f"a matcher under {event} must be a string")
@@ -94,8 +93,10 @@ class Settings:
             if present:
                 _, entry, handler = present[0]
                 stale = [row for row in stale if row[2] is not handler]
+                if has_time_for(self.host, handler, script):  # a wider matcher or another time-out is the user's
+                    wanted.pop(self.host.timeout_key)
                 handler.update(wanted)
-                if matcher and len(entry.get("hooks", ())) < 2:
+                if not covers(self.host, entry.get("matcher"), matcher) and len(entry.get("hooks", ())) < 2:
                     entry["matcher"] = matcher
             else:
                 self.table[event].append(self.host.entry(matcher, wanted))
@@ -118,9 +119,11 @@ class Settings:
 
     def substance(self) -> tuple[Json, Json]:
         """Its hooks and its other keys, without the empty frame that `add_ours` may have put around them."""
-        frame, table = self.host.empty_settings(), self.table
-        others = {k: v for k, v in self.values.items() if v is not table and frame.get(k, ...) != v}
-        return {event: entries for event, entries in table.items() if entries}, {} if table is self.values else others
+        hooks = {event: entries for event, entries in self.table.items() if entries}
+        if self.table is self.values:
+            return hooks, {}
+        frame = self.host.empty_settings().items()
+        return hooks, {k: v for k, v in self.values.items() if v is not self.table and (k, v) not in frame}
 
     def rendered(self) -> bytes | None:
         """In the file's own indentation and line ends; the very same bytes if nothing changed."""
@@ -131,5 +134,9 @@ class Settings:
         return text.replace("\n", "\r\n" if "\r\n" in self.text else "\n").encode(errors="backslashreplace")
 
 
+def _objects_in(value: object) -> list[Json]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
 def _is_object_list(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+    return _objects_in(value) == value

@@ -7,6 +7,7 @@ import os
 from ..checks.check import checks_of
 from ..checks.ledger import ledgers_of
 from ..config import FILE_NAME
+from ..config_review import prompt_patterns, unknown_keys
 from ..folders import REGENERABLE, STATE, join, real
 from ..globs import wildcard
 from ..masking import excerpt, listing, mask
@@ -16,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..checks.snapshot import Snapshot
     from ..checks.tree import Tree
-    from ..config import Config
     from ..event import Event
 
 _MOST_CHARACTERS = 8000  # hosts cut context at about 10,000
@@ -32,7 +32,7 @@ def handle(event: Event) -> Verdict:
     now = tree.look() if event.source == "compact" and ledgers[0].seen else ledgers[0].catch_up()
     event.project.store.prune()
     notes = [text for branch, text in config.get("context.branches", {}).items() if wildcard(branch, now.branch)]
-    warnings = config_warnings(config)
+    warnings = unknown_keys(config) + prompt_patterns(config)[1]
     if not event.session.known:
         warnings.append(f"agent-hooks cannot write to {STATE}/, so the gates, approvals and logs are off.")
     lines = [*_facts(tree, now), *(f"Note: {note}" for note in [*notes, *config.get("context.notes", ())]), *warnings]
@@ -41,16 +41,6 @@ def handle(event: Event) -> Verdict:
     for name in names:
         text += "\n\n" + _file(tree, name, max((_MOST_CHARACTERS - len("\n".join(lines))) // len(names) - 200, 0))
     return Verdict(context=text[:_MOST_CHARACTERS], notice="\n".join(warnings))
-
-
-def config_warnings(config: Config) -> list[str]:
-    warnings = []
-    for place, known in config.unknown_keys:
-        from difflib import get_close_matches
-
-        nearest = get_close_matches(place.rpartition(".")[2], list(known), n=1, cutoff=0)[0]
-        warnings.append(f'{FILE_NAME}: the key "{excerpt(place)}" is unknown and ignored. Did you mean "{nearest}"?')
-    return warnings
 
 
 def _facts(tree: Tree, now: Snapshot) -> list[str]:

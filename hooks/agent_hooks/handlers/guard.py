@@ -16,11 +16,12 @@ def handle(event: Event) -> Verdict:
         return Verdict()
     from ..policy.messages import message
 
-    deciding = found[0]
-    reason = message(deciding, event.project)
-    # One approval covers the whole call, so the user must hear of everything in it that asks.
-    others = [
-        f for f in found[1:] if f.decision == "ask" == deciding.decision and f.effect.argv != deciding.effect.argv
-    ]
-    reason += "".join(f"\nAlso [{other.rule}] {message(other, event.project).splitlines()[0]}" for other in others[:4])
-    return Verdict(deciding.decision, reason + f"\nAnd {len(others) - 4} more." * (len(others) > 4), rule=deciding.rule)
+    deciding, *rest = found
+    lines = [message(deciding, event.project)]
+    if deciding.decision == "ask":
+        # One approval covers the whole call, so the user must hear of everything in it that asks.
+        others = [other for other in rest if other.decision == "ask" and other.effect.argv != deciding.effect.argv]
+        lines += [f"Also [{other.rule}] {message(other, event.project).splitlines()[0]}" for other in others[:4]]
+        if others[4:]:
+            lines.append(f"And {len(others) - 4} more.")
+    return Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)

@@ -2,53 +2,42 @@
 
 from __future__ import annotations
 
-import re
-
 from ..approvals import redeem
 from ..checks.ledger import ledgers_of
-from ..config import FILE_NAME
-from ..errors import HookError
+from ..config_review import prompt_patterns
 from ..hosts import HOSTS
+from ..hosts.base import MACHINE_PROMPTS
 from ..verdict import Verdict, combine
 from ..words import occurrences
 from .evidence import demands
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from ..config import Config
     from ..event import Event
 
-# Notifications from the host, and our own stop feedback, which some hosts send back as a prompt.
-_NOT_TYPED = re.compile(
-    r"\s*(?:<(?:task-notification|hook_prompt|system[-_](?:reminder|notification)|subagent_notification"
-    r"|teammate-message|agent-message|local-command-\w+)|(?:Stop hook feedback:\s*)?\[stop\.\w+\] )"
-)
+_OUR_FEEDBACK = "[stop."  # which some hosts send back as a prompt
 
 
 def handle(event: Event) -> Verdict:
-    if _NOT_TYPED.match(event.prompt):
+    if event.prompt.lstrip().startswith((*MACHINE_PROMPTS, _OUR_FEEDBACK)):
         return Verdict()
-    config = event.project.config
-    may_be_echo = "[stop." in event.prompt or (event.host in HOSTS and HOSTS[event.host].resends_blocks)
-    event.session.start_turn(may_be_echo, typed=True, **demands(event.prompt, config))
-    verdict = redeem(event) or combine(
-        Verdict.deny(entry["block"], "prompts.block") if "block" in entry else Verdict(context=entry.get("context", ""))
-        for entry, pattern in routes(config)
-        if occurrences(entry.get("keywords", ()), event.prompt) or (pattern and pattern.search(event.prompt))
-    )
+    may_be_echo = _OUR_FEEDBACK in event.prompt or (event.host in HOSTS and HOSTS[event.host].resends_blocks)
+    event.session.start_turn(may_be_echo, typed=True, **demands(event.prompt, event.project.config))
+    verdict = redeem(event) or _route(event)
     if verdict.decision == "pass":
         for ledger in ledgers_of(event, event.session.ledger_roots()):
             ledger.catch_up()
     return verdict
 
 
-def routes(config: Config) -> list[tuple[dict[str, Any], re.Pattern[str] | None]]:
-    found = []
-    for index, entry in enumerate(config.get("prompts", ())):
-        try:
-            found.append((entry, re.compile(entry["pattern"]) if "pattern" in entry else None))
-        except re.error as error:
-            raise HookError(f"{FILE_NAME}: prompts[{index}].pattern is not a regular expression: {error}") from None
-    return found
+def _route(event: Event) -> Verdict:
+    patterns, mistakes = prompt_patterns(event.project.config)
+    verdicts = [Verdict(notice=mistake) for mistake in mistakes]
+    for index, entry in enumerate(event.project.config.get("prompts", ())):
+        fits_pattern = index in patterns and patterns[index].search(event.prompt)
+        if fits_pattern or occurrences(entry.get("keywords", ()), event.prompt):
+            blocks = "block" in entry
+            verdicts.append(
+                Verdict.deny(entry["block"], "prompts.block") if blocks else Verdict(context=entry.get("context", ""))
+            )
+    return combine(verdicts)

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-BLOCKABLE = ("UserPromptSubmit", "PreToolUse", "Stop")
+# How prompts start that a host has made, not a person.
+MACHINE_PROMPTS = (
+    *("<task-notification", "<hook_prompt", "<system-reminder", "<system_reminder", "<system-notification"),
+    *("<system_notification", "<subagent_notification", "<teammate-message", "<agent-message", "<local-command-"),
+    "Stop hook feedback:",
+)
 
 
 class Host:
@@ -41,6 +46,8 @@ class Host:
     resends_blocks = False  # a blocked stop comes back through the prompt event
     nests_handlers = True  # an entry in its settings holds a list of handlers, rather than being one
     rewrite_key = "updatedInput"
+    timeout_key = "timeout"
+    exact_name_matchers = False  # a matcher of plain names selects just those, rather than being a regex
     # What the launcher prints when it cannot start us; %s is the message.
     launch_failure = '{"systemMessage":"%s"}'
 
@@ -53,6 +60,10 @@ class Host:
     def workspace_roots(self, payload: Json) -> list[str]:
         return [from_host(os.environ[self.project_variable])] if os.environ.get(self.project_variable) else []
 
+    def folder(self, payload: Json) -> str:
+        """Where the call runs."""
+        return from_host(fields.text(payload, "cwd"))
+
     def added_folders(self, root: str) -> list[str]:
         """Folders outside the project that the user has opened to the agent in the host's settings."""
         return []
@@ -62,7 +73,7 @@ class Host:
         found: Json = {
             "name": event,
             "session_id": fields.text(payload, "session_id"),
-            "cwd": from_host(fields.text(payload, "cwd")),
+            "cwd": self.folder(payload),
             "transcript_path": fields.text(payload, "transcript_path"),
             "source": fields.text(payload, "source"),
             "reason": fields.text(payload, "reason"),
@@ -71,7 +82,7 @@ class Host:
             "waiting": bool(payload.get("background_tasks")),
         }
         if event in ("PreToolUse", "PostToolUse", "Error"):
-            found["tool"] = self.tool(payload)
+            found["tool"] = self.reinterpreted(self.tool(payload), found["cwd"])
             found["output"], found["receipt"], found["error"] = self.result(payload)
             if found["error"] and event == "PostToolUse":
                 found["name"] = "Error"
@@ -82,6 +93,10 @@ class Host:
         if not name and not payload:
             raise HookError("the payload holds no tool call")
         return Tool(name, payload.get("tool_input", payload))
+
+    def reinterpreted(self, tool: Tool, cwd: str) -> Tool:
+        """The call with every path that the host may make of its input."""
+        return tool
 
     def result(self, payload: Json) -> tuple[object, str, str]:
         """The tool's raw output, its text for the model, and its error."""
@@ -126,7 +141,7 @@ class Host:
         return settings.get("hooks", {})
 
     def handler(self, command: str, seconds: int) -> Json:
-        return {"type": "command", "command": command, "timeout": seconds}
+        return {"type": "command", "command": command, self.timeout_key: seconds}
 
     def entry(self, matcher: str, handler: Json) -> Json:
         return {
@@ -139,7 +154,7 @@ class Host:
         return {*(name for name, _, _ in self.registrations), *self.events, *self.other_events.split()}
 
     def command_of(self, handler: Json) -> str:
-        return str(handler.get("command") or handler.get("bash") or "")
+        return str(fields.first(handler, "command", "bash", "powershell") or "")
 
     def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
         """Reasons, each with its fix, why registered hooks would still not fire."""

@@ -45,6 +45,7 @@ class ClaudeCode(Host):
         "TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult WorktreeCreate WorktreeRemove "
         "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand"
     )
+    exact_name_matchers = True
     # Claude Code ignores `permission`; Cursor, which also loads this file, blocks the call without it.
     launch_failure = '{"systemMessage":"%s","permission":"allow"}'
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..git import worktrees
 from .base import Host
 
 TYPE_CHECKING = False
@@ -31,6 +32,7 @@ class Codex(Host):
         ("SessionEnd", "", "session_audit"),
     )
     other_events = "PermissionRequest PreCompact PostCompact SubagentStart SubagentStop Interrupt"
+    exact_name_matchers = True
 
     def recognises(self, payload: Json) -> bool:
         return "turn_id" in payload or os.path.basename(str(payload.get("transcript_path"))).startswith("rollout-")
@@ -39,6 +41,8 @@ class Codex(Host):
         return False  # only together with "allow"
 
     def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
+        if os.path.isfile(f"{root}/.git"):  # in a worktree, Codex goes by the main checkout
+            root = worktrees(root)[0]
         found = [
             (f"the top-level key `{key}` makes Codex discard {self.settings_file}", "Remove that key.")
             for key in settings

@@ -52,7 +52,8 @@ class Copilot(Host):
         "notification userPromptTransformed"
     )
     blocks_on_exit_2 = nests_handlers = False
-    resends_blocks = True
+    resends_blocks = exact_name_matchers = True
+    timeout_key = "timeoutSec"
     launch_failure = '{"type":"progress","message":"%s"}'
 
     def recognises(self, payload: Json) -> bool:
@@ -66,7 +67,10 @@ class Copilot(Host):
         return super().read({_CAMEL_CASE.get(key, key): value for key, value in payload.items()}, event)
 
     def tool(self, payload: Json) -> Tool:
-        server, dash, name = fields.text(payload, "tool_name").rpartition("-")
+        # Either part of <server>-<tool> may hold dashes. A snake_case end is the tool; else the verb must stay in it.
+        full_name = fields.text(payload, "tool_name")
+        split = full_name.rpartition if "_" in full_name.rpartition("-")[2] else full_name.partition
+        server, dash, name = split("-")
         return Tool(f"mcp__{server}__{name}", payload.get("tool_input")) if dash else super().tool(payload)
 
     def result(self, payload: Json) -> tuple[object, str, str]:
@@ -91,7 +95,7 @@ class Copilot(Host):
         return {"version": 1, "hooks": {}}
 
     def handler(self, command: str, seconds: int) -> Json:
-        return {"type": "command", "bash": command, "timeoutSec": seconds}
+        return {"type": "command", "bash": command, self.timeout_key: seconds}
 
     def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
         paths = (f"{root}/{self.settings_file}", f"{root}/.github/copilot/settings.json", "~/.copilot/settings.json")

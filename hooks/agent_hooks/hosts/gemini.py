@@ -66,11 +66,12 @@ class Gemini(Host):
         if name.startswith("mcp_"):
             parts = [context.get("server_name"), context.get("tool_name")] if isinstance(context, dict) else []
             return Tool("__".join(map(str, ["mcp", *(parts or name[4:].split("_", 1))])), payload.get("tool_input"))
-        tool = super().tool(payload)
-        # The host reinterprets a path after the hook has seen it, so each reading is judged.
+        return super().tool(payload)
+
+    def reinterpreted(self, tool: Tool, cwd: str) -> Tool:
         readings = [_percent_decoded(path.removeprefix("@")) for path in tool.paths]
-        if name == "replace" and tool.input.get("old_string"):
-            readings += [found for path in readings for found in _found_by_ending(fields.text(payload, "cwd"), path)]
+        if tool.name == "replace" and tool.paths and tool.input.get("old_string"):
+            readings += [found for path in readings for found in _found_by_ending(cwd, path)]
         tool.paths = list(dict.fromkeys(tool.paths + readings))
         return tool
 
@@ -88,8 +89,13 @@ class Gemini(Host):
 
     def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
         paths = (f"{root}/{self.settings_file}", self.other_settings[0])
-        switched_off = [path for path in paths if fields.setting(path, "hooksConfig", "enabled") is False]
-        return [(f"hooksConfig.enabled is false in {path}", "Remove that key.") for path in switched_off]
+        found = []
+        for path in paths:
+            if fields.setting(path, "hooksConfig", "enabled") is False:
+                found.append((f"hooksConfig.enabled is false in {path}", "Remove that key."))
+            if f"--host {self.name}" in str(fields.setting(path, "hooksConfig", "disabled")):
+                found.append((f"hooksConfig.disabled in {path} lists our hooks", "Take them off that list."))
+        return found
 
 
 def _percent_decoded(path: str) -> str:

@@ -22,7 +22,7 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     judge = _Judge(event)
     found = [finding for effect in event.effects if (finding := judge.finding(effect))]
-    return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], not finding.rule.startswith("delete.c")))
+    return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))
 
 
 class _Judge:
@@ -92,8 +92,10 @@ class _Judge:
 
         is_tool = effect.rule == "outbound.mcp"
         name = effect.target if is_tool else host_of(effect.target) if effect.rule == "outbound.http" else ""
-        decisions = self.config.get("outbound.tools" if is_tool else "outbound.hosts", {})
-        chosen = best_match(decisions, name) if name else ""
+        table = self.config.get("outbound.tools" if is_tool else "outbound.hosts", {})
+        # Some hosts join a server's and a tool's name with a dash, so the two joints count as one.
+        joined = {key.replace("__", "-"): decision for key, decision in table.items()}
+        chosen = best_match(joined, name.replace("__", "-")) if name else None
         if effect.kind == "call" and not chosen:
             return None
         return Finding(effect.rule, effect, "others will see it, and it cannot be taken back", name, chosen or "")

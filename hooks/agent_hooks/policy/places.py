@@ -99,7 +99,7 @@ class Places:
         project = self.project
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
         files += [folders.real(folders.join(project.root, plugin)) for plugin in project.config.get("plugins", ())]
-        files += [f"{audit.folder(project)}/{log}" for log in (audit.HOOK_LOG, audit.SESSION_LOG)]
+        files += audit.log_paths(project)
         own = [escape(path[len(project.tree_of(path) or "") :]) for path in files]  # the same in every worktree
         own += [f"{pattern}.[0-9]" for pattern in own if pattern.endswith(".log")]
         return [f"/{FILE_NAME}", folders.STATE, DEFAULT_FOLDER, *own, *_host_settings()]
