@@ -8,6 +8,7 @@ The hooks run on the interpreter that runs this script. No measured command is e
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import os
 import platform
@@ -18,7 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sample_repo import REPO, SHARED, commit_all, make_repo, rows, write
@@ -153,6 +154,18 @@ class Bench:
         print(f"over git status: quality gate {gates[0] - status:.2f} floors, stop gate {gates[1] - status:.2f} floors")
 
 
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """Cores can differ in speed, and alternating processes tend to alternate between them."""
+    if sys.platform == "linux":
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {max(cores)})
+        yield
+        os.sched_setaffinity(0, cores)
+    else:
+        yield
+
+
 def show(name: str, ratios: list[float]) -> None:
     p95 = statistics.quantiles(ratios, n=20, method="inclusive")[-1]
     print(f"{name}: median {statistics.median(ratios):.2f}x, 95th percentile {p95:.2f}x", flush=True)
@@ -172,7 +185,9 @@ def main() -> None:
         floor = statistics.median(bench.seconds(FLOOR) for _ in range(20))
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores, floor {floor * 1e3:.0f} ms")
         for section in args.sections or sections:
-            getattr(bench, section)()
+            # git and Node use several threads, so their sections get every core.
+            with contextlib.nullcontext() if section in ("launcher", "gates") else one_core():
+                getattr(bench, section)()
 
 
 if __name__ == "__main__":

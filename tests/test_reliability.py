@@ -16,6 +16,7 @@ from sample_repo import REPO, git, make_repo, write
 from agent_hooks import audit, jsonio
 from agent_hooks.masking import mask
 from agent_hooks.project import Project
+from agent_hooks.spawn import output_of
 from support import Agent, configure, hook, log_lines, run_process, script_argv
 
 
@@ -200,6 +201,13 @@ def test_no_token_reaches_a_message_or_a_file(repo, command):
 )
 def test_masking_leaves_ordinary_output_alone(text):
     assert mask(text) == text
+
+
+def test_a_programs_output_its_failure_and_its_time_out():
+    assert output_of([sys.executable, "-c", "print('x' * 200_000, end='')"], 60) == b"x" * 200_000
+    assert output_of(["sh", "-c", "echo partial; exit 3"], 60) is None
+    with pytest.raises(TimeoutError):
+        output_of(["sleep", "600"], 0.1)
 
 
 def test_json_agrees_with_the_standard_library():

@@ -11,17 +11,17 @@ from .limits import GIT_SECONDS
 
 def ask(folder: str, *args: str) -> str | None:
     """Git's output, or None where it has no answer: no git, no repo or no such object."""
-    import subprocess
+    from .spawn import output_of
 
     # Without the option, `git status` rewrites the index and can collide with the user's own git.
     command = ["git", "--no-optional-locks", "-C", folder, *args]
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_SECONDS)
+        output = output_of(command, GIT_SECONDS)
     except FileNotFoundError:
         return None
-    except subprocess.TimeoutExpired:
+    except TimeoutError:
         raise HookError(f"`git {args[0]}` took more than {GIT_SECONDS} s") from None
-    return os.fsdecode(done.stdout) if done.returncode == 0 else None
+    return None if output is None else os.fsdecode(output)
 
 
 class Change:
