@@ -5,6 +5,7 @@ Reports each distinct crash, and each input whose cost grows faster than its len
 
 from __future__ import annotations
 
+import argparse
 import os
 import random
 import sys
@@ -100,6 +101,9 @@ def fuzz(root: Path, duration: float, seed: int) -> int:
 
 if __name__ == "__main__":
     os.environ["HOME"] = HOME
-    duration, seed = [*map(int, sys.argv[1:]), *(180, 0)[len(sys.argv) - 1 :]]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seconds", type=int, nargs="?", default=180)
+    parser.add_argument("seed", type=int, nargs="?", default=0)
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(fuzz(make_repo(Path(folder, "project"), dirty=True), duration, seed))
+        sys.exit(fuzz(make_repo(Path(folder, "project"), dirty=True), args.seconds, args.seed))

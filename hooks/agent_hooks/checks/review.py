@@ -26,7 +26,7 @@ class Review:
     def __init__(
         self, event: Event, ledger: Ledger, check: Check, run_deadline: float, deadline: float, edited_file: str
     ) -> None:
-        self.check, self.session = check, event.session
+        self.check, self.session, self.root = check, event.session, ledger.tree.root
         self.name = excerpt(check.name)
         self.result = results.current(event, ledger.tree, check, run_deadline, edited_file)
         self.new: list[str] = []
@@ -57,7 +57,8 @@ class Review:
             return ""
         names = f": {listing(list(dict.fromkeys(self.new)), 8)}" if self.result.named else ""
         older = f" Not counted: {self._counted(self.older, 'older')}." if self.older and self.result.named else ""
-        lines = "".join(f"\n  {line[:200]}" for line in self._lines_that_matter())
+        relative = [line.replace(f"{self.root}/", "") for line in self._lines_that_matter()]
+        lines = "".join(f"\n  {line[:200]}" for line in relative)
         headline = f"{self.name}: {self._counted(self.new, 'new')} since your edits{names}."
         return f"{headline}{lines}\nReproduce with `{excerpt(self.check.command, 400)}`.{older}"
 
