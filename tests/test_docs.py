@@ -32,7 +32,13 @@ def test_the_example_config_is_valid_and_shows_every_key():
 
 def test_the_stated_bounds_are_the_real_ones():
     text = (REPO / "docs/limits.md").read_text().replace(" million", ",000,000").replace(" MB", ",000,000")
-    for bound in (*limits.BUDGETS.values(), limits.PAYLOAD_BYTES, limits.COMMAND_CHARACTERS, limits.NESTING):
+    for bound in (
+        *limits.BUDGETS.values(),
+        limits.PAYLOAD_BYTES,
+        limits.COMMAND_CHARACTERS,
+        limits.NESTING,
+        limits.NAMES,
+    ):
         assert f"| {bound:,}" in text
 
 

@@ -109,6 +109,12 @@ def test_an_oversized_payload_names_the_limit(repo):
     assert "limit of 64,000,000 bytes" in hook(repo, "path_guard", b" " * 64_000_001).stderr
 
 
+@pytest.mark.parametrize(("count", "refused"), [(900, False), (1100, True)])
+def test_the_limit_on_variables(repo, count, refused):
+    reply = Agent(repo).before_shell("".join(f"v{number}=1; ls | wc\n" for number in range(count)))
+    assert "limit of 1,000 variables" in reply.reason if refused else reply.silent
+
+
 def test_a_guard_answers_at_its_own_deadline(repo, tmp_path):
     hooks = shutil.copytree(REPO / "hooks", tmp_path / "hooks")
     limits = hooks / "agent_hooks/limits.py"

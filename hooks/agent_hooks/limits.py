@@ -5,6 +5,7 @@ from .errors import LimitError
 PAYLOAD_BYTES = 64_000_000
 COMMAND_CHARACTERS = 4_000_000
 NESTING = 60
+NAMES = 1000  # variables and functions, which every subshell and branch copies
 COUNTED_ROUNDS = 100  # a loop over more numbers than this is judged once, for any number
 BUDGETS = {"words": 100_000, "commands": 50_000, "expanded characters": 32_000_000, "files searched": 500_000}
 

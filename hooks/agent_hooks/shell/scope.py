@@ -6,6 +6,8 @@ import os
 
 from .. import folders
 from ..effects import UNKNOWN
+from ..errors import LimitError
+from ..limits import NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ class Scope:
         return cls(cwd, {name: [value] for name, value in known.items()})
 
     def copy(self) -> Scope:
+        if len(self.variables) + len(self.functions) > NAMES:
+            raise LimitError(f"the command is past the limit of {NAMES:,} variables and functions")
         other = Scope(self.cwd, dict(self.variables))
         other.functions, other.pushed, other.remote = dict(self.functions), list(self.pushed), self.remote
         return other
