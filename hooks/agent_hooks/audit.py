@@ -34,7 +34,8 @@ def folder(project: Project) -> str:
 
 
 def log_paths(project: Project) -> tuple[str, ...]:
-    return tuple(f"{folder(project)}/{log}" for log in (HOOK_LOG, SESSION_LOG))
+    place = folder(project)
+    return f"{place}/{HOOK_LOG}", f"{place}/{SESSION_LOG}"
 
 
 def timestamp() -> str:

@@ -6,7 +6,7 @@ import os
 
 from .. import git
 from ..effects import UNKNOWN, Effect
-from ..folders import BUILD_OUTPUT, is_regenerable, real, relative_to, within
+from ..folders import BUILD_OUTPUT, is_regenerable, real, relative_to
 from .paths import SameCall, judge_change
 from .places import forms_of
 from .rules import Finding
@@ -32,6 +32,7 @@ class Losses:
         self._saves = saves  # the judge adds each stash and commit; git is asked only if a loss follows
         self._saved: dict[str, _Saved] = {}
         self._changes: dict[tuple[str, ...], list[git.Change]] = {}
+        self._by_place: dict[str, dict[str, list[git.Change]]] = {}
         self._older: dict[str, set[str] | None] = {}
 
     def judge_delete(self, effect: Effect) -> Finding | None:
@@ -57,9 +58,8 @@ class Losses:
         if tree is None or not os.path.lexists(path) or is_regenerable(relative_to(path, tree)):
             return []
         top = git.top_level(os.path.dirname(path))
-        changes = self._unsaved(top) if top else _files_without_git(tree, path)
+        touched = self._unsaved_under(top, path) if top else _files_without_git(tree, path)
         base = top or tree
-        touched = [c for c in changes if within(f"{base}/{c.path}".rstrip("/"), path)]
         return [f"{base}/{c.path}" for c in touched if c.code != "??" or self._is_older(f"{base}/{c.path}")]
 
     def _status(self, folder: str, *pathspecs: str) -> list[git.Change]:
@@ -76,8 +76,21 @@ class Losses:
         changes, saved = self._status(folder, *pathspecs), self._saved.get(git.top_level(folder) or "")
         return [c for c in changes if not saved or (c.path not in saved.committed and c.path not in saved.stashed)]
 
+    def _unsaved_under(self, top: str, path: str) -> list[git.Change]:
+        """From an index by file and folder, since one `git clean` or `find` can ask about thousands of paths."""
+        self._replay_saves()
+        if top not in self._by_place:
+            index = self._by_place[top] = {}
+            for change in self._unsaved(top):
+                place = change.path.rstrip("/")
+                while place:
+                    index.setdefault(place, []).append(change)
+                    place = place.rpartition("/")[0]
+        return self._by_place[top].get(relative_to(path, top), [])
+
     def _replay_saves(self) -> None:
         for save in self._saves:
+            self._by_place.clear()
             folder = real(save.target)
             if not (top := git.top_level(folder)):
                 continue

@@ -58,6 +58,8 @@ class Places:
     def __init__(self, project: Project, host: str = "") -> None:
         self.project, self.host = project, host
         self.home = folders.real(folders.home())
+        self._homes = {self.home, folders.home()}  # resolved, and as written
+        self._temps: set[str] = set()
         self.new_trees: list[str] = []  # worktrees that the command itself adds
         self.ignore_case = _ignores_case(project.root)
         self._patterns: dict[str, tuple[Patterns, Patterns]] = {}
@@ -110,14 +112,13 @@ class Places:
         for entry in entries:
             sign, body = ("!", entry[1:]) if entry.startswith("!") else ("", entry)
             if body.startswith("~"):
-                full += [sign + escape(home) + body[1:] for home in {self.home, folders.home()}]
+                full += [sign + escape(home) + body[1:] for home in self._homes]
             elif body.startswith(("/", "../")):
                 full.append(sign + os.path.normpath(folders.join(escape(self.project.root), body)))
         return Patterns(entries, self.ignore_case), Patterns(full, self.ignore_case)
 
     def is_secret(self, forms: list[str]) -> bool:
-        homes = {self.home, folders.home()}
-        return any(is_secret(path, home) for path in forms for home in homes) or self.listed("secret", forms)
+        return any(is_secret(path, home) for path in forms for home in self._homes) or self.listed("secret", forms)
 
     def is_settings_folder(self, forms: list[str]) -> bool:
         """Whether a host keeps its hook settings right in it, as in `.claude`."""
@@ -141,8 +142,8 @@ class Places:
     def is_scratch(self, path: str) -> bool:
         if self.tree_of(path):
             return False
-        temps = {folders.real(temp) for temp in (*_TEMP_FOLDERS, folders.temp())} - {"/"}
-        temp = max((temp for temp in temps if within(path, temp) and path != temp), key=len, default="")
+        self._temps = self._temps or {folders.real(temp) for temp in (*_TEMP_FOLDERS, folders.temp())} - {"/"}
+        temp = max((temp for temp in self._temps if within(path, temp) and path != temp), key=len, default="")
         if temp:
             # The child that holds the project or the home folder is somebody's work, not scratch.
             child = f"{temp}/{relative_to(path, temp).partition('/')[0]}"
