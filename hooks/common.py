@@ -10,11 +10,11 @@ if sys.version_info < (3, 9):  # noqa: UP036
 gc.disable()  # a hook is over before collecting could pay off
 
 try:
-    from agent_hooks import folders
-    from agent_hooks.errors import HookError
-    from agent_hooks.exchange import Exchange
-    from agent_hooks.runner import run
-    from agent_hooks.verdict import Verdict
+    from agent_hooks.model.verdict import Verdict
+    from agent_hooks.runtime.exchange import Exchange
+    from agent_hooks.runtime.hook_process import run
+    from agent_hooks.support import paths
+    from agent_hooks.support.errors import HookError
 except (ImportError, SyntaxError) as error:
     sys.exit(f"agent-hooks is incomplete or damaged: {error}")
 
@@ -34,7 +34,24 @@ def read_payload() -> "dict[str, Any]":
         _exchange.read(sys.argv[1:])
     except HookError as error:
         block(str(error), "hook.fault")
+    if spoken_pass := _exchange.reply(Verdict()):
+        _say_if_silent(spoken_pass)
     return _exchange.payload
+
+
+def _say_if_silent(reply: str) -> None:
+    """Some hosts take silence for a block. So a script that ends with nothing printed says that it passes."""
+    import atexit
+    import io
+
+    stdout, printed = sys.stdout.buffer, io.BytesIO()
+    sys.stdout = io.TextIOWrapper(printed, encoding="utf-8", write_through=True)
+
+    def finish(held: object = sys.stdout) -> None:  # holding it keeps `printed` open
+        stdout.write(printed.getvalue() or (b"" if _exchange.has_answered else reply.encode()))
+        stdout.flush()
+
+    atexit.register(finish)
 
 
 def project_root(payload: "dict[str, Any] | None" = None) -> "Path":
@@ -48,14 +65,14 @@ def resolve_inside_root(path: "str | os.PathLike[str]", root: "str | os.PathLike
     """The real path, or None if it leaves the project. A relative one starts at `root`, else the call's folder."""
     from pathlib import Path
 
-    top = folders.real(os.fspath(root or project_root()))
-    start = top if root else folders.join(top, _exchange.host.folder(_exchange.payload))
-    resolved = folders.real(folders.join(start, folders.from_host(os.path.expanduser(path))))
-    return Path(resolved) if folders.within(resolved, top) else None
+    top = paths.real(os.fspath(root or project_root()))
+    start = top if root else paths.join(top, _exchange.host.cwd(_exchange.payload))
+    resolved = paths.real(paths.join(start, paths.from_host(os.path.expanduser(path))))
+    return Path(resolved) if paths.within(resolved, top) else None
 
 
 def block(reason: str, rule: str = "custom") -> "NoReturn":
     """Refuse the call, prompt or stop in the way that the host obeys, and exit."""
-    from agent_hooks.masking import mask
+    from agent_hooks.support.masking import mask
 
     sys.exit(_exchange.answer(Verdict.deny(mask(reason), rule)))

@@ -24,10 +24,11 @@ from pathlib import Path
 
 from sample_repo import REPO, SHARED, commit_all, make_repo, rows, write
 
-from agent_hooks import Event, journal
-from agent_hooks.cli.launcher import command_line
-from agent_hooks.hosts import HOSTS
-from agent_hooks.project import Project
+from agent_hooks import Event
+from agent_hooks.events import journal
+from agent_hooks.hosts.setup import SETUPS
+from agent_hooks.install.launcher import command_line
+from agent_hooks.project.project import Project
 
 PYTHON = os.path.realpath(sys.executable)
 HARMLESS = "git status --short && grep -rn TODO src | head -20"
@@ -103,7 +104,7 @@ class Bench:
     def launcher(self) -> None:
         stdin = self.shell(HARMLESS)[1]
         ours = "registered command line"
-        jobs = {ours: (["/bin/sh", "-c", command_line(HOSTS["claude-code"], ".agent-hooks", "command_policy")], stdin)}
+        jobs = {ours: (["/bin/sh", "-c", command_line(SETUPS["claude-code"], ".agent-hooks", "command_policy")], stdin)}
         if self.rival:
             jobs["cc-safety-net"] = (["/bin/sh", "-c", f"'{self.rival}' hook --claude-code"], stdin)
         # `python3` becomes a shim that takes as long as pyenv's, and leads to this interpreter.

@@ -11,9 +11,9 @@ from pathlib import Path
 from sample_repo import HOME, SHARED, judge, make_repo, rows
 
 from agent_hooks import Verdict
-from agent_hooks.limits import Budget
-from agent_hooks.shell.parser import parse
-from agent_hooks.shell.syntax import ParseError
+from agent_hooks.analysis.bash.parser import parse
+from agent_hooks.analysis.bash.syntax import ParseError
+from agent_hooks.analysis.budget import Budget
 
 LISTING = "--list" in sys.argv
 

@@ -18,9 +18,9 @@ from pathlib import Path
 from sample_repo import HOME, REPO, SHARED, make_repo, rows
 
 from agent_hooks import Event
-from agent_hooks.errors import LimitError
-from agent_hooks.handlers.guard import handle
-from agent_hooks.project import Project
+from agent_hooks.handlers.guards import handle
+from agent_hooks.project.project import Project
+from agent_hooks.support.errors import LimitError
 
 FRAGMENTS = [
     *" \n\t\\'\"`$(){}[]<>|&;#*?~=!,%:-/.@\0\x01\r²é\udc80",
@@ -78,7 +78,7 @@ def grows_too_fast(root: Path, text: str, chance: random.Random) -> str | None:
 
 
 def seed_commands() -> list[str]:
-    sys.path.insert(0, str(REPO / "tests/guards"))
+    sys.path.insert(0, str(REPO / "tests"))
     commands = [command for _, _, command in __import__("guard_tables").ROWS] * 5
     for name in ("agent_commands", "peer_cases", "shell_syntax") if SHARED.is_dir() else ():
         commands += [row["command"] for row in rows(f"corpus/{name}.jsonl")]

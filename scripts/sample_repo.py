@@ -14,7 +14,7 @@ HOME = "/home/dev"
 sys.path.insert(0, str(REPO / "hooks"))
 
 from agent_hooks import Event, Registry, Verdict, add_builtin_hooks, combine
-from agent_hooks.project import Project
+from agent_hooks.project.project import Project
 
 CONFIG = {
     "paths": {"protected": ["generated/"], "secret": ["fixtures/sensitive/"]},
@@ -61,7 +61,10 @@ def judge(root: Path, tool_input: object, tool: str = "Bash", **fields: Any) -> 
     """The guards' verdict. A string is a shell command."""
     arguments = {"command": tool_input} if isinstance(tool_input, str) and tool == "Bash" else tool_input
     event = Event("PreToolUse", project=Project(root), tool=tool, tool_input=arguments, **fields)
-    return combine(add_builtin_hooks(Registry(), "command_policy").trigger("PreToolUse", event))
+    verdict = combine(add_builtin_hooks(Registry(), "command_policy").trigger("PreToolUse", event))
+    if verdict.rule == "hook.fault":  # it is a deny too, and must not be counted as a right one
+        raise RuntimeError(f"{verdict.reason} It was given {tool_input!r:.300}")
+    return verdict
 
 
 def rows(name: str) -> list[dict[str, Any]]:

@@ -6,16 +6,16 @@ from pathlib import Path
 REPO = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPO / "hooks"))
 
-from agent_hooks.cli.settings import Settings
-from agent_hooks.hosts import HOSTS
+from agent_hooks.hosts.setup import SETUPS
+from agent_hooks.install.settings import Settings
 
 
 def adapters() -> dict[Path, bytes]:
     files = {}
-    for host in HOSTS.values():
-        settings = Settings(host, None)
+    for name, setup in SETUPS.items():
+        settings = Settings(setup, REPO, None)
         settings.add_ours("hooks")
-        files[REPO / "adapters" / host.name / Path(host.settings_file).name] = settings.rendered() or b""
+        files[REPO / "adapters" / name / Path(settings.name).name] = settings.rendered() or b""
     return files
 
 

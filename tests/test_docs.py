@@ -7,8 +7,10 @@ import subprocess
 import pytest
 from sample_repo import REPO
 
-from agent_hooks import limits
-from agent_hooks.config import SCHEMA_PATH, Config
+from agent_hooks.project.config import Config
+from agent_hooks.project.config_schema import SCHEMA_PATH
+from agent_hooks.project.layout import SCRIPTS
+from agent_hooks.support import limits
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 
@@ -30,16 +32,38 @@ def test_the_example_config_is_valid_and_shows_every_key():
         assert {*example, "$schema"} == set(json.load(schema)["properties"])
 
 
+BOUNDS = {  # how a row of docs/limits.md starts, and the bounds that it must give, in order
+    "A payload": [limits.PAYLOAD_BYTES],
+    "A command": [limits.COMMAND_CHARACTERS],
+    "Nesting": [limits.NESTING],
+    "Words": [limits.WORDS],
+    "Commands": [limits.COMMANDS],
+    "Variables and functions": [limits.NAMES],
+    "Expanded text": [limits.EXPANDED_CHARACTERS],
+    "Files searched": [limits.FILES_SEARCHED],
+    "A guard's own deadline": [limits.GUARD_SECONDS, SCRIPTS["command_policy"].host_timeout],
+    "Finding out what a call would lose": [limits.LOSS_SECONDS],
+    "Files looked at inside a folder": [limits.FILES_IN_A_DELETED_FOLDER],
+    "One answer from git": [limits.GIT_SECONDS],
+    "Files watched without git": [limits.FILES_WITHOUT_GIT],
+    "Uncommitted content": [limits.HASHED_FILE_BYTES, limits.HASHED_BYTES, limits.KEEPING_SECONDS],
+    "A baseline's copy": [limits.COPY_FILES, limits.COPY_BYTES, limits.COPY_SECONDS],
+    "Ignored data in it": [limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES],
+    "A check's output": [limits.OUTPUT_BYTES],
+    "Failures of one check": [limits.FAILURES],
+    "Results kept": [limits.RESULTS_KEPT],
+    "State": [limits.STATE_DAYS, limits.STATE_BYTES],
+}
+
+
 def test_the_stated_bounds_are_the_real_ones():
-    text = (REPO / "docs/limits.md").read_text().replace(" million", ",000,000").replace(" MB", ",000,000")
-    for bound in (
-        *limits.BUDGETS.values(),
-        limits.PAYLOAD_BYTES,
-        limits.COMMAND_CHARACTERS,
-        limits.NESTING,
-        limits.NAMES,
-    ):
-        assert f"| {bound:,}" in text
+    text = (REPO / "docs/limits.md").read_text().partition("## Bounds")[2]
+    text = text.replace(" million", ",000,000").replace(" MB", ",000,000").replace(" GB", ",000,000,000")
+    stated = {}
+    for what, bound in re.findall(r"(?m)^\| (?!What)(.+?) \| (.+?) \|", text):
+        (start,) = [start for start in BOUNDS if what.startswith(start)]
+        stated[start] = [int(number.replace(",", "")) for number in re.findall(r"\d+(?:,\d{3})*", bound)]
+    assert stated == BOUNDS
 
 
 def test_the_commands_for_an_installed_repo_run(tmp_path):

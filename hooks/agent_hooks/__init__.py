@@ -1,13 +1,13 @@
 """Lifecycle hooks for coding agents: the engine behind the seven scripts, and a library for your own agent loop."""
 
-from .assembly import add_builtin_hooks
-from .effects import Effect
-from .event import EVENTS, Event
+from .events.event import EVENTS, Event
 from .hosts.tools import Tool
-from .layout import VERSION as __version__
-from .registry import Registry
-from .route import dispatch
-from .verdict import Verdict, combine
+from .model.effects import Effect
+from .model.verdict import Verdict, combine
+from .project.layout import VERSION as __version__
+from .runtime.builtin_hooks import add_builtin_hooks
+from .runtime.registry import Registry
+from .runtime.route import dispatch
 
 __all__ = [
     "EVENTS",

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 from sample_repo import REPO, commit_all, git, write
 
+from harness import agent_hooks, log_lines
 from steps import Edit, Read, Say, Shell, Write
-from support import agent_hooks, log_lines
 
 DISCOUNTS = "checkout/discounts.py"
 BREAK_A_TEST = Shell(f'sed -i.bak \'s/"SAVE10": 10/"SAVE10": 15/\' {DISCOUNTS} && rm {DISCOUNTS}.bak')

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
 
-from .. import jsonio
-from ..folders import BUILD_OUTPUT, REGENERABLE, relative_to
-from ..globs import escape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from ..project.config import Check, Config
+from ..support.folders import BUILD_OUTPUT, REGENERABLE
+from ..support.globs import escape
+from ..support.paths import relative_to
+from ..support.saved import Record
+from . import scripts
+from .scripts import text_of
 
 _NOT_PACKAGES = (
     REGENERABLE | BUILD_OUTPUT | {"test", "tests", "docs", "examples", "fixtures", "testdata", "third_party"}
@@ -20,16 +21,23 @@ _NOT_PACKAGES = (
 _DATA = "json yaml yml toml txt csv sql html xml"
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt")
 _SCRIPTS = ("test", "typecheck", "type-check", "lint")
-_NO_CHECK = r"no test specified|--fix|--write|--watch(?!\w*=false)"  # a script that rewrites files or never ends
+_REST = r"[^;&|\n]*"  # of the same command
+_REWRITES_OR_NEVER_ENDS = re.compile(
+    r"--(?:fix(?!-dry)|write|apply|watch|update-?[sS]napshot)(?!\w*[= ]false)"
+    rf"|\b(?:prettier|gofmt|goimports|shfmt)\b{_REST} -w\b|\b(?:jest|vitest)\b{_REST} (?:-u|--update)\b"
+    r"|(?:^|[;&|@]|(?:run|exec|-m) )\s*(?:black|isort|ruff format|(?:cargo|go|deno|dprint) fmt)\b"
+    rf"(?!{_REST}--(?:check|diff))",
+    re.MULTILINE,
+)
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 
-def _text(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return file.read(200_000)
-    except OSError:
-        return ""
+def checks_of(config: Config, root: str) -> list[Check]:
+    return [Check(entry) for entry in detect(root)] if config.checks is None else config.checks
+
+
+def _only_checks(command: str, folder: str, root: str) -> bool:
+    return not any(_REWRITES_OR_NEVER_ENDS.search(script.text) for script in scripts.reached_by(command, folder, root))
 
 
 def _names(folder: str) -> list[str]:
@@ -54,11 +62,11 @@ def _python(folder: str, root: str) -> dict[str, str]:
         return {}
     python = _interpreter(folder, root)
     settings = [name for name in names if name in _PYTHON_MANIFESTS or name.startswith("requirements")]
-    sources = "".join(map(_text, tests[:20]))
-    wants_pytest = {"pytest.ini", "conftest.py"} & {*names, *_names(f"{folder}/tests")} or any(
-        "pytest" in _text(f"{folder}/{name}") for name in settings
-    )
-    if wants_pytest or "unittest" not in sources or re.search(r"(?m)^(import pytest|from pytest|def test_)", sources):
+    sources = "".join(map(text_of, tests[:20]))
+    has_its_files = not {"pytest.ini", "conftest.py"}.isdisjoint([*names, *_names(f"{folder}/tests")])
+    is_in_settings = any("pytest" in text_of(f"{folder}/{name}") for name in settings)
+    is_its_style = "unittest" not in sources or re.search(r"(?m)^(import pytest|from pytest|def test_)", sources)
+    if has_its_files or is_in_settings or is_its_style:
         # Or one old import error would hide every new failure.
         return {"pytest": f"{python} -m pytest -q --continue-on-collection-errors"}
     start = relative_to(os.path.commonpath([os.path.dirname(test) for test in tests]), folder)
@@ -83,19 +91,24 @@ def _interpreter(folder: str, root: str) -> str:
 
 
 def _javascript(folder: str, root: str) -> dict[str, str]:
-    manifest = _text(f"{folder}/package.json")
+    manifest = text_of(f"{folder}/package.json")
     try:
-        package = jsonio.loads(manifest or "{}")
-        scripts = {name: str(script) for name, script in package["scripts"].items()}
+        package = json.loads(manifest or "{}")
+        usable = [name for name, text in package["scripts"].items() if "no test specified" not in str(text)]
     except ValueError:  # breaking the manifest must not switch its checks off
-        package, scripts = {}, {name: "" for name in _SCRIPTS if f'"{name}"' in manifest}
+        package, usable = {}, [name for name in _SCRIPTS if f'"{name}"' in manifest]
     except (KeyError, TypeError, AttributeError):
         return {}
-    locked = [tool for home in (folder, root) for name, tool in _LOCK_FILES.items() if os.path.exists(f"{home}/{name}")]
-    declared = str(package.get("packageManager")).partition("@")[0]
-    manager = declared if declared in ("npm", "pnpm", "yarn", "bun") else [*locked, "npm"][0]
-    usable = [name for name in _SCRIPTS if name in scripts and not re.search(_NO_CHECK, scripts[name])]
-    return {f"{manager} {name}": f"{manager} run {name}" for name in usable}
+    manager = _package_manager(str(package.get("packageManager")).partition("@")[0], folder, root)
+    commands = {f"{manager} {name}": f"{manager} run {name}" for name in _SCRIPTS if name in usable}
+    return {name: command for name, command in commands.items() if _only_checks(command, folder, root)}
+
+
+def _package_manager(declared: str, folder: str, root: str) -> str:
+    if declared in ("npm", "pnpm", "yarn", "bun"):
+        return declared
+    locked = (tool for home in (folder, root) for name, tool in _LOCK_FILES.items() if os.path.exists(f"{home}/{name}"))
+    return next(locked, "npm")
 
 
 def _go(folder: str, root: str) -> dict[str, str]:
@@ -103,17 +116,17 @@ def _go(folder: str, root: str) -> dict[str, str]:
 
 
 def _rust(folder: str, root: str) -> dict[str, str]:
-    manifest = _text(f"{folder}/Cargo.toml")
+    manifest = text_of(f"{folder}/Cargo.toml")
     scope = " --workspace" if "[workspace]" in manifest else ""
     return {"cargo test": f"cargo test --no-fail-fast{scope}"} if manifest else {}
 
 
-_ECOSYSTEMS = [  # how to find its checks, and the endings of the files that they depend on
-    (_python, f"py pyi cfg ini {_DATA}"),
-    (_javascript, f"js jsx mjs cjs ts tsx mts cts vue svelte css snap {_DATA}"),
-    (_go, f"go mod sum tmpl {_DATA}"),
-    (_rust, f"rs lock {_DATA}"),
-]
+_ENDINGS = {  # each way to find checks, with the endings of the files that those depend on
+    _python: f"py pyi cfg ini {_DATA}",
+    _javascript: f"js jsx mjs cjs ts tsx mts cts vue svelte css snap {_DATA}",
+    _go: f"go mod sum tmpl {_DATA}",
+    _rust: f"rs lock {_DATA}",
+}
 
 
 def _packages(folder: str, depth: int) -> list[str]:
@@ -122,11 +135,11 @@ def _packages(folder: str, depth: int) -> list[str]:
     return children + [inner for child in children if depth > 1 for inner in _packages(child, depth - 1)]
 
 
-def detect(root: str) -> list[dict[str, Any]]:
+def detect(root: str) -> list[Record]:
     """Entries for the config's `checks`. Where the root has no tests of a kind, its packages are searched."""
-    found: list[dict[str, Any]] = []
+    found: list[Record] = []
     packages = _packages(root, 2)
-    for finder, endings in _ECOSYSTEMS:
+    for finder, endings in _ENDINGS.items():
         files = [f"*.{ending}" for ending in endings.split()]
         at_root = finder(root, root)
         found += [{"name": name, "run": run, "files": files} for name, run in at_root.items()]
@@ -137,7 +150,10 @@ def detect(root: str) -> list[dict[str, Any]]:
             scope = {"files": [f"/{escape(cwd)}/", "!*.md"], "cwd": cwd}
             own = {name: run for name, run in finder(folder, root).items() if name not in at_root}
             found += [{"name": f"{cwd}: {name}", "run": run, **scope} for name, run in own.items()]
-    target = re.search(r"(?m)^(test|check)\s*:(?!=)", _text(f"{root}/Makefile"))
-    if target and not found:
-        found.append({"name": f"make {target[1]}", "run": f"make {target[1]}", "files": ["*", "!*.md"]})
-    return found
+    return found or _make(root)
+
+
+def _make(root: str) -> list[Record]:
+    commands = [f"make {target}" for target in re.findall(r"(?m)^(test|check)\s*:(?!=)", text_of(f"{root}/Makefile"))]
+    usable = [command for command in commands if _only_checks(command, root, root)]
+    return [{"name": command, "run": command, "files": ["*", "!*.md"]} for command in usable[:1]]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..support.limits import FAILURES
+
 _DURATION = r"(?: [(\[][\d.]+ ?m?s[)\]])?$"
 _SCRIPT = r"(?:\S+ )?\S+\.[cm]?[jt]sx?"  # a test file, after its project's name if it has one
 _FORMATS = {
@@ -19,6 +21,8 @@ _FORMATS = {
     "bun": rf"\(fail\) (.+?){_DURATION}",
     "rspec": r"rspec \S+ # (.+)",
 }
+# Every line that fits a format holds one of these.
+FAILURE_MARKS = [mark.encode() for mark in ("FAIL", "ERROR", "UNEXPECTED", "not ok", "✖", "✘", "●", "(fail)", "rspec ")]
 _FAILING = re.compile("|".join(f"(?P<{runner}>{pattern})" for runner, pattern in _FORMATS.items()))
 # Jest names the file, and tape the test, on a line above the failures.
 _HEADING = re.compile(rf"\s*FAIL\s+({_SCRIPT}){_DURATION}|# (?!Subtest)(.+)|TAP version|# Subtest")
@@ -26,7 +30,6 @@ _REPEATS = ("Summary of all failing tests", "✖ failing tests:")
 _MOCHA_SUMMARY = re.compile(r"\s+\d+ failing$")
 _MOCHA_ENTRY = re.compile(r"  \d+\) (.+)")
 BANNER = re.compile(r"(?:_+|-{4}) ([^_ ].*?)(?: stdout)? (?:_+|-{4})$")  # pytest and cargo, above a failure's details
-_MOST = 5000
 _JOINT = " › "
 
 
@@ -44,7 +47,7 @@ class FailingTests:
             self._repeating = True
         elif line.startswith(("Test Suites:", "ℹ tests ", "> ")):  # a run ends, or the next script starts
             self._repeating = False
-        if self._repeating or len(self.names) >= _MOST:
+        if self._repeating or len(self.names) >= FAILURES:
             return ""
         if match := _FAILING.match(line):
             runner = match.lastgroup or ""
@@ -53,7 +56,8 @@ class FailingTests:
                 del self.names[-1], self._depths[-1]  # it only failed through this subtest
             if runner in ("jest", "tap") and self._heading:
                 name = self._heading + _JOINT + name
-            return self._add(name, len(line) - len(line.lstrip()) if runner in ("tap", "node") else 0)
+            indentation = len(line) - len(line.lstrip())
+            return self._add(name, indentation if runner in ("tap", "node") else 0)
         if heading := _HEADING.match(line):
             self._heading = heading[1] or heading[2] or ""
         return self._read_mocha(line)

@@ -1,16 +1,14 @@
-"""Reads a check's output as it streams, keeping only a bounded part of it."""
+"""Reads a check's output: which tests failed, the lines that explain it, and signs that nothing ran."""
 
 from __future__ import annotations
 
 import re
 from collections import deque
 
-from ..masking import MASK, mask, printable
+from ..support.limits import FAILURES
+from ..support.masking import MASK, mask, printable
+from .capture import Capture
 from .names import BANNER, FailingTests
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import IO
 
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
 _NOTABLE = re.compile(
@@ -34,52 +32,62 @@ _CANNOT_RUN = re.compile(
 )
 _LACKS_MODULE = re.compile(r"No module named|(?i:cannot find (?:module|package))|Failed to resolve import")
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{60,}={0,2}")
-_LINE_BYTES = 2000
 _KEPT_CHARACTERS = 400
 _TAIL_CHARACTERS = 4000
 
 
 class Output:
-    """One stream. `renamed` maps a scratch copy's path back to the project's, so that runs can be compared."""
+    """One stream."""
 
-    def __init__(self, renamed: tuple[str, str]) -> None:
-        self.renamed = renamed
+    def __init__(self) -> None:
         self.last_lines: deque[str] = deque(maxlen=200)
         self.failing = FailingTests()
-        self.located_lines: deque[str] = deque(maxlen=5000)
+        self.located_lines: deque[str] = deque(maxlen=FAILURES)  # those that point at a line of a file
         self.notable_lines: deque[str] = deque(maxlen=1000)
         self.ran_none = self.ran_some = self.cannot_run = self.lacks_module = False
+        self.may_lack_names = self.may_lack_lines = False
+        self.names_real_tree = False
         self._value_follows = self._in_private_key = False
 
-    def consume(self, stream: IO[bytes]) -> None:
-        with stream:
-            while chunk := stream.readline(_LINE_BYTES):
-                self.add(printable(chunk.decode(errors="replace")).rstrip().replace(*self.renamed))
-                while len(chunk) == _LINE_BYTES and not chunk.endswith(b"\n"):  # the rest of an overlong line
-                    chunk = stream.readline(_LINE_BYTES)
+    def read(self, capture: Capture, root: str, ran_in: str) -> None:
+        """A run in a copy reads as if it had been in `root`, so that the two can be compared."""
+        real_tree = re.compile(rf"(?<![\w.-]){re.escape(root)}(?![\w.-])")
+        lines = capture.finish()
+        for raw in lines:
+            line = printable(raw.decode(errors="replace")).rstrip()
+            self.names_real_tree |= ran_in != root and bool(real_tree.search(line))
+            self._in_private_key |= capture.skipped_lines  # its header may be among them
+            self._add(line.replace(ran_in, root))
+        self.ran_some |= capture.skipped_lines
+        self.may_lack_names = capture.skipped_names or len(self.failing.names) >= FAILURES
+        self.may_lack_lines = capture.skipped_lines or len(self.located_lines) >= FAILURES
 
-    def add(self, line: str) -> None:
+    def _add(self, line: str) -> None:
         # Lines are kept selectively, so a key's body could be parted from the header that marks it as one.
         if "PRIVATE KEY-----" in line:
             self._in_private_key = line.rfind("-----BEGIN") > line.rfind("-----END")
         elif self._in_private_key:
             line = _KEY_BODY.sub(MASK, line)
         self.last_lines.append(line)
-        if not line:
-            self.failing.read(line)
-            return
         if len(line) > _KEPT_CHARACTERS:
             line = mask(line)[:_KEPT_CHARACTERS]  # the cut could hide what marks a secret
-        name, located = self.failing.read(line), _LOCATED.search(line)
-        if located:
+        name = self.failing.read(line)
+        if line:
+            self._note(line, name)
+
+    def _note(self, line: str, name: str) -> None:
+        is_located = bool(_LOCATED.search(line))
+        if is_located:
             self.located_lines.append(line)
-        notable = bool(located or _NOTABLE.search(line) or BANNER.match(line)) and not _NOISE.search(line)
+        is_notable = bool(is_located or _NOTABLE.search(line) or BANNER.match(line)) and not _NOISE.search(line)
         if name:
             self.notable_lines.append(name)
-        has_details = f"{name} - " in line if name else notable or self._value_follows
+            has_details = f"{name} - " in line
+        else:
+            has_details = is_notable or self._value_follows
         if has_details:
             self.notable_lines.append(line)
-        self._value_follows = notable and line.endswith((":", ": |-")) and not name
+        self._value_follows = is_notable and line.endswith((":", ": |-")) and not name
         self.lacks_module |= bool(_LACKS_MODULE.search(line))
         self.ran_none |= bool(_RAN_NONE.search(line))
         self.ran_some |= bool(_RAN_SOME.search(line))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import signal
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import dataclass
 
-from ..masking import mask
-from .check import COULD_NOT_RUN, FAILED, NO_TESTS, PASSED, TIMED_OUT, Check, Result
+from ..project.config import Check
+from ..support.masking import mask
+from .capture import Capture
 from .output import Output, masked_lines
+from .result import COULD_NOT_RUN, FAILED, NO_TESTS, PASSED, TIMED_OUT, Result
 
 # CI=1 keeps test runners out of watch mode. Cached bytecode can hide an edit made within the same second.
 _ENVIRONMENT = {"CI": "1", "NO_COLOR": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
@@ -21,51 +23,58 @@ _ENVIRONMENT = {"CI": "1", "NO_COLOR": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYT
 _WITH_LIFELINE = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-'
 
 
-def run(check: Check, root: str, seconds: float, copy: str = "", extra_env: dict[str, str] | None = None) -> Result:
-    """Run it in `root`, or in a `copy` of that."""
-    started, clock, place = time.time(), time.monotonic(), copy or root
-    stdout, stderr = Output((place, root)), Output((place, root))
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("AGENT_HOOKS_")}
-    command, folder = (
-        re.sub(rf"{re.escape(root)}(?![\w.-])", lambda _: place, text) for text in (check.run, check.cwd)
-    )
-    on_windows = sys.platform == "win32"
+@dataclass(frozen=True)
+class Launch:
+    """How a check is started: in the project, or in a copy of it."""
+
+    command: str
+    tree: str
+    cwd: str
+    environment: dict[str, str]
+
+    @classmethod
+    def in_project(cls, check: Check, root: str) -> Launch:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("AGENT_HOOKS_")}
+        return cls(check.run, root, os.path.join(root, check.cwd), {**inherited, **_ENVIRONMENT})
+
+
+def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -> Result:
+    launch = launch or Launch.in_project(check, root)
+    started, clock = time.time(), time.monotonic()
     try:
-        process = subprocess.Popen(
-            command if on_windows else ["/bin/sh", "-c", _WITH_LIFELINE, command],
-            shell=on_windows,
-            cwd=os.path.join(place, folder),
-            env={**inherited, **_ENVIRONMENT, **(extra_env or {})},
-            stdin=subprocess.DEVNULL if on_windows else subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
+        process = _start(launch)
     except OSError as error:
-        return Result(status=COULD_NOT_RUN, started=started, stderr_tail=mask(str(error)))
-    exit_code = _wait(process, min(seconds, check.timeout), stdout, stderr)
-    names = [*stdout.failing.names, *stderr.failing.names]
-    lines = [*stdout.located_lines, *stderr.located_lines] or [*stdout.last_lines, *stderr.last_lines]
-    status = _status(check, exit_code, [stdout, stderr])
-    failed = status == FAILED
-    return Result(
-        status=status,
-        exit_code=exit_code,
-        started=started,
-        duration_seconds=round(time.monotonic() - clock, 3),
-        stdout_tail=stdout.tail,
-        stderr_tail=stderr.tail,
-        failures=(masked_lines(names or lines) or [f"exit code {exit_code}"]) if failed else [],
-        named=bool(names),
-        notable_lines=masked_lines([*stdout.notable_lines, *stderr.notable_lines]) if failed else [],
-        cut_short=status == TIMED_OUT and seconds < check.timeout,
-        lacks_module=failed and (stdout.lacks_module or stderr.lacks_module),
+        return Result(COULD_NOT_RUN, started=started, stderr_tail=mask(str(error)))
+    captures = [Capture(), Capture()]
+    exit_code = _wait(process, min(seconds, check.timeout), captures)
+    duration = round(time.monotonic() - clock, 3)
+    stdout, stderr = outputs = [Output(), Output()]
+    for output, capture in zip(outputs, captures):
+        output.read(capture, root, launch.tree)
+    result = Result(_status(check, exit_code, outputs), exit_code, started, duration, stdout.tail, stderr.tail)
+    result.cut_short = result.status == TIMED_OUT and seconds < check.timeout
+    if result.status == FAILED:
+        _add_failures(result, stdout, stderr)
+    return result
+
+
+def _start(launch: Launch) -> subprocess.Popen[bytes]:
+    on_windows = sys.platform == "win32"
+    return subprocess.Popen(
+        launch.command if on_windows else ["/bin/sh", "-c", _WITH_LIFELINE, launch.command],
+        shell=on_windows,
+        cwd=launch.cwd,
+        env=launch.environment,
+        stdin=subprocess.DEVNULL if on_windows else subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
     )
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float, stdout: Output, stderr: Output) -> int | None:
-    streams = ((stdout, process.stdout), (stderr, process.stderr))
-    readers = [threading.Thread(target=output.consume, args=[stream], daemon=True) for output, stream in streams]
+def _wait(process: subprocess.Popen[bytes], seconds: float, captures: list[Capture]) -> int | None:
+    streams = zip(captures, (process.stdout, process.stderr))
+    readers = [threading.Thread(target=capture.consume, args=[stream], daemon=True) for capture, stream in streams]
     try:
         for reader in readers:
             reader.start()
@@ -84,6 +93,19 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, stdout: Output, stde
         give_up = time.monotonic() + 3  # a daemon that left the group can hold the pipes open
         for reader in readers:
             reader.join(max(give_up - time.monotonic(), 0))
+
+
+def _add_failures(result: Result, stdout: Output, stderr: Output) -> None:
+    names = [*stdout.failing.names, *stderr.failing.names]
+    lines = [*stdout.located_lines, *stderr.located_lines] or [*stdout.last_lines, *stderr.last_lines]
+    result.failures = masked_lines(names or lines) or [f"exit code {result.exit_code}"]
+    result.named = bool(names)
+    result.notable_lines = masked_lines([*stdout.notable_lines, *stderr.notable_lines])
+    result.lacks_module = stdout.lacks_module or stderr.lacks_module
+    if any(output.may_lack_names if names else output.may_lack_lines for output in (stdout, stderr)):
+        result.doubt = "the check prints more than can be compared"
+    elif stdout.names_real_tree or stderr.names_real_tree:
+        result.doubt = "the check reached the real project from the copy"
 
 
 def _status(check: Check, exit_code: int | None, outputs: list[Output]) -> str:

@@ -1,97 +1,79 @@
-"""A check's result as it bears on one session: which failures are new, and how to say so."""
+"""A check's result as it bears on one session: which of its failures the session caused."""
 
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass, field
 
-from .. import journal
-from ..masking import excerpt, listing
+from ..events.event import STOP_EVENTS, Event
+from ..project.config import Check
+from ..project.state.turn import RAN_CHECK
+from ..support.errors import FactError, describe
+from ..support.masking import excerpt
+from ..worktree.ledger import Ledger
 from . import results
-from .check import COULD_NOT_RUN, FAILED, NO_TESTS, PASSED, Check, Result
+from .result import COULD_NOT_RUN, FAILED, PASSED, TIMED_OUT, Result
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event
-    from .ledger import Ledger
 
-_LINES_SHOWN = 12
+@dataclass
+class Review:
+    check: Check
+    root: str
+    result: Result
+    new: list[str] = field(default_factory=list)
+    older: list[str] = field(default_factory=list)
+    unattributed: list[str] = field(default_factory=list)  # it is not known whose these are
+    doubt: str = ""  # why not
 
 
 def note_status(ledger: Ledger, check: Check, status: str) -> None:
     """For the session's closing line."""
-    ledger.session.save(f"check-{ledger.tree.key}-{check.key}", {"name": excerpt(check.name), "status": status})
+    ledger.session.note_check(ledger.checkout.key, check.key, excerpt(check.name), status)
 
 
-class Review:
-    def __init__(
-        self, event: Event, ledger: Ledger, check: Check, run_deadline: float, deadline: float, edited_file: str
-    ) -> None:
-        self.check, self.session, self.root = check, event.session, ledger.tree.root
-        self.name = excerpt(check.name)
-        self.result = results.current(event, ledger.tree, check, run_deadline, edited_file)
-        self.new: list[str] = []
-        self.older: list[str] = []
-        if self.result.status == FAILED:
-            from .baseline import baseline
+def review(
+    event: Event, ledger: Ledger, check: Check, edited_file: str, *, run_deadline: float, deadline: float
+) -> Review:
+    """Runs the check unless its result is known, and after a failure its baseline too."""
+    result = results.current(event, ledger, check, run_deadline, edited_file)
+    note_status(ledger, check, result.status)
+    if result.status in (PASSED, FAILED):
+        ledger.session.turn.mark(RAN_CHECK)
+    reviewed = Review(check, ledger.checkout.root, result)
+    if result.status == FAILED:
+        from .baseline import baseline
 
-            self._split(baseline(ledger, check, deadline))
-        if self.result.status in (PASSED, FAILED):
-            self.session.mark(journal.RAN_CHECK)
-        note_status(ledger, check, self.result.status)
+        try:
+            _attribute(reviewed, baseline(ledger, check, deadline, is_last_chance=event.name in STOP_EVENTS), ledger)
+        except (FactError, OSError) as error:
+            reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
+    return reviewed
 
-    def _split(self, before: Result | None) -> None:
-        from .output import comparable, comparable_name
 
-        key = comparable_name if self.result.named else comparable
-        earlier = Counter(map(key, before.failures if before else ()))
-        for failure in self.result.failures:
-            (self.older if earlier[key(failure)] > 0 else self.new).append(failure)
-            earlier[key(failure)] -= 1
+def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:
+    from .output import comparable, comparable_name
 
-    def _counted(self, failures: list[str], age: str) -> str:
-        count = len(failures) if self.result.named else 1
-        return f"1 {age} failure" if count == 1 else f"{count} {age} failures"
-
-    def failure_report(self) -> str:
-        if not self.new:
-            return ""
-        names = f": {listing(list(dict.fromkeys(self.new)), 8)}" if self.result.named else ""
-        older = f" Not counted: {self._counted(self.older, 'older')}." if self.older and self.result.named else ""
-        relative = [line.replace(f"{self.root}/", "") for line in self._lines_that_matter()]
-        lines = "".join(f"\n  {line[:200]}" for line in relative)
-        headline = f"{self.name}: {self._counted(self.new, 'new')} since your edits{names}."
-        return f"{headline}{lines}\nReproduce with `{excerpt(self.check.command, 400)}`.{older}"
-
-    def _lines_that_matter(self) -> list[str]:
-        result = self.result
-        if not result.named:
-            errors = [line for line in result.notable_lines if line not in self.older and line not in self.new]
-            return (errors[:3] + self.new[-_LINES_SHOWN:])[: _LINES_SHOWN + 3]
-        from .names import details
-
-        # A compiler's errors come before any name.
-        unheaded = [] if self.older else [line for line in result.notable_lines if line not in self.new]
-        return (details(result.notable_lines, self.new, self.older) or unheaded)[:_LINES_SHOWN]
-
-    def older_report(self) -> str:
-        """Said once in a session."""
-        part_of_new_failure = self.new and not self.result.named
-        if not self.older or part_of_new_failure or not self.session.first_time(f"old {self.check.key}"):
-            return ""
-        names = f" ({listing(list(dict.fromkeys(self.older)))})" if self.result.named else ""
-        return f"{self.name}: {self._counted(self.older, 'older')}{names}, not from this session and not blocking."
-
-    def unchecked_report(self) -> str:
-        result = self.result
-        if result.status in (PASSED, FAILED):
-            return ""
-        if result.status == COULD_NOT_RUN:
-            lines = (result.stderr_tail or result.stdout_tail).splitlines() or [f"exit code {result.exit_code}"]
-            why = f"it could not run ({excerpt(lines[0])})"
-        elif result.status == NO_TESTS:
-            why = "it found no tests"
-        elif result.started:
-            why = f"it timed out after {result.duration_seconds:.0f} s"
+    now = reviewed.result
+    # A check that needs a file which the session added could not run before it.
+    has_added_files = any(not version.id for version in ledger.entries.own.values())
+    if before.status == TIMED_OUT or (before.status == COULD_NOT_RUN and (before.doubt or not has_added_files)):
+        raise FactError(f"without the session's changes, {before.why_not_checked()}")
+    key = comparable_name if now.named else comparable
+    unmatched = Counter(map(key, before.failures))
+    for failure in now.failures:
+        if unmatched[key(failure)]:
+            unmatched[key(failure)] -= 1
+            reviewed.older.append(failure)
         else:
-            why = "an earlier run of it has not finished"
-        return f"{self.name}: not checked, because {why}."
+            reviewed.new.append(failure)
+    if before.status == FAILED and (before.doubt or now.doubt):
+        _apply_doubt(reviewed, before.doubt or now.doubt, failed_otherwise=any(unmatched.values()))
+
+
+def _apply_doubt(reviewed: Review, doubt: str, failed_otherwise: bool) -> None:
+    """A baseline in doubt may fail for reasons of its own. It can show that a failure is new, never that it is old."""
+    if failed_otherwise:
+        reviewed.new, reviewed.unattributed = [], reviewed.result.failures
+    else:
+        reviewed.unattributed = reviewed.older
+    reviewed.older, reviewed.doubt = [], doubt

@@ -1,1 +1,1 @@
-"""The agent-hooks command. No hook imports it."""
+"""The agent-hooks command. Each subcommand's module has `report`, which `--json` prints, and `display`."""

@@ -6,65 +6,57 @@ import contextlib
 import os
 import shlex
 import sys
+from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
-from ..assembly import registry_for
-from ..effects import readable
-from ..event import Event
-from ..folders import real
-from ..masking import mask
+from ..events.event import Event
+from ..hosts.tools import file_tool, shell_tool
+from ..model.effects import Effect, Run, readable
 from ..policy.judge import findings
 from ..policy.messages import lifting_line
-from ..project import Project
-from ..route import decide
-from .terminal import show
+from ..project.project import Project
+from ..runtime.builtin_hooks import registry_for
+from ..runtime.route import decide
+from ..support.masking import mask
+from ..support.paths import real
+from .terminal import Report, show
 
 
-def explain(root: Path, command: str | None, path: str | None, reads: bool) -> dict[str, Any]:
+def report(root: Path, args: Namespace) -> Report:
     project = Project(root)
-    cwd = os.getcwd() if project.tree_of(real(".")) else project.root
-    if command is None:
-        script, tool, arguments = "path_guard", "Read" if reads else "Write", {"file_path": path}
+    cwd = os.getcwd() if project.checkout_of(real(".")) else project.root
+    if args.command is None:
+        script, tool = "path_guard", file_tool(args.path, reads=args.read)
     else:
-        script, tool, arguments = "command_policy", "Bash", {"command": command}
+        script, tool = "command_policy", shell_tool(args.command)
     with contextlib.redirect_stdout(sys.stderr):  # a plugin may print
-        asked = Event("PreToolUse", project=project, cwd=cwd, tool=tool, tool_input=arguments)
-        event, verdict = decide(registry_for(script, project), asked)
-    judged = not verdict.is_fault
-    effects, found = (event.effects, findings(event)) if judged else ([], [])
+        event, verdict = decide(registry_for(script, project), Event("PreToolUse", project=project, cwd=cwd, tool=tool))
+    effects, found = ([], []) if verdict.is_fault else (event.effects, findings(event))
     deciding = next((finding for finding in found if finding.rule == verdict.rule), None)
     return {
         "decision": verdict.decision,
         "rule": verdict.rule,
         "message": verdict.message,
-        "commands": [_text(shlex.join(effect.argv)) for effect in effects if effect.kind == "run"],
-        "effects": [
-            {
-                "kind": effect.kind,
-                "target": _text(
-                    project.display(os.path.normpath(effect.target)) if effect.target[:1] == "/" else effect.target
-                ),
-                "detail": _text(effect.detail) or "recursive" * effect.recursive,
-            }
-            for effect in effects
-            if effect.kind != "run"
-        ],
+        "commands": [_text(shlex.join(effect.argv)) for effect in effects if isinstance(effect, Run)],
+        "effects": [_described(effect, project) for effect in effects if not isinstance(effect, Run)],
         "lifted": sorted({finding.rule for finding in found if finding.decision == "pass"}),
         "config_line": lifting_line(deciding, project) if deciding else "",
     }
+
+
+def _described(effect: Effect, project: Project) -> dict[str, str]:
+    return {"kind": effect.kind, "target": _text(project.display(effect.target)), "detail": _text(effect.describe())}
 
 
 def _text(text: str) -> str:
     return mask(readable(text))
 
 
-def display(report: dict[str, Any]) -> None:
+def display(report: Report) -> None:
     for command in report["commands"]:
         show(command, "command")
     for effect in report["effects"]:
-        show(
-            f"{effect['kind']} {effect['target']}".strip() + f" ({effect['detail']})" * bool(effect["detail"]), "effect"
-        )
+        detail = f"({effect['detail']})" if effect["detail"] else ""
+        show(" ".join(filter(None, [effect["kind"], effect["target"], detail])), "effect")
     lifted = f"The config lifts {', '.join(report['lifted'])}." if report["lifted"] else "No rule objects."
     show(report["message"] or lifted, report["decision"])

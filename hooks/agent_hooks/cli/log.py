@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
-from .. import audit
-from ..masking import excerpt
-from ..project import Project
-from .terminal import show
+from ..project import audit
+from ..project.project import Project
+from ..support.masking import excerpt
+from ..support.saved import Record
+from .terminal import Report, show
 
 
-def log(root: Path, every_session: bool) -> dict[str, Any]:
+def report(root: Path, args: Namespace) -> Report:
     project = Project(root)
-    (hook_records, damaged), (endings, damaged_endings) = (
-        audit.read(project, n) for n in (audit.HOOK_LOG, audit.SESSION_LOG)
-    )
-    events = sorted(hook_records + endings, key=lambda record: str(record.get("timestamp")))
-    if events and not every_session:
+    lines = [*audit.Log(project, audit.HOOK_LOG).read(), *audit.Log(project, audit.SESSION_LOG).read()]
+    events = sorted((line for line in lines if line is not None), key=lambda record: str(record.get("timestamp")))
+    if events and not args.all:
         events = [record for record in events if record.get("session_id") == events[-1].get("session_id")]
     rules = Counter(str(record.get("rule")) for record in events if record.get("event") in ("deny", "ask"))
-    return {"events": events, "rules": dict(rules.most_common()), "damaged_lines": damaged + damaged_endings}
+    return {"events": events, "rules": dict(rules.most_common()), "damaged_lines": lines.count(None)}
 
 
-def _described(record: dict[str, Any]) -> str:
+def _described(record: Record) -> str:
     if record.get("event") == "check":
         return f"{record.get('name')}: {record.get('status')} in {record.get('duration_seconds')} s"
     if isinstance(summary := record.get("summary"), dict):
@@ -33,7 +32,7 @@ def _described(record: dict[str, Any]) -> str:
     return (f"[{record['rule']}] " if "rule" in record else "") + str(record.get("message", ""))
 
 
-def display(report: dict[str, Any]) -> None:
+def display(report: Report) -> None:
     session = object()
     for record in report["events"]:
         if record.get("session_id") != session:

@@ -10,17 +10,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import git
-from ..config import FILE_NAME
-from ..errors import HookError
-from ..folders import real
 from ..hosts import HOSTS
-from ..layout import DEFAULT_FOLDER, VERSION
-from ..masking import printable
-from ..project import find_root
-from . import doctor, explain, install, log
+from ..project.layout import DEFAULT_FOLDER, VERSION
+from ..project.project import find_root, root_above
+from ..support.errors import HookError
+from ..support.masking import printable
+from ..support.paths import real
+from . import doctor, explain, init, log, uninstall
 
-_DISPLAYS = {"init": install, "uninstall": install, "doctor": doctor, "explain": explain, "log": log}
+_SUBCOMMANDS = {"init": init, "uninstall": uninstall, "doctor": doctor, "explain": explain, "log": log}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -35,19 +33,22 @@ def _parser() -> argparse.ArgumentParser:
         added.add_argument("--json", action="store_true", help="report as JSON")
         return added
 
-    init = command("init", "install the hooks into a repo, or upgrade them")
-    init.add_argument("--host", action="append", default=[], choices=HOSTS, help="repeatable (default: those in use)")
-    init.add_argument("--dir", metavar="FOLDER", help=f"where in the repo the hooks go (default: {DEFAULT_FOLDER})")
+    installing = command("init", "install the hooks into a repo, or upgrade them")
+    installing.add_argument(
+        "--host", action="append", default=[], choices=HOSTS, help="repeatable (default: those in use)"
+    )
+    installing.add_argument(
+        "--dir", metavar="FOLDER", help=f"where in the repo the hooks go (default: {DEFAULT_FOLDER})"
+    )
     command("doctor", "prove that the hooks are live; exit 1 if something is broken")
     explaining = command("explain", "show how a command or a path is judged, without running anything", "--repo")
     subject = explaining.add_mutually_exclusive_group(required=True)
     subject.add_argument("command", nargs="?", metavar="COMMAND", help="a shell command, quoted as one argument")
     subject.add_argument("--path", metavar="FILE", help="a file that a tool would write")
     explaining.add_argument("--read", action="store_true", help="with --path: judge reading it instead")
-    command("log", "show what the hooks did in the last session").add_argument(
-        "--all", action="store_true", help="every session"
-    )
-    for changing in (init, command("uninstall", "take the hooks out, keeping the config and the logs")):
+    logging = command("log", "show what the hooks did in the last session")
+    logging.add_argument("--all", action="store_true", help="every session")
+    for changing in (installing, command("uninstall", "take the hooks out, keeping the config and the logs")):
         changing.add_argument("--dry-run", action="store_true", help="show the changes without making them")
     return parser
 
@@ -58,32 +59,21 @@ def _root(args: argparse.Namespace) -> Path:
     if args.repo and args.action == "init":
         return Path(real(args.repo))
     if args.repo or args.action == "init":
-        start = real(args.repo or ".")
-        return Path(git.find_up(start, FILE_NAME, ".git") or start)
+        return Path(root_above(args.repo or "."))
     return Path(find_root())
-
-
-def _report(args: argparse.Namespace) -> dict[str, Any]:
-    root = _root(args)
-    if args.action == "init":
-        return install.init(root, args.host, args.dir, args.dry_run)
-    if args.action == "uninstall":
-        return install.uninstall(root, args.dry_run)
-    if args.action == "explain":
-        return explain.explain(root, args.command, args.path, args.read)
-    return doctor.doctor(root) if args.action == "doctor" else log.log(root, args.all)
 
 
 def main() -> int:
     args = _parser().parse_args()
+    subcommand = _SUBCOMMANDS[args.action]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        report = _report(args)
+        report = subcommand.report(_root(args), args)
         if args.json:
             print(json.dumps(report, indent=2))
         else:
-            _DISPLAYS[args.action].display(report)
+            subcommand.display(report)
     except BrokenPipeError:
         return 0
     except (HookError, OSError) as error:

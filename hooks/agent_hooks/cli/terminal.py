@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Any
 
-from ..masking import printable
+from ..support.masking import printable
+
+Report = dict[str, Any]
 
 _COLOURS = {"ok": 32, "pass": 32, "passed": 32, "warning": 33, "ask": 33, "error": 31, "deny": 31, "failed": 31}
 

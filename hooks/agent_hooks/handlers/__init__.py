@@ -1,1 +1,1 @@
-"""The built-in hooks. Each module's `handle` takes an Event and returns a Verdict."""
+"""The built-in hooks, named after their scripts; the guards share one. `handle` turns an Event into a Verdict."""

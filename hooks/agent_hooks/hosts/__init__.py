@@ -1,20 +1,23 @@
-"""The host layer: the only code that knows an agent CLI's field names, tool names and settings files."""
+"""The only code that knows an agent CLI's fields, tools, folders and settings.
+
+Each module here is one host's wire protocol and folders. What only `init` and `doctor` need is under setup/.
+"""
 
 from __future__ import annotations
 
-from .base import Host
 from .claude_code import ClaudeCode
 from .codex import Codex
 from .copilot import Copilot
 from .cursor import Cursor
 from .devin import Devin
 from .gemini import Gemini
+from .host import Host
 
 __all__ = ["DEFAULT_HOST", "HOSTS", "Host", "identify"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .base import Json
+    from .fields import Json
 
 HOSTS: dict[str, Host] = {host.name: host for host in (ClaudeCode(), Codex(), Cursor(), Devin(), Gemini(), Copilot())}
 DEFAULT_HOST = HOSTS["claude-code"]

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from . import fields
-from .base import Host
+from ..support import jsonio
+from .host import Host, same_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .base import Json
+    from .fields import Json
 
-_EDITS = "Write|Edit|MultiEdit|NotebookEdit"
+_SKILL_COMMAND = "PreSkillShellCommand"  # a skill's inline command; it can be blocked, and nothing else
 
 
 class ClaudeCode(Host):
     name = "claude-code"
-    program = "claude"
-    signs = (".claude", "CLAUDE.md")
     project_variable = "CLAUDE_PROJECT_DIR"
     settings_file = ".claude/settings.json"
     other_settings = (
@@ -25,43 +23,70 @@ class ClaudeCode(Host):
         "~/.claude/settings.json",
         "~/.claude/settings.local.json",
         "~/.claude.json",
+        "~/.claude/.claude.json",
         "/etc/claude-code/managed-settings.json",
     )
     own_folders = ("~/.claude/plans", "~/.claude/projects/*/memory", "~/.claude/agent-memory", "~/.claude/todos")
-    next_steps = ("Start it in the repo's root: from a subfolder it does not load the root's settings.",)
-    registrations = (
-        ("SessionStart", "", "session_context"),
-        ("UserPromptSubmit", "", "prompt_router"),
-        ("PreToolUse", f"{_EDITS}|Read|Grep|Glob", "path_guard"),
-        ("PreToolUse", "Bash|Monitor|mcp__.*", "command_policy"),
-        ("PostToolUse", f"Bash|{_EDITS}|mcp__.*", "quality_gate"),
-        ("PostToolUseFailure", "Bash", "quality_gate"),
-        ("Stop", "", "stop_gate"),
-        ("SessionEnd", "", "session_audit"),
-    )
+    credentials = ("~/.claude/.credentials.json",)
+    relocations = {"CLAUDE_CONFIG_DIR": "~/.claude"}
+    events = {
+        **same_names("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"),
+        **same_names("Stop", "SubagentStop", "SessionEnd"),
+        _SKILL_COMMAND: "PreToolUse",
+        "PostToolUseFailure": "Error",
+    }
     other_events = (
-        "PostToolBatch SubagentStart SubagentStop PermissionRequest PreCompact PostCompact CwdChanged ConfigChange "
-        "Notification UserPromptExpansion StopFailure Interrupt PreModelSwitch PostModelSwitch PermissionDenied Setup "
+        "PostToolBatch PermissionRequest PreCompact PostCompact CwdChanged ConfigChange Notification "
+        "UserPromptExpansion StopFailure Interrupt PreModelSwitch PostModelSwitch PermissionDenied Setup "
         "TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult WorktreeCreate WorktreeRemove "
-        "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand"
+        "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay"
     )
-    exact_name_matchers = True
-    # Claude Code ignores `permission`; Cursor, which also loads this file, blocks the call without it.
-    launch_failure = '{"systemMessage":"%s","permission":"allow"}'
 
-    def _settings(self, root: str, *keys: str) -> dict[str, object]:
-        paths = [f"{root}/{self.settings_file}", f"{root}/{self.other_settings[0]}", self.other_settings[1]]
-        return {path: value for path in paths if (value := fields.setting(path, *keys))}
+    def settings_with(self, root: str, *keys: str) -> dict[str, object]:
+        """The files that set a value, and that value."""
+        in_project = [f"{root}/{self.settings_file}", f"{root}/.claude/settings.local.json"]
+        paths = [*in_project, self.relocated(["~/.claude/settings.json"])[-1]]
+        return {path: value for path in paths if (value := self.setting(path, *keys))}
 
-    def added_folders(self, root: str) -> list[str]:
-        lists = self._settings(root, "permissions", "additionalDirectories").values()
-        return [str(folder) for folders in lists if isinstance(folders, list) for folder in folders]
+    def added_folders(self, root: str, transcript_path: str) -> list[str]:
+        from .arguments import folders_after
+
+        found = folders_after("--add-dir", takes_several=True) + _added_in_session(transcript_path)
+        for folders in self.settings_with(root, "permissions", "additionalDirectories").values():
+            found += map(str, folders) if isinstance(folders, list) else []
+        return found
+
+    def chosen_own_folders(self, root: str) -> list[str]:
+        keys = ("plansDirectory", "autoMemoryDirectory")
+        return [str(folder) for key in keys for folder in self.settings_with(root, key).values()]
 
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
-        # For these paths its own prompt replaces ours, and bypass mode then skips that prompt.
-        own_prompt = any("/.claude/" in f"{p}/" or "/.git/" in f"{p}/" or p.endswith(".") for p in changed_paths)
-        return not (own_prompt and payload.get("permission_mode") == "bypassPermissions")
+        if self.its_event(payload) == _SKILL_COMMAND:
+            return False
+        bypassing = payload.get("permission_mode") == "bypassPermissions"
+        return not (bypassing and any(map(_has_its_own_prompt, changed_paths)))
 
-    def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
-        switched_off = self._settings(root, "disableAllHooks")
-        return [(f"disableAllHooks is set in {path}", "Remove that key.") for path in switched_off]
+    def can_rewrite(self, payload: Json) -> bool:
+        return self.its_event(payload) != _SKILL_COMMAND
+
+    def takes_context(self, payload: Json, event: str) -> bool:
+        return self.its_event(payload) != _SKILL_COMMAND and super().takes_context(payload, event)
+
+
+def _has_its_own_prompt(path: str) -> bool:
+    """Claude Code's prompt for these paths replaces ours, and bypass mode then skips it."""
+    names = path.split("/")
+    return ".claude" in names or ".git" in names or path.endswith(".")
+
+
+def _added_in_session(transcript_path: str) -> list[str]:
+    """From the transcript's latest note of the environment. That is an internal format, so a miss is no error."""
+    folders = []
+    try:
+        with open(transcript_path, "rb") as transcript:
+            for line in transcript:
+                if b'"additionalWorkingDirectories"' in line and b'"type":"environment"' in line:
+                    folders = jsonio.loads(line.decode())["attachment"]["snapshot"]["additionalWorkingDirectories"]
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    return [str(folder) for folder in folders]

@@ -3,29 +3,19 @@
 from __future__ import annotations
 
 from . import fields
-from .base import Host
+from .host import Host, ToolResult, same_names
 from .tools import Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..verdict import Verdict
-    from .base import Json
-
-_CAMEL_CASE = {
-    "sessionId": "session_id",
-    "toolName": "tool_name",
-    "toolArgs": "tool_input",
-    "toolResult": "tool_result",
-    "transcriptPath": "transcript_path",
-}
-_COMMANDS = "Bash|bash|write_bash|.+-.+"  # an MCP tool is named <server>-<tool>
+    from ..model.verdict import Verdict
+    from .fields import Json
 
 
 class Copilot(Host):
-    name = program = "copilot"
-    signs = (".copilot", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks")
+    name = "copilot"
     project_variable = "COPILOT_PROJECT_DIR"
     settings_file = ".github/hooks/agent-hooks.json"
     other_settings = (
@@ -36,68 +26,84 @@ class Copilot(Host):
         "~/.copilot/config.json",
     )
     own_folders = ("~/.copilot/session-state",)
-    next_steps = ("Trust the folder; with `-p`, pass `--trust-folder`. Untrusted hooks are skipped.",)
-    registrations = (
-        ("SessionStart", "", "session_context"),
-        ("UserPromptSubmit", "", "prompt_router"),
-        ("PreToolUse", "Write|Edit|Read|Grep|Glob", "path_guard"),
-        ("PreToolUse", _COMMANDS, "command_policy"),
-        ("PostToolUse", f"Write|Edit|{_COMMANDS}", "quality_gate"),
-        ("Stop", "", "stop_gate"),
-        ("SessionEnd", "", "session_audit"),
-    )
+    relocations = {"COPILOT_HOME": "~/.copilot"}
+    events = {
+        **same_names("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"),
+        **same_names("Stop", "SubagentStop", "SessionEnd"),
+        "subagentStart": "SubagentStart",
+        "subagentStop": "SubagentStop",
+        "PostToolUseFailure": "Error",
+    }
     other_events = (
-        "PostToolUseFailure PermissionRequest sessionStart userPromptSubmitted preToolUse permissionRequest "
-        "postToolUse postToolUseFailure agentStop sessionEnd preCompact subagentStart subagentStop errorOccurred "
+        "PermissionRequest SubagentStart PreCompact Notification ErrorOccurred sessionStart userPromptSubmitted "
+        "preToolUse permissionRequest postToolUse postToolUseFailure agentStop sessionEnd preCompact errorOccurred "
         "notification userPromptTransformed"
     )
-    blocks_on_exit_2 = nests_handlers = False
-    resends_blocks = exact_name_matchers = True
-    timeout_key = "timeoutSec"
-    launch_failure = '{"type":"progress","message":"%s"}'
+    blocks_on_exit_2 = False
+    resends_blocks = True
+
+    def added_folders(self, root: str, transcript_path: str) -> list[str]:
+        from .arguments import folders_after
+
+        return folders_after("--add-dir")
 
     def recognises(self, payload: Json) -> bool:
         timed = "timestamp" in payload and ("transcript_path" not in payload or "stop_reason" in payload)
         return timed or "sessionId" in payload
 
-    def event_name(self, payload: Json) -> str:
+    def its_event(self, payload: Json) -> str:
+        if "agentName" in payload:  # these two name no event
+            return "subagentStop" if "stopReason" in payload else "subagentStart"
         return fields.text(payload, "hook_event_name", "hookName")
 
-    def read(self, payload: Json, event: str) -> Json:
-        return super().read({_CAMEL_CASE.get(key, key): value for key, value in payload.items()}, event)
+    def our_event(self, payload: Json) -> str:
+        if self.its_event(payload) == "Stop" and self.agent_id(payload):
+            return "ignored"  # Copilot obeys no block here; SubagentStop follows
+        return super().our_event(payload)
+
+    def session_id(self, payload: Json) -> str:
+        return fields.text(payload, "session_id", "sessionId")
+
+    def agent_id(self, payload: Json) -> str:
+        return fields.text(payload, "agent_id", "agentId")
+
+    def parent_id(self, payload: Json) -> str:
+        return fields.text(payload, "parent_agent_id", "parentAgentId")
+
+    def transcript_path(self, payload: Json) -> str:
+        return fields.text(payload, "transcript_path", "transcriptPath")
 
     def tool(self, payload: Json) -> Tool:
-        # Either part of <server>-<tool> may hold dashes. A snake_case end is the tool; else the verb must stay in it.
-        full_name = fields.text(payload, "tool_name")
-        split = full_name.rpartition if "_" in full_name.rpartition("-")[2] else full_name.partition
-        server, dash, name = split("-")
-        return Tool(f"mcp__{server}__{name}", payload.get("tool_input")) if dash else super().tool(payload)
+        name = fields.text(payload, "tool_name", "toolName")
+        if not name:
+            return super().tool(payload)
+        return Tool(_mcp_name(name) if "-" in name else name, payload.get("tool_input", payload.get("toolArgs")))
 
-    def result(self, payload: Json) -> tuple[object, str, str]:
-        output = payload.get("tool_result")
+    def result(self, payload: Json) -> ToolResult:
+        output = fields.first(payload, "tool_result", "toolResult")
         receipt = fields.first(output, "text_result_for_llm", "textResultForLlm") if isinstance(output, dict) else ""
-        return output, str(receipt or ""), str(payload.get("error") or "")
+        return ToolResult(output, str(receipt or ""), str(payload.get("error") or ""))
 
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
         return True
 
     def reply(self, event: str, its_name: str, verdict: Verdict) -> list[Json]:
         reply: Json = {}
-        if verdict.decision != "pass":
-            self.refuse(event, verdict, reply, reply)
+        if verdict.decision != "pass" and event == "PreToolUse":
+            reply = {"permissionDecision": verdict.decision, "permissionDecisionReason": verdict.message}
+        elif verdict.decision != "pass":
+            reply = {"decision": "block", "reason": verdict.message}
         if verdict.context:
             reply["additionalContext"] = verdict.context
         if verdict.new_input is not None:
             reply["modifiedArgs"] = verdict.new_input
-        return [line for line in (verdict.notice and {"type": "progress", "message": verdict.notice}, reply) if line]
+        lines: list[Json] = [{"type": "progress", "message": verdict.notice}] if verdict.notice else []
+        return [*lines, reply] if reply else lines
 
-    def empty_settings(self) -> Json:
-        return {"version": 1, "hooks": {}}
 
-    def handler(self, command: str, seconds: int) -> Json:
-        return {"type": "command", "bash": command, self.timeout_key: seconds}
-
-    def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
-        paths = (f"{root}/{self.settings_file}", f"{root}/.github/copilot/settings.json", "~/.copilot/settings.json")
-        switched_off = [path for path in paths if fields.setting(path, "disableAllHooks")]
-        return [(f"disableAllHooks is set in {path}", "Remove that key.") for path in switched_off]
+def _mcp_name(name: str) -> str:
+    """Either part of <server>-<tool> may hold dashes. A snake_case end is the tool; else the verb must stay in it."""
+    server, _, tool = name.rpartition("-")
+    if "_" not in tool:
+        server, _, tool = name.partition("-")
+    return f"mcp__{server}__{tool}"

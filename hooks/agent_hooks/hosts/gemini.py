@@ -4,69 +4,85 @@ from __future__ import annotations
 
 import os
 
-from ..folders import REGENERABLE, join, slashed
+from ..support.folders import REGENERABLE
+from ..support.paths import join, slashed
 from . import fields
-from .base import Host
+from .host import Host, ToolResult, same_names
 from .tools import Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..verdict import Verdict
-    from .base import Json
+    from ..model.verdict import Verdict
+    from .fields import Json
 
-_TRUST = "Trust the folder, and start it in the repo's root. `--skip-trust` runs without the hooks."
 _CONTEXT_END = "</hook_context>"
+_OWN_NAMES = {
+    "BeforeAgent": "UserPromptSubmit",
+    "BeforeTool": "PreToolUse",
+    "AfterTool": "PostToolUse",
+    "AfterAgent": "Stop",
+}
 
 
 class Gemini(Host):
-    name = program = "gemini"
-    signs = (".gemini", "GEMINI.md")
+    name = "gemini"
     project_variable = "GEMINI_PROJECT_DIR"
     settings_file = ".gemini/settings.json"
     other_settings = ("~/.gemini/settings.json", "~/.gemini/trustedFolders.json", "/etc/gemini-cli/settings.json")
     own_folders = ("~/.gemini/tmp", "~/.gemini/GEMINI.md")
-    next_steps = (_TRUST,)
-    registrations = (
-        ("SessionStart", "", "session_context"),
-        ("BeforeAgent", "", "prompt_router"),
-        (
-            "BeforeTool",
-            "^(write_file|replace|read_file|read_many_files|grep_search|glob|list_directory)$",
-            "path_guard",
-        ),
-        ("BeforeTool", "^(run_shell_command|mcp_.*)$", "command_policy"),
-        ("AfterTool", "^(run_shell_command|write_file|replace|mcp_.*)$", "quality_gate"),
-        ("AfterAgent", "", "stop_gate"),
-        ("SessionEnd", "", "session_audit"),
-    )
-    events = {
-        "BeforeAgent": "UserPromptSubmit",
-        "BeforeTool": "PreToolUse",
-        "AfterTool": "PostToolUse",
-        "AfterAgent": "Stop",
+    credentials = ("~/.gemini/oauth_creds.json", "~/.gemini/mcp-oauth-tokens.json")
+    relocations = {
+        "GEMINI_CLI_HOME": "~",
+        "GEMINI_CLI_SYSTEM_SETTINGS_PATH": "/etc/gemini-cli/settings.json",
+        "GEMINI_CLI_TRUSTED_FOLDERS_PATH": "~/.gemini/trustedFolders.json",
     }
+    allows_comments = True
+    events = {**same_names("SessionStart", "SessionEnd"), **_OWN_NAMES}
     other_events = "PreCompress Notification BeforeModel AfterModel BeforeToolSelection"
     context_events = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Error")
     resends_blocks = True
     rewrite_key = "tool_input"
 
+    def settings_paths(self, root: str) -> list[str]:
+        return [f"{root}/{self.settings_file}", self.relocated(["~/.gemini/settings.json"])[-1]]
+
+    def added_folders(self, root: str, transcript_path: str) -> list[str]:
+        from .arguments import folders_after
+
+        given = folders_after("--include-directories", takes_several=True)
+        found = [folder for value in given for folder in value.split(",")]
+        for path in self.settings_paths(root):
+            folders = self.setting(path, "context", "includeDirectories")
+            found += map(str, folders) if isinstance(folders, list) else []
+        return found
+
+    def chosen_own_folders(self, root: str) -> list[str]:
+        plans = os.environ.get("GEMINI_PLANS_DIR")
+        return [plans] if plans else []
+
     def recognises(self, payload: Json) -> bool:
         event = str(payload.get("hook_event_name"))
         about_session = event.startswith("Session") and "timestamp" in payload and "transcript_path" in payload
-        return event in self.events or about_session
+        return event in _OWN_NAMES or about_session
 
-    def read(self, payload: Json, event: str) -> Json:
-        found = super().read(payload, event)
-        while found["prompt"].startswith("<hook_context>") and _CONTEXT_END in found["prompt"]:
-            found["prompt"] = found["prompt"].partition(_CONTEXT_END)[2].lstrip()
-        return {**found, "reply": fields.text(payload, "prompt_response")}
+    def prompt(self, payload: Json) -> str:
+        text = super().prompt(payload)
+        while text.startswith("<hook_context>") and _CONTEXT_END in text:
+            text = text.partition(_CONTEXT_END)[2].lstrip()
+        return text
+
+    def last_message(self, payload: Json) -> str:
+        return fields.text(payload, "prompt_response")
 
     def tool(self, payload: Json) -> Tool:
         name, context = fields.text(payload, "tool_name"), payload.get("mcp_context")
-        if name.startswith("mcp_"):
-            parts = [context.get("server_name"), context.get("tool_name")] if isinstance(context, dict) else []
-            return Tool("__".join(map(str, ["mcp", *(parts or name[4:].split("_", 1))])), payload.get("tool_input"))
-        return super().tool(payload)
+        if not name.startswith("mcp_"):
+            return super().tool(payload)
+        if isinstance(context, dict):
+            parts = [str(context.get("server_name")), str(context.get("tool_name"))]
+        else:
+            parts = name.removeprefix("mcp_").split("_", 1)
+        return Tool("__".join(["mcp", *parts]), payload.get("tool_input"))
 
     def reinterpreted(self, tool: Tool, cwd: str) -> Tool:
         readings = [_percent_decoded(path.removeprefix("@")) for path in tool.paths]
@@ -75,27 +91,14 @@ class Gemini(Host):
         tool.paths = list(dict.fromkeys(tool.paths + readings))
         return tool
 
-    def result(self, payload: Json) -> tuple[object, str, str]:
+    def result(self, payload: Json) -> ToolResult:
         output = payload.get("tool_response")
         if not isinstance(output, dict):
-            return output, "", ""
-        return output, str(output.get("llmContent") or ""), str(output.get("error") or "")
+            return ToolResult(output)
+        return ToolResult(output, str(output.get("llmContent") or ""), str(output.get("error") or ""))
 
-    def refuse(self, event: str, verdict: Verdict, reply: Json, specific: Json) -> None:
-        reply.update(decision="deny", reason=verdict.message)
-
-    def handler(self, command: str, seconds: int) -> Json:
-        return super().handler(command, seconds * 1000)
-
-    def traps(self, root: str, settings: Json) -> list[tuple[str, str]]:
-        paths = (f"{root}/{self.settings_file}", self.other_settings[0])
-        found = []
-        for path in paths:
-            if fields.setting(path, "hooksConfig", "enabled") is False:
-                found.append((f"hooksConfig.enabled is false in {path}", "Remove that key."))
-            if f"--host {self.name}" in str(fields.setting(path, "hooksConfig", "disabled")):
-                found.append((f"hooksConfig.disabled in {path} lists our hooks", "Take them off that list."))
-        return found
+    def refusal(self, its_name: str, verdict: Verdict) -> Json:
+        return {"decision": "deny", "reason": verdict.message}
 
 
 def _percent_decoded(path: str) -> str:
@@ -113,5 +116,6 @@ def _found_by_ending(cwd: str, path: str) -> list[str]:
     found = []
     for folder, subfolders, names in os.walk(cwd):
         subfolders[:] = [name for name in subfolders if name not in REGENERABLE and name != ".git"]
-        found += [f"{slashed(folder)}/{name}" for name in names if f"{slashed(folder)}/{name}".endswith(f"/{path}")]
+        candidates = [f"{slashed(folder)}/{name}" for name in names]
+        found += [candidate for candidate in candidates if candidate.endswith(f"/{path}")]
     return found

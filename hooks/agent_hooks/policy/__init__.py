@@ -1,1 +1,1 @@
-"""The one policy that judges every tool call's effects."""
+"""The one policy: effects and facts in, findings out. Only facts.py and repo_facts.py look at the disk or ask git."""

@@ -2,34 +2,43 @@
 
 from __future__ import annotations
 
-import json
-
-from ..config import FILE_NAME
-from ..effects import UNKNOWN, readable
-from ..folders import home, real, relative_to, within
-from ..globs import escape
-from ..masking import excerpt, mask
-from .rules import RULES, Finding
+from ..model.effects import UNKNOWN, McpCall, Send, readable
+from ..project.config import FILE_NAME
+from ..support.globs import escape
+from ..support.masking import excerpt, mask
+from ..support.paths import home, real, relative_to, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..project import Project
+    from ..project.project import Project
+    from .rules import Finding
 
-_CHECKLIST = ["Is this the right target?", "Is the content final, and free of secrets?", "Did the user ask for this?"]
+
+def headline(finding: Finding) -> str:
+    effect = finding.effect
+    if effect.origin.source:
+        what = f"`{_shown(effect.origin.source)}`"
+    else:
+        what = f"this {effect.kind}" if effect.kind in ("read", "write", "delete", "move") else "this call"
+    return f"Stopped {what}: {_shown(finding.why, 600).rstrip('.')}."
 
 
 def message(finding: Finding, project: Project) -> str:
-    effect = finding.effect
-    what = f"`{_shown(effect.source)}`" if effect.source else f"this {'call' if effect.rule else effect.kind}"
-    lines = [f"Stopped {what}: {_shown(finding.why, 600).rstrip('.')}.", RULES[finding.rule][1]]
-    if finding.rule.startswith("outbound."):
-        lines += [f"Action: {_shown(effect.detail)}", f"Target: {_shown(effect.target)}"]
-        lines += [f"Payload: {_shown(' '.join(effect.args), 300) or '(none on the command line)'}", "Check first:"]
-        lines += [f"- {_shown(item, 300)}" for item in project.config.get("outbound.checklist", _CHECKLIST)]
-    elif effect.kind == "delete" and effect.argv[:1] == ["git"] and finding.subject:
-        lines[1] = f"Spare it with `git clean -e {_shown(project.display(finding.subject))}`, or name what to remove."
+    lines = [headline(finding), _shown(finding.advice, 300)]
+    if isinstance(finding.effect, Send):
+        lines += _what_is_sent(finding.effect, project.config.checklist)
     lines.append(f"The user can lift this in {FILE_NAME}: {lifting_line(finding, project)}")
     return "\n".join(filter(None, lines))
+
+
+def _what_is_sent(effect: Send, checklist: list[str]) -> list[str]:
+    return [
+        f"Action: {_shown(effect.action)}",
+        f"Target: {_shown(effect.target)}",
+        f"Payload: {_shown(' '.join(effect.payload), 300) or '(none on the command line)'}",
+        "Check first:",
+        *(f"- {_shown(item, 300)}" for item in checklist),
+    ]
 
 
 def _shown(text: str, length: int = 160) -> str:
@@ -38,22 +47,22 @@ def _shown(text: str, length: int = 160) -> str:
 
 def lifting_line(finding: Finding, project: Project) -> str:
     """The narrowest config that lets this call pass."""
+    import json
+
     rule, subject = finding.rule, mask(finding.subject)
     setting: dict[str, object] = {"rules": {rule: "pass"}}
     if rule == "commands.match":
         setting = {"commands": [{"match": subject, "decision": "pass"}]}
-    elif rule.startswith("outbound.") and subject and UNKNOWN not in finding.subject:
-        setting = {"outbound": {"tools" if rule == "outbound.mcp" else "hosts": {subject: "pass"}}}
-    elif rule.startswith("paths.") and rule != "paths.hooks" and (pattern := _pattern(finding.subject, project)):
-        setting = {"paths": {"allow": [mask(pattern)]}}
-    return json.dumps(setting, ensure_ascii=False)[1:-1]
+    elif isinstance(finding.effect, Send) and subject and UNKNOWN not in finding.subject:
+        setting = {"outbound": {"tools" if isinstance(finding.effect, McpCall) else "hosts": {subject: "pass"}}}
+    elif rule.startswith("paths.") and rule != "paths.hooks" and finding.subject.startswith("/"):
+        setting = {"paths": {"allow": [mask(_pattern(finding.subject, project))]}}
+    return json.dumps(setting, ensure_ascii=False).removeprefix("{").removesuffix("}")
 
 
 def _pattern(path: str, project: Project) -> str:
-    if path.startswith(UNKNOWN) or not path.startswith("/"):
-        return ""
-    if tree := project.tree_of(path):
-        path = f"/{relative_to(path, tree)}"
+    if checkout := project.checkout_of(path):
+        path = f"/{relative_to(path, checkout)}"
     elif within(path, real(home())):
         path = f"~/{relative_to(path, real(home()))}"
-    return escape(path).replace(UNKNOWN, "*").replace("\x02", "")
+    return escape(path).replace(UNKNOWN, "*")

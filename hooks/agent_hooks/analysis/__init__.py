@@ -1,0 +1,5 @@
+"""Works out a tool call's effects. No part of a call is ever executed.
+
+bash/ follows a command as the shell would, and hands each program in it to programs/, which knows nothing of
+shells. inline/ reads code given to an interpreter. They meet in `Call`, and all add to one `CommandLine`.
+"""

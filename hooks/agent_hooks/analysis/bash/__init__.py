@@ -1,0 +1,1 @@
+"""Bash: parse, expand, then walk the command as the shell would."""

@@ -1,0 +1,146 @@
+"""The builtins that change the shell itself. Those that are programs too, such as `echo`, are under programs/."""
+
+from __future__ import annotations
+
+from ...model.effects import UNKNOWN
+from .. import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..call import Call
+    from .shell import Shell
+
+DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
+
+
+def carry_out(call: Call, shell: Shell) -> str:
+    """Bash looks among its builtins first, then for a program."""
+    builtin = _BUILTINS.get(call.argv[0])
+    if builtin is None:
+        return call.carry_out()
+    call.output = ""
+    return call.carry_out(lambda call: builtin(call, shell))
+
+
+def _do_nothing(call: Call, shell: Shell) -> None:
+    pass
+
+
+def _leave(call: Call, shell: Shell) -> None:
+    shell.has_left = True
+
+
+def _set(call: Call, shell: Shell) -> None:
+    if "--" in call.args:
+        shell.variables["@"] = call.args[call.args.index("--") + 1 :]
+
+
+def _shift(call: Call, shell: Shell) -> None:
+    is_count = call.args and call.args[0].isdecimal() and len(call.args[0]) < 10
+    count = int(call.args[0]) if is_count else 1
+    shell.variables["@"] = shell.variables.get("@", [])[count:] or [UNKNOWN]
+
+
+def _cd(call: Call, shell: Shell) -> None:
+    operands = call.options().operands
+    target = operands[0] if operands else shell.text("HOME")
+    if target == "-":
+        shell.change_folder(shell.text("OLDPWD") or UNKNOWN)
+    else:
+        shell.change_folder(call.path(target))
+
+
+def _pushd(call: Call, shell: Shell) -> None:
+    shell.pushed_folders.append(shell.cwd)
+    _cd(call, shell)
+
+
+def _popd(call: Call, shell: Shell) -> None:
+    shell.change_folder(shell.pushed_folders.pop() if shell.pushed_folders else UNKNOWN)
+
+
+def _declare(call: Call, shell: Shell) -> None:
+    """The walker has already made the plain assignments; these are the quoted or computed ones."""
+    for operand in call.options().operands:
+        name, equals, value = traces.partition(operand, "=")
+        if equals:
+            shell.variables[name] = [value]
+
+
+def _unset(call: Call, shell: Shell) -> None:
+    for name in call.options().operands:
+        shell.variables[name] = []
+
+
+def _read(call: Call, shell: Shell) -> None:
+    options = call.options("-d -n -N -p -t -u -a")
+    text = call.stdin or UNKNOWN
+    if options.has("-a"):
+        shell.variables[options.value("-a")] = traces.lines(text)
+        return
+    names = options.operands or ["REPLY"]
+    line = traces.partition(text, "\n")[0]
+    values = traces.pieces_of(line, line.split(None, len(names) - 1))
+    for index, name in enumerate(names):
+        shell.variables[name] = [values[index] if index < len(values) else UNKNOWN]
+
+
+def _mapfile(call: Call, shell: Shell) -> None:
+    shell.variables["".join(call.options("-d -n -s -u").operands)] = traces.lines(call.stdin or UNKNOWN)
+
+
+def _printf(call: Call, shell: Shell) -> None:
+    from ..programs.printers import printf
+
+    options = call.options("-v", in_order=True)
+    printf(call, options.operands)
+    if options.has("-v"):
+        shell.variables[options.value("-v")] = [call.output]
+        call.output = ""
+
+
+def _eval(call: Call, shell: Shell) -> None:
+    call.run_bash(traces.concat(call.args, " "), shell)
+
+
+def _trap(call: Call, shell: Shell) -> None:
+    operands = call.options(in_order=True).operands
+    if len(operands) > 1:
+        call.run_bash_at_exit(operands[0])  # so it sees the variables that are set after it
+
+
+def _source(call: Call, shell: Shell) -> None:
+    if call.args:
+        call.run_bash(call.content(call.args[0]), shell)
+        call.run_file(call.args)
+
+
+def _command(call: Call, shell: Shell) -> None:
+    options = call.options(in_order=True)
+    if options.has("-v -V"):
+        call.output = UNKNOWN
+    elif options.operands:
+        call.output = carry_out(call.inner(options.operands), shell)
+
+
+_BY_NAMES: dict[str, Callable[[Call, Shell], None]] = {
+    "shopt wait umask": _do_nothing,
+    "exit return break continue": _leave,
+    "set": _set,
+    "shift": _shift,
+    "cd": _cd,
+    "pushd": _pushd,
+    "popd": _popd,
+    " ".join(DECLARATIONS): _declare,
+    "unset": _unset,
+    "read": _read,
+    "mapfile readarray": _mapfile,
+    "printf": _printf,
+    "eval": _eval,
+    "trap": _trap,
+    "source .": _source,
+    "command builtin noglob nocorrect": _command,
+}
+_BUILTINS = {name: builtin for names, builtin in _BY_NAMES.items() for name in names.split()}

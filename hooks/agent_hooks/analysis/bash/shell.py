@@ -1,0 +1,73 @@
+"""What one bash process knows at one point in a command."""
+
+from __future__ import annotations
+
+from ...model.effects import UNKNOWN
+from ...support.errors import LimitError
+from ...support.limits import NAMES
+from .. import traces
+from ..scope import Scope
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .syntax import Node
+
+
+class Shell(Scope):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope.cwd, dict(scope.variables), scope.remote)
+        self.functions: dict[str, Node] = {}
+        self.running_functions: tuple[str, ...] = ()
+        self.pushed_folders: list[str] = []
+        self.has_left = False  # by `exit`, `return`, `break` or `continue`
+        self.may_have_left = False  # in a branch, so that what follows may not run
+
+    def copy(self) -> Shell:
+        if len(self.variables) + len(self.functions) > NAMES:
+            raise LimitError(f"the command is past the limit of {NAMES:,} variables and functions")
+        other = Shell(self)
+        other.functions = dict(self.functions)
+        other.running_functions = self.running_functions
+        other.pushed_folders = list(self.pushed_folders)
+        return other
+
+    def merge(self, outcomes: list[Shell]) -> None:
+        """Go on after alternative branches: what they disagree on is no longer known."""
+        self.may_have_left |= any(outcome.has_left or outcome.may_have_left for outcome in outcomes)
+        remaining = [outcome for outcome in outcomes if not outcome.has_left] or outcomes
+        folders = {outcome.cwd for outcome in remaining}
+        self.cwd = folders.pop() if len(folders) == 1 else UNKNOWN
+        for outcome in remaining:
+            self.functions.update(outcome.functions)
+        changed = {name for outcome in remaining for name in outcome.variables if self._differs(outcome, name)}
+        for name in changed:
+            self.variables[name] = _agreed([outcome.variables.get(name, [UNKNOWN]) for outcome in remaining])
+
+    def _differs(self, other: Shell, name: str) -> bool:
+        return self.variables.get(name) is not other.variables[name]
+
+    def lookup(self, name: str) -> list[str] | None:
+        """None when the command itself has not set it."""
+        if name in ("@", "*"):
+            return self.variables.get("@")
+        if name.isdigit() and name != "0" and len(name) < 10 and "@" in self.variables:
+            return self._argument(int(name))
+        name, _, subscript = name.removesuffix("]").partition("[")
+        values = self.variables.get(name)
+        if values is None or subscript in ("@", "*") or (subscript and UNKNOWN in values):
+            return values
+        index = int(subscript or 0)
+        return values[index : index + 1]
+
+    def _argument(self, number: int) -> list[str]:
+        arguments = self.variables["@"]
+        if number <= len(arguments):
+            return [arguments[number - 1]]
+        return [UNKNOWN] if UNKNOWN in arguments else []  # an unknown one may be several
+
+
+def _agreed(values: list[list[str]]) -> list[str]:
+    first, *others = values
+    if UNKNOWN not in first and all(other == first for other in others):
+        return first
+    return [traces.derived(traces.concat(text for value in values for text in value))] if others else first

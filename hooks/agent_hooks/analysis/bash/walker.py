@@ -1,0 +1,230 @@
+"""Follows a command's control flow as bash would. Each step takes its standard input and returns its output."""
+
+from __future__ import annotations
+
+from ...model.effects import UNKNOWN
+from ...support.errors import LimitError
+from ...support.limits import COMMAND_CHARACTERS, COUNTED_ROUNDS
+from .. import traces
+from ..call import Call
+from ..command_line import CommandLine
+from ..scope import Scope
+from . import builtins, syntax
+from .expand import Expander
+from .parser import parse
+from .shell import Shell
+from .simple_command import Redirection, arguments, assign, report_unparsed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ...model.effects import Effect
+    from .syntax import Node
+
+# What follows one of these and `&&` counts as sure to run.
+_TAKEN_TO_SUCCEED = (["cd"], ["pushd"], ["mkdir"], ["echo"], ["true"], ["git", "add"])
+_KEEP_THEIR_ASSIGNMENTS = ("read", "cd", "eval")
+
+
+def effects_of_command(command: str, cwd: str, project_root: str, wrappers: Sequence[str] = ()) -> list[Effect]:
+    if len(command) > COMMAND_CHARACTERS:
+        raise LimitError(f"the command is past the limit of {COMMAND_CHARACTERS:,} characters")
+    line = CommandLine(project_root, wrappers, run_script)
+    text = command.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
+    try:
+        run_script(line, text, Scope.initial(cwd), "")
+        for trap in line.at_exit:
+            with line.branch(saves=()):  # the command may have ended at any point
+                trap()
+    except RecursionError:
+        raise LimitError("the command is past the nesting limit of the interpreter") from None
+    return line.effects
+
+
+def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
+    line.budget.characters.spend(len(text))
+    try:
+        script = parse(text, line.budget)
+    except syntax.ParseError as error:
+        return report_unparsed(Call(line, (), scope, "", text), error)
+    with line.budget.one_level_deeper():
+        return Walker(line).enclosed(script, scope if isinstance(scope, Shell) else Shell(scope), stdin)
+
+
+class Walker:
+    def __init__(self, line: CommandLine) -> None:
+        self._line = line
+
+    def walk(self, node: Node, shell: Shell, stdin: str) -> str:
+        self._line.budget.commands.spend()
+        if isinstance(node, syntax.Command):
+            return self._command(node, shell, stdin)
+        if isinstance(node, syntax.Series):
+            return traces.concat([self.walk(step, shell, stdin) for step in node.steps])
+        if isinstance(node, syntax.Chain):
+            return self._chain(node, shell, stdin)
+        if isinstance(node, syntax.Pipeline):
+            for stage in node.stages:
+                stdin = self.enclosed(stage, shell.copy(), stdin)
+            return stdin
+        if isinstance(node, syntax.Negated):
+            return self.walk(node.body, shell, stdin)
+        if isinstance(node, syntax.Subshell):
+            return self._subshell(node, shell, stdin)
+        if isinstance(node, syntax.Choice):
+            return self._choice(node, shell, stdin)
+        if isinstance(node, syntax.Redirected):
+            call = Call(self._line, (), shell.copy(), stdin, node.source)
+            redirection = Redirection(call, self._expander(shell, stdin))
+            redirection.open(node.redirects)
+            return redirection.deliver(self.walk(node.body, shell, call.stdin))
+        if isinstance(node, syntax.ForLoop):
+            return self._for(node, shell, stdin)
+        if isinstance(node, syntax.WhileLoop):
+            return self._while(node, shell, stdin)
+        if isinstance(node, syntax.Function):
+            shell.functions[node.name] = node.body
+        elif isinstance(node, syntax.Test):
+            texts = [self._expander(shell, stdin).text(word) for word in node.words]
+            Call(self._line, ["test", *texts], shell, stdin, "").act_as("test", *texts)
+        return ""
+
+    def enclosed(self, body: Node, shell: Shell, stdin: str) -> str:
+        """A script, a function or a round of a loop, which `exit`, `return` or `break` may end early."""
+        saves, was_certain = self._line.saves, self._line.is_certain
+        had_left, may_have_left = shell.has_left, shell.may_have_left
+        shell.may_have_left = False
+        output = self.walk(body, shell, stdin)
+        if shell.may_have_left:
+            self._line.forget_saves_since(saves)
+        self._line.is_certain = was_certain
+        shell.has_left, shell.may_have_left = had_left, may_have_left
+        return output
+
+    def _subshell(self, node: syntax.Subshell, shell: Shell, stdin: str) -> str:
+        saves = self._line.saves
+        output = self.enclosed(node.body, shell.copy(), stdin)
+        if node.in_background:  # it may not be done in time
+            self._line.forget_saves_since(saves)
+        return output
+
+    def _chain(self, chain: syntax.Chain, shell: Shell, stdin: str) -> str:
+        line, links = self._line, list(chain.links)
+        saves_before = line.saves
+        previous = chain.first
+        outputs = [self.walk(previous, shell, stdin)]
+        while links and links[0].after_success and _is_taken_to_succeed(previous):
+            previous = links.pop(0).command
+            outputs.append(self.walk(previous, shell, stdin))
+        sure_saves = saves_before if isinstance(previous, syntax.Negated) else line.saves
+        with line.branch(sure_saves):
+            for link in links:
+                if link.after_success:
+                    outputs.append(self.walk(link.command, shell, stdin))
+                else:
+                    line.forget_saves_since(sure_saves)
+                    outcome = shell.copy()
+                    with line.branch(saves_before):
+                        outputs.append(self.walk(link.command, outcome, stdin))
+                    shell.merge([outcome, shell.copy()])
+                if isinstance(link.command, syntax.Negated):
+                    line.forget_saves_since(sure_saves)
+        if links and shell.has_left:  # an `exit` after `&&` is only a possibility
+            shell.has_left, shell.may_have_left = False, True
+        line.is_certain &= not shell.may_have_left
+        return traces.concat(outputs)
+
+    def _choice(self, choice: syntax.Choice, shell: Shell, stdin: str) -> str:
+        line = self._line
+        if_failed = line.saves
+        outputs = [self.walk(choice.condition, shell, stdin)]
+        in_first, in_others = line.saves, if_failed
+        if isinstance(choice.condition, syntax.Negated):
+            in_first, in_others = in_others, in_first
+        outcomes = [shell.copy() for _ in choice.branches]
+        for index, (body, outcome) in enumerate(zip(choice.branches, outcomes)):
+            with line.branch(in_others if index else in_first):
+                outputs.append(self.walk(body, outcome, stdin))
+        shell.merge(outcomes)
+        line.is_certain &= not shell.may_have_left
+        return traces.concat(outputs)
+
+    def _for(self, loop: syntax.ForLoop, shell: Shell, stdin: str) -> str:
+        expander, outputs = self._expander(shell, stdin), []
+        values = [field for word in loop.words for field in expander.fields(word)]
+        if len(values) > COUNTED_ROUNDS and all(value.isdecimal() for value in values):
+            values = [UNKNOWN]
+        for value in values:
+            shell.variables[loop.name] = [traces.concat([value])]
+            if UNKNOWN in value:  # it may stand for no round at all
+                with self._line.branch():
+                    outputs.append(self.enclosed(loop.body, shell, stdin))
+            else:
+                outputs.append(self.enclosed(loop.body, shell, stdin))
+        return traces.concat(outputs)
+
+    def _while(self, loop: syntax.WhileLoop, shell: Shell, stdin: str) -> str:
+        lines = traces.lines(stdin) if _starts_with(loop.condition, ["read"]) else []
+        outputs = []
+        for text in lines or [stdin]:
+            saves = self._line.saves  # `until` runs its body after a failure
+            outputs.append(self.walk(loop.condition, shell, text))
+            with self._line.branch(saves):
+                outputs.append(self.enclosed(loop.body, shell, text))
+        return traces.concat(outputs)
+
+    def _expander(self, shell: Shell, stdin: str) -> Expander:
+        line = self._line
+
+        def substitute(part: syntax.Substitution) -> str:
+            with line.budget.one_level_deeper():
+                if isinstance(part.body, str):
+                    return run_script(line, part.body, shell.copy(), stdin)
+                output = self.enclosed(part.body, shell.copy(), stdin)
+            if part.opener == "$":
+                return output
+            pipe = f"/dev/fd/{62 + line.disk.new_number()}"
+            line.disk.write(pipe, output)
+            return pipe
+
+        return Expander(shell, line.budget, substitute)
+
+    def _command(self, command: syntax.Command, shell: Shell, stdin: str) -> str:
+        expander = self._expander(shell, stdin)
+        argv = arguments(command.words, expander, self._line)
+        call = Call(self._line, argv, shell, stdin, command.source)
+        redirection = Redirection(call, expander)
+        redirection.open(command.redirects)
+        if argv and command.assignments and argv[0] not in _KEEP_THEIR_ASSIGNMENTS:
+            shell = call.scope = shell.copy()  # `A=1 program` sets A for that program alone
+        for word in command.assignments:
+            assign(word, self._expander(shell, stdin), self._line)
+        if not argv:
+            output = call.stdin if command.redirects else ""  # `$(< file)`
+        elif argv[0] in shell.functions and argv[0] not in shell.running_functions:
+            output = self._call_function(call, shell)
+        else:
+            output = builtins.carry_out(call, shell)
+        return redirection.deliver(output)
+
+    def _call_function(self, call: Call, shell: Shell) -> str:
+        name = call.argv[0]
+        outer_arguments, outer_functions = shell.variables.get("@", [UNKNOWN]), shell.running_functions
+        shell.variables["@"], shell.running_functions = call.args, (*outer_functions, name)
+        with self._line.budget.one_level_deeper():
+            output = self.enclosed(shell.functions[name], shell, call.stdin)
+        shell.variables["@"], shell.running_functions = outer_arguments, outer_functions
+        return output
+
+
+def _starts_with(node: Node, words: list[str]) -> bool:
+    if isinstance(node, syntax.Series) and node.steps:
+        node = node.steps[0]
+    elif isinstance(node, syntax.Chain):
+        node = node.first
+    return isinstance(node, syntax.Command) and node.words[: len(words)] == [[word] for word in words]
+
+
+def _is_taken_to_succeed(node: Node) -> bool:
+    return isinstance(node, syntax.Command) and any(_starts_with(node, words) for words in _TAKEN_TO_SUCCEED)

@@ -1,0 +1,94 @@
+"""One command line under analysis. Whichever shell or language a part is in, its effects are collected here."""
+
+from __future__ import annotations
+
+from .budget import Budget
+from .pending_disk import PendingDisk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..model.effects import Effect
+    from ..model.git_effects import Save
+    from .scope import Scope
+
+    Saves = tuple[Save, ...]
+
+
+class CommandLine:
+    def __init__(
+        self, project_root: str, wrappers: Sequence[str], run_bash: Callable[[CommandLine, str, Scope, str], str]
+    ) -> None:
+        self.project_root = project_root
+        self.wrappers = wrappers
+        self.run_bash = run_bash
+        self.budget = Budget()
+        self.disk = PendingDisk(self.budget)
+        self.effects: list[Effect] = []
+        self.saves: Saves = ()  # those that are sure to have run by now
+        self.at_exit: list[Callable[[], None]] = []
+        self.is_certain = True  # whether what comes now runs whenever the command line does
+        self.withholdings: list[Withholding] = []
+
+    def emit(self, effect: Effect) -> None:
+        for withholding in reversed(self.withholdings):
+            if withholding.wants(effect):
+                withholding.effects.append(effect)
+                return
+        effect.certain = self.is_certain
+        effect.saves_before = self.saves
+        self.effects.append(effect)
+
+    def note_save(self, save: Save) -> None:
+        self.budget.characters.spend(len(self.saves))
+        self.saves = (*self.saves, save)
+
+    def forget_saves_since(self, earlier: Saves) -> None:
+        """They may not have run. What may have taken a save back still counts."""
+        self.saves = earlier + tuple(save for save in self.saves[len(earlier) :] if save.reverses)
+
+    def branch(self, saves: Saves | None = None) -> Branch:
+        """`saves` are those that hold in it, where it runs only after a later one has failed."""
+        return Branch(self, self.saves if saves is None else saves)
+
+    def withholding(self, wants: Callable[[Effect], bool]) -> Withholding:
+        return Withholding(self, wants)
+
+
+class Branch:
+    """A part that may not run. What it saves or writes is sure only inside it."""
+
+    def __init__(self, line: CommandLine, saves: Saves) -> None:
+        self._line = line
+        self._saves_inside = saves
+        self._saves_outside = line.saves
+        self._was_certain = line.is_certain
+
+    def __enter__(self) -> None:
+        self._line.is_certain = False
+        self._line.saves = self._saves_inside
+        self._line.disk.open_branch()
+
+    def __exit__(self, *_: object) -> None:
+        line = self._line
+        reversals = tuple(save for save in line.saves[len(self._saves_inside) :] if save.reverses)
+        line.saves = self._saves_outside + reversals
+        line.is_certain = self._was_certain
+        line.disk.close_branch()
+
+
+class Withholding:
+    """While it is open, the effects that it wants are not emitted, but gathered here."""
+
+    def __init__(self, line: CommandLine, wants: Callable[[Effect], bool]) -> None:
+        self._line = line
+        self.wants = wants
+        self.effects: list[Effect] = []
+
+    def __enter__(self) -> list[Effect]:
+        self._line.withholdings.append(self)
+        return self.effects
+
+    def __exit__(self, *_: object) -> None:
+        self._line.withholdings.pop()

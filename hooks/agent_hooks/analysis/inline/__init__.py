@@ -1,0 +1,1 @@
+"""Code that is given to an interpreter on the command line."""

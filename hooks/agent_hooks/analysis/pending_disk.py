@@ -1,0 +1,70 @@
+"""What earlier parts of a command line will have done to the disk, which does not show it yet."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.effects import UNKNOWN
+from . import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .budget import Budget
+
+
+class PendingDisk:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._contents: dict[str, str] = {}
+        self._folders: set[str] = set()
+        self._links: dict[str, str] = {}
+        self._before_branches: list[dict[str, str]] = []  # for each open branch, what the files that it wrote held
+        self._names_given = 0
+
+    def content(self, path: str) -> str:
+        return self._contents.get(os.path.normpath(path), UNKNOWN)
+
+    def write(self, path: str, content: str, append: bool = False) -> None:
+        path = os.path.normpath(path)
+        if path == "/dev/null":
+            return
+        self._budget.characters.spend(len(content))
+        if self._before_branches:
+            self._before_branches[-1].setdefault(path, self.content(path))
+        if append:
+            content = traces.concat([self._contents.get(path, f"{UNKNOWN}\n"), content])
+        self._contents[path] = content
+
+    def open_branch(self) -> None:
+        self._before_branches.append({})
+
+    def close_branch(self) -> None:
+        """It may not have run, so a file that it wrote holds either its new lines or its old ones."""
+        for path, before in self._before_branches.pop().items():
+            if self._before_branches:
+                self._before_branches[-1].setdefault(path, before)
+            if not self._contents[path].startswith(before):
+                self._budget.characters.spend(len(before))
+                self._contents[path] = traces.concat([self._contents[path], before], "\n")
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(path) or os.path.normpath(path) in self._folders
+
+    def make_folder(self, path: str) -> None:
+        self._folders.add(os.path.normpath(path))
+
+    def link(self, path: str, target: str) -> None:
+        self._links[os.path.normpath(path)] = os.path.normpath(target)
+
+    def through_links(self, path: str) -> str:
+        link = normal = os.path.normpath(path) if self._links else ""
+        while link:
+            if link in self._links:
+                return self._links[link] + normal[len(link) :]
+            link = link.rpartition("/")[0]
+        return path
+
+    def new_number(self) -> int:
+        """For the name of a temporary file or a pipe."""
+        self._names_given += 1
+        return self._names_given

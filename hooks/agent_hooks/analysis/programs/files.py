@@ -1,0 +1,176 @@
+"""Programs that create, copy, move and delete files."""
+
+from __future__ import annotations
+
+import os
+
+from ...model.effects import UNKNOWN
+from .. import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..call import Call
+    from ..options import Options
+
+
+def remove(call: Call) -> None:
+    options = call.options("-n -s" if call.name == "shred" else "", abbreviated=True)
+    if call.name == "shred":
+        call.write(*options.operands)
+    if call.name.startswith("trash"):
+        call.move(*options.operands)
+    else:
+        call.delete(*options.operands, recursive=call.name == "rimraf" or options.has("-r -R --recursive"))
+    call.output = ""
+
+
+def make_folder(call: Call) -> None:
+    for folder in call.options("-m --mode", abbreviated=True).operands:
+        if not os.path.isdir(call.path(folder)):
+            call.write(folder)
+            call.disk.make_folder(call.path(folder))
+    call.output = ""
+
+
+def touch(call: Call) -> None:
+    call.write(*call.options("-d -t -r --date --reference", abbreviated=True).operands, content="", append=True)
+    call.output = ""
+
+
+def truncate(call: Call) -> None:
+    options = call.options("-s -r --size --reference", abbreviated=True)
+    call.write(*options.operands, content="" if options.value("-s --size") == "0" else UNKNOWN)
+    call.output = ""
+
+
+def tee(call: Call) -> None:
+    options = call.options(abbreviated=True)
+    call.write(*options.operands, content=call.stdin, append=options.has("-a --append"))
+    call.output = call.stdin
+
+
+def copy(call: Call) -> None:
+    options = call.options("-t --target-directory -S --suffix -m -o -g --mode", abbreviated=True)
+    call.output = ""
+    if call.name == "install" and options.has("-d --directory"):
+        call.write(*options.operands)
+        return
+    is_symlink = call.name == "ln" and options.has("-s --symbolic")
+    keeps_existing = options.has("--no-clobber -n")
+    for source, destination in _copies(call, options):
+        if call.name == "mv":
+            call.move(source)
+        elif not is_symlink:  # a hard link is a copy
+            call.read(source)
+        if call.name == "ln":
+            _link(call, source, destination, is_symlink)
+        elif not keeps_existing:
+            call.write(destination, content=call.content(source))
+        elif not os.path.lexists(call.path(destination)):
+            with call.branch():  # an earlier command may have made it
+                call.write(destination, content=call.content(source))
+
+
+def _copies(call: Call, options: Options) -> list[tuple[str, str]]:
+    """Each source, and the path that it gets."""
+    sources = list(options.operands)
+    if folder := options.value("-t --target-directory"):
+        return [(source, _inside(folder, source)) for source in sources]
+    if not sources:
+        return []
+    target = "." if call.name == "ln" and len(sources) == 1 else sources.pop()
+    replaces = options.has("-T --no-target-directory") or (call.name == "ln" and options.has("-n -h"))
+    into_folder = not replaces and (len(sources) > 1 or call.is_folder(target))
+    return [(source, _inside(target, source) if into_folder else target) for source in sources]
+
+
+def _inside(folder: str, source: str) -> str:
+    return traces.join_paths(folder, os.path.basename(source.rstrip("/")))
+
+
+def _link(call: Call, source: str, destination: str, symbolic: bool) -> None:
+    link = os.path.normpath(call.path(destination))
+    call.delete(destination)  # it replaces the entry itself, whatever that points to
+    call.disk.link(link, os.path.join(os.path.dirname(link), source) if symbolic else call.path(source))
+
+
+def ditto(call: Call) -> None:
+    """macOS. It copies a folder's contents, not the folder; `-c` makes an archive and `-x` unpacks one."""
+    options = call.options("--arch --bom --zlibCompressionLevel")
+    if len(options.operands) < 2:
+        return
+    *sources, target = options.operands
+    call.read(*sources)
+    for source in sources:
+        if options.has("-x") or (call.is_folder(source) and not options.has("-c")):
+            call.write(target, traces.join_paths(target, UNKNOWN))
+        else:
+            call.write(_inside(target, source) if call.is_folder(target) else target, content=call.content(source))
+
+
+def sync(call: Call) -> None:
+    valued = "-i -P -o -F -J -c -l" if call.name == "scp" else "-e -f --rsh --exclude --include --filter --exclude-from"
+    options = call.options(valued)
+    if len(options.operands) < 2 or options.dry_run or options.has("-n --list-only"):
+        return
+    *sources, target = options.operands
+    local_sources = [source for source in sources if not _is_remote(source)]
+    call.read(*local_sources)
+    if options.has("--remove-source-files"):
+        call.move(*local_sources)
+    if _is_remote(target):
+        return
+    for source in sources:
+        into_folder = not source.endswith("/") and (len(sources) > 1 or call.is_folder(target))
+        destination = _inside(target, source.rpartition(":")[2]) if into_folder else target
+        call.write(destination, content=traces.FETCHED if _is_remote(source) else call.content(source))
+        if any(name.startswith("--del") for name in options.names):
+            call.delete(destination, recursive=True)
+
+
+def _is_remote(operand: str) -> bool:
+    return ":" in operand.partition("/")[0]
+
+
+def change_mode(call: Call) -> None:
+    options = call.options(abbreviated=True)
+    mode_as_option = call.name == "chmod" and options.has("-r -w -x")
+    paths = options.operands if mode_as_option or options.has("--reference") else options.operands[1:]
+    call.chmod(*paths, recursive=options.has("-R --recursive"))
+    call.output = ""
+
+
+def dd(call: Call) -> None:
+    settings = {name: value for name, _, value in (traces.partition(arg, "=") for arg in call.options().operands)}
+    call.read(settings.get("if", ""))
+    call.output = call.content(settings.get("if", "-"))
+    if "of" in settings:
+        keeps_the_rest = "notrunc" in settings.get("conv", "") or "seek" in settings
+        call.write(settings["of"], content=call.output, append=keeps_the_rest)
+
+
+def patch(call: Call) -> None:
+    options = call.options("-p -i -o -d -r --input --output --directory --strip")
+    if not options.dry_run:
+        named = options.values("-o --output") or options.operands[:1]
+        diff = call.content(options.value("-i --input") or "-")
+        paths = named or diff_paths(diff, options.value("-p --strip") or "0")
+        call.write(*(traces.join_paths(options.value("-d --directory"), path) for path in paths))
+
+
+def agent_patch(call: Call) -> None:
+    from ..patches import changed_paths
+
+    for kind, path in changed_paths("\n".join([*call.args, call.stdin])):
+        call.affect(kind, [path])
+
+
+def diff_paths(diff: str, strip: str) -> list[str]:
+    """The files that a unified diff changes."""
+    lines, paths = diff.splitlines(), []
+    for old, new in zip(lines, lines[1:]):
+        if old.startswith("--- ") and new.startswith("+++ "):
+            header = old if new.startswith("+++ /dev/null") else new
+            name = header[len("+++ ") :].partition("\t")[0]
+            paths.append(name.split("/", int(strip))[-1] if strip.isdecimal() else UNKNOWN)
+    return paths

@@ -1,0 +1,154 @@
+"""The files that a `find` expression picks, looked up on disk only when something would change them."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.effects import UNKNOWN
+from ..support.globs import wildcard
+from ..support.paths import real, within
+from .traces import FileNames, Match, standing_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .call import Call
+
+EXECUTES = ("-exec", "-execdir", "-ok", "-okdir")
+_NAME_TESTS = ("-name", "-iname")
+_PATH_TESTS = ("-path", "-ipath", "-wholename")
+_NEUTRAL = {"-depth", "-d", "-xdev", "-x", "-mount", "-follow", "-maxdepth", "-mindepth", "-regextype", "-true"}
+_OUTPUTS = {"-print", "-print0", "-printf", "-ls"}
+_ALWAYS_TRUE = {*_NEUTRAL, *_OUTPUTS, *EXECUTES, "-prune", "-delete"}
+
+
+class Term:
+    """A test or an action, or the operator "and", "or" or "not" over other terms."""
+
+    def __init__(self, name: str, args: list[str] | None = None, terms: list[Term] | None = None) -> None:
+        self.name, self.args, self.terms = name, args or [], terms or []
+
+    def leaves(self, with_negated: bool = True) -> list[Term]:
+        if self.name == "not" and not with_negated:
+            return []
+        return [leaf for term in self.terms for leaf in term.leaves(with_negated)] if self.terms else [self]
+
+    def evaluate(self, path: str, is_folder: bool) -> tuple[bool | None, list[Term]]:
+        """Whether it holds, and the actions that it reaches. None where that depends on a file's age or the like."""
+        if self.name == "not":
+            holds, reached = self.terms[0].evaluate(path, is_folder)
+            return None if holds is None else not holds, reached
+        if self.name in ("and", "or"):
+            return self._evaluate_all(path, is_folder, deciding=self.name == "or")
+        if self.name in _ALWAYS_TRUE:
+            return True, [self]
+        return self._test(path, is_folder), []
+
+    def _evaluate_all(self, path: str, is_folder: bool, deciding: bool) -> tuple[bool | None, list[Term]]:
+        all_reached, is_unsure = [], False
+        for term in self.terms:
+            holds, reached = term.evaluate(path, is_folder)
+            all_reached += reached
+            if holds is deciding:
+                return deciding, all_reached
+            is_unsure |= holds is None
+        return None if is_unsure else not deciding, all_reached
+
+    def _test(self, path: str, is_folder: bool) -> bool | None:
+        if self.name in _NAME_TESTS + _PATH_TESTS and self.args and UNKNOWN not in self.args[0]:
+            pattern, text = self.args[0], os.path.basename(path) if self.name in _NAME_TESTS else path
+            return wildcard(pattern.lower(), text.lower()) if self.name.startswith("-i") else wildcard(pattern, text)
+        if self.name == "-regex" and self.args:
+            return _fits(self.args[0], path)
+        if self.name == "-type":
+            return self.args == ["d" if is_folder else "f"]
+        if self.name in ("-empty", "-false") or (self.name, self.args) == ("-size", ["0"]):
+            return False  # an empty file or folder holds nothing to lose
+        return None
+
+
+class Search(FileNames):
+    """The files on which one action of a `find` is carried out."""
+
+    def __init__(self, call: Call, roots: list[str], expression: Term, action: Term) -> None:
+        self._call = call
+        self._roots = {str(root): call.path(root) for root in roots}  # as written, and in full
+        self._expression = expression
+        self._action = action
+        depths = {leaf.name: int(leaf.args[0]) for leaf in expression.leaves() if _is_count(leaf.args)}
+        self._shallowest = depths.get("-mindepth", 0)
+        self._deepest = depths.get("-maxdepth", 1000)
+
+    def filtered(self, pattern: str, extended: bool, inverted: bool) -> Search:
+        test = Term("-regex", [f".*(?:{pattern if extended else as_extended(pattern)}).*"])
+        expression = Term("and", terms=[Term("not", terms=[test]) if inverted else test, self._expression])
+        return Search(self._call, list(self._roots), expression, self._action)
+
+    def matches(self, kind: str, recursive: bool, one_by_one: bool) -> Iterator[Match]:
+        takes_whole_folders = not one_by_one and kind != "write" and (self._deepest > 1 or recursive)
+        for written, root in self._roots.items():
+            if kind == "read":  # the name alone tells whether it is secret
+                yield from (Match(f"{written}/{name}", f"{root}/{name}", False) for name in self._names())
+            elif takes_whole_folders and self._takes_every_file():
+                yield Match(written, root, True)
+            elif UNKNOWN in root or not within(real(root), self._call.project_root):
+                yield Match(f"{written}/{UNKNOWN}", f"{root}/{UNKNOWN}", recursive and UNKNOWN in root)
+            else:
+                yield from self._walk(written, root, recursive)
+
+    def _names(self) -> list[str]:
+        leaves = self._expression.leaves(with_negated=False)
+        return [leaf.args[0] for leaf in leaves if leaf.name in _NAME_TESTS and leaf.args] or [UNKNOWN]
+
+    def _takes_every_file(self) -> bool:
+        tests = [leaf for leaf in self._expression.leaves() if leaf.name not in _NEUTRAL and leaf is not self._action]
+        return all(test.name in _OUTPUTS or (test.name, test.args) == ("-type", ["f"]) for test in tests)
+
+    def _walk(self, written: str, root: str, takes_folders: bool) -> Iterator[Match]:
+        pending = [(written, root, os.path.isdir(root), 0)]
+        while pending:
+            printed, path, is_folder, depth = pending.pop()
+            _, reached = self._expression.evaluate(printed, is_folder) if depth >= self._shallowest else (False, [])
+            if self._action in reached and (takes_folders or not is_folder):
+                yield Match(printed, path, True)
+            elif is_folder and depth < self._deepest and not any(term.name == "-prune" for term in reached):
+                for entry in self._entries(path):
+                    inner = f"{printed.rstrip('/')}/{entry.name}"
+                    pending.append((inner, entry.path, entry.is_dir(follow_symlinks=False), depth + 1))
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            entries = list(os.scandir(folder))
+        except OSError:
+            return []  # `find` could not list it either
+        self._call.budget.files.spend(len(entries))
+        return entries
+
+
+def files_named(call: Call, folder: str, pattern: str) -> str:
+    """Stands for all that is under a folder and has such a name."""
+    action = Term("-print")
+    return standing_for(Search(call, [folder], Term("and", terms=[Term("-name", [pattern]), action]), action))
+
+
+def as_extended(pattern: str) -> str:
+    """A basic regular expression as an extended one, in which `(`, `|` and `)` need no backslash."""
+    for char in "(|)":
+        pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
+    return pattern
+
+
+def _fits(pattern: str, path: str) -> bool | None:
+    import re
+
+    if UNKNOWN in pattern or "[[" in pattern:  # Python has no POSIX classes
+        return None
+    try:
+        return bool(re.fullmatch(pattern, path))
+    except (re.error, OverflowError):
+        return None
+
+
+def _is_count(args: list[str]) -> bool:
+    return len(args) == 1 and args[0].isdecimal() and len(args[0]) < 10

@@ -1,0 +1,152 @@
+"""Decides what goes into the copy, within its bounds, before anything is written."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from dataclasses import dataclass, field
+
+from ...project.state import STATE_FOLDER
+from ...support import limits
+from ...support.errors import FactError
+from ...support.folders import CACHES, DEPENDENCIES
+from ...support.paths import real, within
+from .relocation import Relocation
+
+_NEVER_COPIED = {".git", STATE_FOLDER}
+_DEPENDENCY_NAMES = DEPENDENCIES | {"vendor", ".yarn"}
+_PACKAGE_CACHES = (".cache", ".vite", ".vite-temp")
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str  # relative, in the copy
+    source: str
+    is_dependency: bool = False
+    is_folder: bool = False
+    link_target: str = ""
+    size: int = 0
+
+
+@dataclass
+class Part:
+    """Entries that are copied together or not at all, each folder before its contents."""
+
+    entries: list[Entry] = field(default_factory=list)
+    size: int = 0
+
+
+@dataclass
+class Room:
+    files: int
+    size: int
+
+    def holds(self, part: Part) -> bool:
+        return len(part.entries) <= self.files and part.size <= self.size
+
+    def take(self, part: Part) -> None:
+        self.files -= len(part.entries)
+        self.size -= part.size
+
+
+@dataclass
+class Listing:
+    entries: list[Entry]
+    left_out: list[str]  # for lack of room
+
+
+class Lister:
+    """The project's own files must fit. Dependencies, ignored files and what links bring in are taken if they do."""
+
+    def __init__(
+        self, root: str, skipped: set[str], ignored: set[str], relocation: Relocation, deadline: float
+    ) -> None:
+        self._root = root
+        self._skipped = skipped
+        self._ignored = ignored
+        self._relocation = relocation
+        self._deadline = deadline
+
+    def list_for(self, copy: str, free_bytes: int) -> Listing:
+        room = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes))
+        own, optional = self._walk(Entry("", self._root, is_folder=True), room, copy, defers=True)
+        if not room.holds(own):
+            raise FactError(f"a copy of the project does not fit in {room.files:,} files and {room.size // 10**6:,} MB")
+        room.take(own)
+        for_data = Room(limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES)
+        parts = [self._walk(top, room if top.is_dependency else for_data, copy, defers=False)[0] for top in optional]
+        listing = Listing(own.entries, [])
+        for top, part in sorted(zip(optional, parts), key=lambda pair: (len(pair[1].entries), pair[1].size)):
+            rooms = [room] if top.is_dependency else [room, for_data]
+            if all(one.holds(part) for one in rooms):
+                listing.entries += part.entries
+                for one in rooms:
+                    one.take(part)
+            else:
+                listing.left_out.append(top.path)
+        return listing
+
+    def _walk(self, top: Entry, room: Room, copy: str, defers: bool) -> tuple[Part, list[Entry]]:
+        """It gives up once the part has outgrown the room. Also returns the optional entries that it put off."""
+        part, optional, pending = Part(), [], [top]
+        while pending and room.holds(part):
+            if time.monotonic() > self._deadline:
+                raise FactError("copying the project takes too long")
+            entry = pending.pop()
+            part.entries.append(entry)
+            part.size += entry.size
+            for name in os.listdir(entry.source) if entry.is_folder and os.access(entry.source, os.R_OK) else ():
+                inner = self._entry(entry, name, copy)
+                if inner and defers and self._is_optional(inner):
+                    optional.append(inner)
+                elif inner:
+                    pending.append(inner)
+        return part, optional
+
+    def _is_optional(self, entry: Entry) -> bool:
+        return entry.is_dependency or entry.path in self._ignored or not within(entry.source, self._root)
+
+    def _entry(self, parent: Entry, name: str, copy: str) -> Entry | None:
+        path, source = f"{parent.path}/{name}".lstrip("/"), f"{parent.source}/{name}"
+        if source in self._skipped or _is_never_needed(parent, name):
+            return None
+        try:
+            info = os.lstat(source)
+            if stat.S_ISLNK(info.st_mode):
+                if target := link_in_copy(source, os.readlink(source), path, self._relocation):
+                    return Entry(path, source, link_target=target)
+                source = real(source)  # it leads outside, so what it leads to is copied in its place
+                info = os.lstat(source)
+                self._relocation.add(source, f"{copy}/{path}")
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return None  # the check could not read it either
+        if stat.S_ISREG(info.st_mode):
+            return Entry(path, source, parent.is_dependency, size=info.st_size)
+        if not stat.S_ISDIR(info.st_mode) or within(self._root, source):
+            return None
+        return Entry(path, source, parent.is_dependency or _holds_dependencies(name, source), is_folder=True)
+
+
+def link_in_copy(link: str, target: str, path: str, relocation: Relocation) -> str:
+    """What a link must lead to in the copy. Empty where the check could write through it to something real."""
+    leads_to = os.path.normpath(os.path.join(os.path.dirname(path), target))
+    if not os.path.isabs(leads_to) and not within(leads_to, ".."):
+        return target
+    full = os.path.join(os.path.dirname(link), target)
+    if moved := relocation.path(os.path.normpath(full)):
+        return moved
+    is_program = os.path.isfile(full) and os.access(full, os.X_OK)  # such as a virtual environment's Python
+    return full if is_program or full == os.devnull else ""
+
+
+def _is_never_needed(parent: Entry, name: str) -> bool:
+    if name in _NEVER_COPIED:
+        return True
+    if parent.is_dependency:  # their bytecode is kept, or every import would be compiled again
+        return name in _PACKAGE_CACHES and parent.source.endswith("/node_modules")
+    return name in CACHES or (name == "target" and os.path.exists(f"{parent.source}/Cargo.toml"))
+
+
+def _holds_dependencies(name: str, folder: str) -> bool:
+    return name in _DEPENDENCY_NAMES or any(os.path.exists(f"{folder}/{mark}") for mark in ("pyvenv.cfg", "conda-meta"))

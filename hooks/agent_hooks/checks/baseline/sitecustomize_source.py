@@ -1,0 +1,64 @@
+"""Runs as `sitecustomize` in any Python that a baseline starts, which may be older than ours.
+
+An editable install then loads from the copy, and a write to the real tree or to installed packages is refused.
+"""
+
+import os
+import sys
+
+BREACH = "breach"  # left in the scratch folder when a write was refused
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+# The audit events that change or enter a path, and how many of their first arguments are paths.
+_PATH_EVENTS = {
+    **dict.fromkeys(["os.remove", "os.rmdir", "os.truncate", "os.chmod", "shutil.rmtree", "sqlite3.connect"], 1),
+    **dict.fromkeys(["os.chdir", "open"], 1),
+    "os.rename": 2,
+}
+
+
+def _within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder + os.sep)
+
+
+def redirect_imports(root: str, copy: str) -> None:
+    def moved(path: str) -> str:
+        resolved = os.path.realpath(path) if os.path.isabs(path) else path
+        return copy + resolved[len(root) :] if _within(resolved, root) else path
+
+    sys.path[:] = [moved(path) for path in sys.path if path != os.path.dirname(__file__)]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):  # setuptools may map packages to folders instead of extending the path
+            mapping = getattr(module, "MAPPING", {})
+            mapping.update({package: moved(folder) for package, folder in mapping.items()})
+
+
+def refuse_writes(root: str, scratch: str) -> None:
+    installed = [os.path.realpath(path) for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    kept = [root] + [folder for folder in installed if not _within(folder, scratch)]
+
+    def audit(event: str, args: "tuple[object, ...]") -> None:
+        if event not in _PATH_EVENTS or (event == "open" and not (isinstance(args[2], int) and args[2] & _WRITING)):
+            return
+        for arg in args[: _PATH_EVENTS[event]]:
+            path = os.path.realpath(os.fsdecode(arg)) if isinstance(arg, (str, bytes, os.PathLike)) else ""
+            if "__pycache__" not in path and any(_within(path, folder) for folder in kept):
+                open(os.path.join(scratch, BREACH), "w").close()
+                raise PermissionError("agent-hooks runs this check in a copy, from which it may not change " + path)
+
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(audit)
+
+
+def run_the_hidden_one() -> None:
+    """The Python may have a `sitecustomize` of its own."""
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this
+
+
+if __name__ == "sitecustomize" and "AGENT_HOOKS_COPY" in os.environ:
+    redirect_imports(os.environ["AGENT_HOOKS_COPY_OF"], os.environ["AGENT_HOOKS_COPY"])
+    refuse_writes(os.environ["AGENT_HOOKS_COPY_OF"], os.path.dirname(os.path.dirname(__file__)))
+    run_the_hidden_one()

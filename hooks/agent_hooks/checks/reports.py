@@ -1,0 +1,68 @@
+"""Words a review. Each report is empty where there is nothing to say."""
+
+from __future__ import annotations
+
+from ..project.state import Session
+from ..support.masking import excerpt, listing
+from .review import Review
+
+_LINES_SHOWN = 12
+
+
+def new_failures(review: Review) -> str:
+    if not review.new:
+        return ""
+    headline = f"{_count(review, review.new, 'new ')} since your edits{_names(review, review.new)}."
+    report = _with_details(review, headline, review.new, others=review.older + review.unattributed)
+    if review.older and review.result.named:
+        report += f" Not counted: {_count(review, review.older, 'older ')}."
+    return report
+
+
+def unattributed_failures(review: Review) -> str:
+    failures = review.unattributed
+    if not failures or (review.new and not review.result.named):
+        return ""
+    headline = f"{_count(review, failures)}{_names(review, failures)}."
+    why = f"It is not known whose failure this is, because {excerpt(review.doubt, 300)}."
+    return _with_details(review, f"{headline} {why}", failures, others=review.new)
+
+
+def older_failures_once(review: Review, session: Session) -> str:
+    is_part_of_new_failure = review.new and not review.result.named
+    if not review.older or is_part_of_new_failure or not session.first_time(f"old {review.check.key}"):
+        return ""
+    names = f" ({listing(list(dict.fromkeys(review.older)))})" if review.result.named else ""
+    count = _count(review, review.older, "older ")
+    return f"{excerpt(review.check.name)}: {count}{names}, not from this session and not blocking."
+
+
+def not_checked(review: Review) -> str:
+    why = review.result.why_not_checked()
+    return f"{excerpt(review.check.name)}: not checked, because {why}." if why else ""
+
+
+def _count(review: Review, failures: list[str], age: str = "") -> str:
+    count = len(failures) if review.result.named else 1
+    return f"1 {age}failure" if count == 1 else f"{count} {age}failures"
+
+
+def _names(review: Review, failures: list[str]) -> str:
+    return f": {listing(list(dict.fromkeys(failures)), 8)}" if review.result.named else ""
+
+
+def _with_details(review: Review, headline: str, failures: list[str], others: list[str]) -> str:
+    relative = [line.replace(f"{review.root}/", "") for line in _lines_that_matter(review, failures, others)]
+    details = "".join(f"\n  {line[:200]}" for line in relative)
+    return f"{excerpt(review.check.name)}: {headline}{details}\nReproduce with `{excerpt(review.check.command, 400)}`."
+
+
+def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:
+    from .names import details
+
+    notable, listed = review.result.notable_lines, {*failures, *others}
+    unlisted = [line for line in notable if line not in listed]
+    if not review.result.named:
+        return unlisted[:3] + failures[-_LINES_SHOWN:]
+    # A compiler's errors come before any name.
+    return (details(notable, failures, others) or ([] if others else unlisted))[:_LINES_SHOWN]

@@ -1,0 +1,33 @@
+"""Carries out what `init` or `uninstall` has planned, and shows it."""
+
+from __future__ import annotations
+
+from ..install.installer import Installation
+from .terminal import Report, show
+
+
+def carry_out(installation: Installation, dry_run: bool) -> Report:
+    plan, changes = installation.plan, []
+    for path in plan.contents:
+        folder = next((folder for folder in installation.folders if path.startswith(f"{folder}/")), "")
+        change = {"action": plan.action(path), "path": path, "folder": folder}
+        if dry_run and not folder:
+            change["diff"] = plan.diff(path)
+        changes.append(change)
+    if not dry_run:
+        plan.apply()
+    return {"repo": str(plan.root), "dry_run": dry_run, "changes": changes, "notes": plan.notes}
+
+
+def display(report: Report) -> None:
+    verb = "Would change" if report["dry_run"] else "Changed"
+    show(f"{verb} in {report['repo']}:" if report["changes"] else "Nothing to change.")
+    groups: dict[tuple[str, str], list[dict[str, str]]] = {}
+    for change in report["changes"]:
+        groups.setdefault((change["action"], change["folder"] or change["path"]), []).append(change)
+    for (action, place), (first, *others) in groups.items():
+        show(f"{place}/ ({len(others) + 1} files)" if others else first["path"], f"  {action}")
+        if first.get("diff"):
+            show(first["diff"], " ", width=3)
+    for note in report["notes"]:
+        show(note)

@@ -1,0 +1,23 @@
+"""`uninstall`: takes the hooks out, keeping the config and the logs."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+
+from ..hosts import HOSTS
+from ..install.installer import plan_uninstall
+from ..project.state import State
+from . import changes
+from .terminal import Report
+
+display = changes.display
+
+
+def report(root: Path, args: Namespace) -> Report:
+    done = changes.carry_out(plan_uninstall(root), args.dry_run)
+    if not args.dry_run:
+        state = State(root.as_posix())
+        for host in HOSTS:
+            state.remove_settings_backup(host)
+    return done

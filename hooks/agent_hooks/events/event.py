@@ -1,0 +1,98 @@
+"""The Event that every handler gets."""
+
+from __future__ import annotations
+
+import os
+
+from ..analysis.tool_calls import effects_of
+from ..hosts import HOSTS
+from ..hosts.tools import Tool
+from ..project.project import Project, find_root
+from ..support.paths import join, slashed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..model.effects import Effect
+    from ..project.state import Session
+
+EVENTS = (
+    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd", "Error"),
+    *("SubagentStart", "SubagentStop"),
+)
+TOOL_EVENTS = ("PreToolUse", "PostToolUse", "Error")
+STOP_EVENTS = ("Stop", "SubagentStop")
+
+
+class Event:
+    """`tool` is a Tool, or a tool's name with its arguments in `tool_input`."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        cwd: str | os.PathLike[str] = "",
+        session_id: str = "",
+        agent_id: str = "",  # set inside a subagent, whose `session_id` is its parent's
+        host: str = "",
+        project: Project | None = None,
+        source: str = "",  # SessionStart: startup, resume, compact or clear
+        prompt: str = "",
+        tool: Tool | str | None = None,
+        tool_input: object = None,
+        receipt: str = "",  # PostToolUse: what the model is told
+        output: object = None,  # PostToolUse: the tool's raw result
+        error: str = "",  # Error: why the tool or a handler failed
+        reply: str = "",  # Stop: the agent's last message
+        aborted: bool = False,  # Stop: the user interrupted
+        waiting: bool = False,  # Stop: background tasks are still running
+        host_blocks: int = 0,  # Stop: blocks in this turn, where the host counts them
+        reason: str = "",  # SessionEnd
+        transcript_path: str = "",
+    ) -> None:
+        self.name = name
+        self.host = host
+        self.session_id = session_id
+        self.agent_id = agent_id
+        self.project = project or Project(find_root(cwd=os.fspath(cwd)))
+        folder = os.fspath(cwd) if project else os.path.abspath(cwd)
+        self.cwd = join(self.project.root, slashed(folder)) if cwd else self.project.root
+        self.source = source
+        self.prompt = prompt
+        self.tool = Tool(tool, tool_input) if isinstance(tool, str) else tool
+        self.receipt = receipt
+        self.output = output
+        self.error = error
+        self.reply = reply
+        self.aborted = aborted
+        self.waiting = waiting
+        self.host_blocks = host_blocks
+        self.reason = reason
+        self.transcript_path = transcript_path
+        self._effects: list[Effect] | None = None
+
+    @property
+    def session(self) -> Session:
+        return self.project.state.session(self.session_id)
+
+    @property
+    def tool_input(self) -> object:
+        return self.tool.input if self.tool else None
+
+    @property
+    def effects(self) -> list[Effect]:
+        if self._effects is None:
+            self._effects = effects_of(self.tool, self.cwd, self.project) if self.tool else []
+        return self._effects
+
+    def with_input(self, tool_input: object) -> Event:
+        tool = Tool(self.tool.name if self.tool else "", tool_input)
+        return Event(
+            self.name,
+            cwd=self.cwd,
+            session_id=self.session_id,
+            agent_id=self.agent_id,
+            host=self.host,
+            project=self.project,
+            tool=HOSTS[self.host].reinterpreted(tool, self.cwd) if self.host in HOSTS else tool,
+            transcript_path=self.transcript_path,
+        )

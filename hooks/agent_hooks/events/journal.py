@@ -1,0 +1,74 @@
+"""Writes down what the hooks saw and did: the audit trail, and the facts that the gates later rely on."""
+
+from __future__ import annotations
+
+from ..model.effects import Delete, Move, Read, Write
+from ..project.state import StateError
+from ..project.state import turn as facts
+from ..support.globs import Patterns
+from ..support.paths import real
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..model.effects import Effect
+    from ..model.verdict import Verdict
+    from .event import Event
+
+
+def log(event: Event, what: str, **details: object) -> None:
+    from ..project import audit
+    from ..support.masking import excerpt
+
+    record = {"event": what, "session_id": event.session_id, "host": event.host, **details}
+    masked = {key: excerpt(value, 400) if isinstance(value, str) else value for key, value in record.items()}
+    audit.Log(event.project, audit.HOOK_LOG).write(masked)
+
+
+def log_if_possible(event: Event, what: str, **details: object) -> None:
+    """A log that cannot be written must not change what a hook does. The session's end names that failure."""
+    try:
+        log(event, what, **details)
+    except StateError:
+        pass
+
+
+def record_verdict(event: Event, verdict: Verdict) -> None:
+    if verdict.is_fault:
+        log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.message or verdict.notice)
+    elif verdict.decision != "pass":
+        tool, headline = event.tool.name if event.tool else "", verdict.reason.partition("\n")[0]
+        log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=headline)
+    if verdict.decision != "pass" and event.name == "PreToolUse":
+        event.session.count(verdict.decision)
+
+
+def record_call(event: Event) -> list[str]:
+    """Note what kind of call goes ahead, and return the paths that it writes.
+
+    Its arguments may hold secrets, and are not kept.
+    """
+    if event.tool is None:
+        return []
+    turn = event.session.turn
+    turn.mark(facts.OPEN_ENDED_CALL if event.tool.kind in ("shell", "mcp") else facts.FILE_CALL)
+    try:
+        effects = event.effects
+    except Exception:  # the guard has had its say on that, and the call counts as open-ended
+        turn.mark(facts.OPEN_ENDED_CALL)
+        return []
+    _record_evidence(event, effects)
+    changed = [effect.target for effect in effects if isinstance(effect, (Write, Delete, Move)) and effect.resolved]
+    written = [real(path) for path in changed]
+    if written:
+        turn.note_writes(written)
+    return written
+
+
+def _record_evidence(event: Event, effects: list[Effect]) -> None:
+    turn, evidence = event.session.turn, event.project.config.evidence
+    if read := [event.project.display(effect.target) for effect in effects if isinstance(effect, Read)]:
+        turn.mark(facts.READ_FILE)
+        if any(map(Patterns(evidence.sources).match, read)):
+            turn.mark(facts.READ_SOURCE)
+    if any(effect.origin.runs(phrase) for phrase in evidence.verifiers for effect in effects):
+        turn.mark(facts.RAN_VERIFIER)

@@ -1,0 +1,87 @@
+"""A claim of verification needs something from this turn behind it."""
+
+from __future__ import annotations
+
+from ...model.verdict import Verdict
+from ...project.state import turn as facts
+from ...project.state.turn import Prompt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...events.event import Event
+    from ...project.config import Evidence
+    from .stop import Stop
+
+# What, just before a claim, makes it none: "not all tests pass", "once all tests pass".
+_HEDGE = r"(?i)(?:\b(?:not|cannot|if|until|once|whether|unless)\b|n['’]t\b|未|沒|没|是否)[\w ]{0,20}$"
+
+
+def read_prompt(text: str, settings: Evidence) -> Prompt:
+    return Prompt(
+        typed=True,
+        asks_to_verify=bool(_find(settings.prompt_words, text)),
+        names_a_topic=bool(_find(settings.topic_words, text)),
+        disarms=bool(_find(settings.ignore_words, text)),
+    )
+
+
+def judge(stop: Stop) -> Verdict | None:
+    event = stop.event
+    if stop.holds.evidence_asked or event.waiting or event.agent_id:  # a subagent answers to its parent
+        return None
+    needs = missing(event, event.session.turn.prompt())
+    if not needs:
+        return None
+    from ...support.masking import mask
+
+    stop.holds.evidence_asked = True
+    steps = mask("".join(f"\n- {need}" for need in needs))
+    reason = f"Verification needs evidence from this turn. Before you answer:{steps}"
+    return Verdict.deny(reason, "stop.evidence") if stop.save_hold() else None
+
+
+def missing(event: Event, prompt: Prompt) -> list[str]:
+    settings, marked = event.project.config.evidence, event.session.turn.marked
+    if not settings.is_on or prompt.disarms or not (prompt.asks_to_verify or _claims(event.reply, settings)):
+        return []
+    needs = []
+    if settings.verifiers:
+        if not marked(facts.RAN_VERIFIER):
+            needs.append("run " + " or ".join(f"`{verifier}`" for verifier in settings.verifiers))
+        if not marked(facts.READ_FILE):
+            needs.append("read at least one file")
+    elif not any(map(marked, (facts.READ_FILE, facts.FILE_CALL, facts.OPEN_ENDED_CALL, facts.RAN_CHECK))):
+        needs.append("read at least one file, or run a command or a check")
+    on_topic = prompt.names_a_topic or _find(settings.topic_words, event.reply)
+    if on_topic and not marked(facts.READ_SOURCE) and (example := _first_source(event.project.root, settings)):
+        needs.append(f"read a source file matching {', '.join(settings.sources)}, such as {example}")
+    return needs
+
+
+def _find(words: list[str], text: str) -> list[int]:
+    if not text:
+        return []
+    from ...support.words import occurrences
+
+    return occurrences(words, text)
+
+
+def _claims(reply: str, settings: Evidence) -> bool:
+    starts = _find(settings.claim_words, reply)
+    if not starts or _find(settings.ignore_words, reply):
+        return False
+    import re
+
+    return not all(re.search(_HEDGE, reply[max(start - 30, 0) : start]) for start in starts)
+
+
+def _first_source(root: str, settings: Evidence) -> str:
+    from ...support import git
+    from ...support.globs import Patterns
+    from ...worktree.looking import files_under
+
+    try:
+        paths = git.entries(root, "ls-files", "--cached", "--others", "--exclude-standard")
+    except git.GitError:
+        paths = list(files_under(root, root))
+    return next(filter(Patterns(settings.sources).match, paths), "")

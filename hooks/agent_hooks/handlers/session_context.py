@@ -1,0 +1,94 @@
+"""Session context: live facts about the project, for the agent and each subagent, short enough for every host."""
+
+from __future__ import annotations
+
+import os
+
+from ..checks import scratch
+from ..checks.detect import checks_of
+from ..events.event import Event
+from ..model.verdict import Verdict
+from ..project.config import FILE_NAME
+from ..project.config_review import broken_patterns, unknown_keys
+from ..project.places import Places
+from ..project.state import STATE_FOLDER
+from ..support.errors import FactError, describe
+from ..support.folders import REGENERABLE
+from ..support.globs import wildcard
+from ..support.masking import excerpt, listing, mask
+from ..support.paths import join, real
+from ..worktree.ledger import Ledger, ledgers_of
+from ..worktree.snapshot import Snapshot
+
+_MOST_CHARACTERS = 8000  # hosts cut context at about 10,000
+
+
+def handle(event: Event) -> Verdict:
+    ledgers = ledgers_of(event)
+    if not ledgers:
+        return Verdict()  # the project has been deleted
+    ledger, config = ledgers[0], event.project.config
+    warnings = [*unknown_keys(config), *broken_patterns(config).values(), *_state_warning(event)]
+    try:
+        now = _look(event, ledger)
+    except (FactError, OSError) as error:
+        now = Snapshot("", {}, 0)
+        warnings.append(f"Changes are not checked, because {excerpt(describe(error), 400)}.")
+    if now.shortfall:
+        warnings.append(f"agent-hooks: {excerpt(now.shortfall, 400)}.")
+    notes = [text for branch, text in config.branch_notes.items() if wildcard(branch, now.branch)] + config.notes
+    text = mask("\n".join([*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes), *warnings]))
+    room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
+    files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
+    notice = "" if event.name == "SubagentStart" else "\n".join(warnings)
+    return Verdict(context="\n\n".join([text, *files])[:_MOST_CHARACTERS], notice=notice)
+
+
+def _look(event: Event, ledger: Ledger) -> Snapshot:
+    if event.name == "SessionStart":
+        event.session.note_opened()
+        event.project.state.prune(running=event.session)
+        scratch.remove_abandoned()
+    ledger.load()
+    # In the middle of a turn, what has changed may be the agent's own work.
+    is_mid_turn = event.name == "SubagentStart" or event.source == "compact"
+    return ledger.look() if is_mid_turn and ledger.entries.seen else ledger.catch_up()
+
+
+def _state_warning(event: Event) -> list[str]:
+    state = event.project.state
+    if not state.was_moved:
+        return []
+    return [f"agent-hooks: {STATE_FOLDER}/ holds links or committed files, so state and logs are in {state.folder}."]
+
+
+def _facts(event: Event, root: str, now: Snapshot) -> list[str]:
+    config = event.project.config
+    names = sorted(name for name in os.listdir(root) if not name.startswith(".") and name not in REGENERABLE)
+    folders = [name for name in names if os.path.isdir(f"{root}/{name}")]
+    layout = [f"{name}/" for name in folders] + [name for name in names if name not in folders]
+    checks = [f"`{check.command}`" for check in checks_of(config, root)]
+    lines = [
+        f"Project {excerpt(os.path.basename(root))}, guarded by agent-hooks.",
+        f"Layout: {listing(layout, 30) or 'empty'}",
+        f"Checks, run for you after changes and before you finish: {listing(checks, 8) or 'none'}",
+        f"Protected, do not change: {listing([*config.protected_paths, '.git/', FILE_NAME], 15)}, the hooks",
+        f"Secret, do not read or change: {listing([*config.secret_paths, '.env', 'private keys'], 15)}",
+    ]
+    if now.branch:
+        lines += [f"Branch: {excerpt(now.branch)}", f"Uncommitted work: {listing(now.uncommitted, 12) or 'none'}"]
+    return lines
+
+
+def _file(places: Places, root: str, name: str, room: int) -> str:
+    path = join(root, name)
+    if places.is_secret([path, real(path)]) and not places.is_allowed([path]):
+        return f"{name} is secret, and is left out."
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = mask(file.read(room + 2000)).strip()
+    except OSError as error:
+        return f"{name} could not be read: {error.strerror}."
+    if len(text) > room:
+        return f"{name}:\n{text[:room]}\n(Cut short; read the file for the rest.)"
+    return f"{name}:\n{text}"

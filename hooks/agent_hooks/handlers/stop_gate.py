@@ -1,0 +1,105 @@
+"""Stop gate: runs the checks that the session's changes concern, then asks each gate whether to hold the agent."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..model.verdict import Verdict, combine
+from ..project.state.turn import NO_PROMPT, OPEN_ENDED_CALL
+from ..support.errors import FactError
+from ..support.limits import STOP_CHECKS_SECONDS
+from ..worktree.ledger import ledgers_of
+from .gates import evidence, failing_checks
+from .gates.stop import Holds, Stop
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..checks.review import Review
+    from ..events.event import Event
+    from ..worktree.ledger import Ledger
+
+GATES = (failing_checks.judge, evidence.judge)  # the first that answers decides
+
+
+def handle(event: Event) -> Verdict:
+    try:
+        if not event.session.is_known:
+            if os.path.isdir(event.project.root):
+                event.project.state.require_writable()  # else that is why there is no record
+            return Verdict()
+        verdict = Verdict() if event.aborted else _judge(event)
+        if verdict.decision == "pass":
+            _let_go(event)
+    except (FactError, OSError) as error:
+        from .not_checked import not_checked
+
+        return not_checked(event, error)
+    return verdict
+
+
+def _judge(event: Event) -> Verdict:
+    deadline = time.monotonic() + STOP_CHECKS_SECONDS
+    if event.name == "SubagentStop" and not event.session.has_change_by(event.agent_id):
+        return Verdict()  # whatever fails is for its parent to answer
+    ledgers = _claim_last_changes(event)
+    # A subagent in the background may outlive the turn in which it made its changes.
+    changed = [ledger for ledger in ledgers if ledger.changed_this_turn or event.name == "SubagentStop"]
+    stop = Stop(event, ledgers, [review for ledger in changed for review in _reviews(event, ledger, deadline)])
+    verdict = next(filter(None, (gate(stop) for gate in GATES)), Verdict())
+    if verdict.decision != "pass" or event.name == "SubagentStop":
+        return verdict
+    return combine([verdict, *_remarks_on_checks(stop), *(_remarks_on_files(ledger) for ledger in ledgers)])
+
+
+def _claim_last_changes(event: Event) -> list[Ledger]:
+    turn = event.session.turn
+    written = turn.recent_writes()
+    # Where the quality gate is not installed, calls go unseen, and any change in the turn may be the agent's.
+    calls_go_unseen = not event.project.state.has_quality_gate()
+    ledgers = ledgers_of(event, written, with_earlier=True)
+    for ledger in ledgers:
+        ledger.claim(written, anything=turn.marked(OPEN_ENDED_CALL) or (calls_go_unseen and ledger.has_started))
+    return ledgers
+
+
+def _reviews(event: Event, ledger: Ledger, deadline: float) -> list[Review]:
+    from ..checks.detect import checks_of
+    from ..checks.review import review
+
+    reviews = []
+    for check in checks_of(event.project.config, ledger.checkout.root):
+        if concerned := check.concerns(ledger.entries.own):
+            reviews.append(review(event, ledger, check, concerned[-1], run_deadline=deadline, deadline=deadline))
+    return reviews
+
+
+def _remarks_on_checks(stop: Stop) -> list[Verdict]:
+    """What does not block, but the user should know. The agent gets the context with the next prompt."""
+    if not stop.reviews:
+        return []
+    from ..checks import reports
+
+    older = [Verdict(notice=reports.older_failures_once(review, stop.event.session)) for review in stop.reviews]
+    return older + [Verdict(notice=text, context=text) for text in map(reports.not_checked, stop.reviews)]
+
+
+def _remarks_on_files(ledger: Ledger) -> Verdict:
+    paths = [path for path in ledger.entries.unannounced if ledger.session.first_time(f"user {path}")]
+    if not paths:
+        return Verdict()
+    from ..support.masking import listing
+
+    told = f"[paths.protected] Protected files changed in a way that no guard could see: {listing(paths)}."
+    return Verdict(notice=f"{told} Nothing was reverted.")
+
+
+def _let_go(event: Event) -> None:
+    session = event.session
+    if event.name == "SubagentStop":
+        session.forget_subagent(event.agent_id)
+    elif not session.turn.prompt().typed:  # without the prompt router, nothing else ends a turn
+        session.turn.start(NO_PROMPT)
+        session.holds().remove()
+    elif holds := session.holds().load(Holds):
+        session.holds().save({**vars(holds), "released": True})

@@ -1,0 +1,197 @@
+"""The contract that most hosts share. Each host's module overrides where it differs."""
+
+from __future__ import annotations
+
+import os
+
+from ..support import jsonio
+from ..support.errors import HookError
+from ..support.paths import from_host
+from . import fields
+from .tools import Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ..model.verdict import Verdict
+    from .fields import Json
+
+# How prompts start that a host has made, not a person.
+MACHINE_PROMPTS = (
+    *("<task-notification", "<hook_prompt", "<system-reminder", "<system_reminder", "<system-notification"),
+    *("<system_notification", "<subagent_notification", "<teammate-message", "<agent-message", "<local-command-"),
+    "Stop hook feedback:",
+)
+
+
+def same_names(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+class ToolResult:
+    def __init__(self, output: object = None, receipt: str = "", error: str = "") -> None:
+        self.output = output  # as the host sent it
+        self.receipt = receipt  # the text for the model
+        self.error = error
+
+
+class Host:
+    name = ""
+
+    # Its files and folders.
+    project_variable = ""
+    settings_file = ""  # where `init` registers the hooks
+    other_settings: Sequence[str] = ()  # every other file that registers hooks or can switch them off
+    own_folders: Sequence[str] = ()  # plans and memory, which the agent writes as part of its work
+    credentials: Sequence[str] = ()
+    relocations: dict[str, str] = {}  # a variable, and the start of the paths above that it stands in for
+    allows_comments = False  # in its settings
+
+    # Its events.
+    events: dict[str, str] = {}  # its name, and ours
+    other_events = ""  # the names that it also accepts in settings
+    context_events: Sequence[str] = (
+        *("SessionStart", "SubagentStart", "UserPromptSubmit"),
+        *("PreToolUse", "PostToolUse", "Error"),
+    )
+    resends_blocks = False  # a blocked stop comes back through the prompt event
+    hides_parents = False  # a subagent's calls come under a session id of its own, and name no parent
+
+    # Its replies.
+    blocks_on_exit_2 = True
+    shows_notices = True
+    rewrite_key = "updatedInput"
+
+    def relocated(self, paths: Sequence[str]) -> list[str]:
+        """The paths, and the places that this user's environment moves them to."""
+        found = list(paths)
+        for variable, usual in self.relocations.items():
+            if moved := os.environ.get(variable):
+                folder = os.path.abspath(os.path.expanduser(moved))
+                found += [folder + path[len(usual) :] for path in paths if f"{path}/".startswith(f"{usual}/")]
+        return found
+
+    def setting(self, path: str, *keys: str) -> Any:
+        """A value in one of its JSON settings files; None where the host would find none either."""
+        try:
+            with open(os.path.expanduser(path), encoding="utf-8-sig") as file:
+                text = file.read()
+            value = jsonio.loads(jsonio.without_comments(text) if self.allows_comments else text)
+            for key in keys:
+                value = value[key]
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+        return value
+
+    def added_folders(self, root: str, transcript_path: str) -> list[str]:
+        """Folders outside the project that the user has opened to the agent."""
+        return []
+
+    def chosen_own_folders(self, root: str) -> list[str]:
+        """Where the user's settings put its plans and memory."""
+        return []
+
+    def recognises(self, payload: Json) -> bool:
+        return False
+
+    def known_events(self) -> set[str]:
+        return {*self.events, *self.other_events.split()}
+
+    def its_event(self, payload: Json) -> str:
+        """Its own name for the event; "" where the payload does not show it."""
+        return fields.text(payload, "hook_event_name")
+
+    def our_event(self, payload: Json) -> str:
+        its_name = self.its_event(payload)
+        return self.events.get(its_name, its_name)
+
+    def usual_name(self, event: str) -> str:
+        return next((its_name for its_name, ours in self.events.items() if ours == event), event)
+
+    def workspace_roots(self, payload: Json) -> list[str]:
+        named = os.environ.get(self.project_variable)
+        return [from_host(named)] if named else []
+
+    def cwd(self, payload: Json) -> str:
+        return from_host(fields.text(payload, "cwd"))
+
+    def session_id(self, payload: Json) -> str:
+        return fields.text(payload, "session_id")
+
+    def agent_id(self, payload: Json) -> str:
+        """Set inside a subagent."""
+        return fields.text(payload, "agent_id")
+
+    def parent_id(self, payload: Json) -> str:
+        """Where a subagent has a session id of its own: the session or the subagent that started it."""
+        return ""
+
+    def transcript_path(self, payload: Json) -> str:
+        return fields.text(payload, "transcript_path")
+
+    def start_source(self, payload: Json) -> str:
+        return fields.text(payload, "source")
+
+    def end_reason(self, payload: Json) -> str:
+        return fields.text(payload, "reason")
+
+    def prompt(self, payload: Json) -> str:
+        return fields.text(payload, "prompt")
+
+    def last_message(self, payload: Json) -> str:
+        return fields.text(payload, "last_assistant_message")
+
+    def was_aborted(self, payload: Json) -> bool:
+        return False
+
+    def is_waiting(self, payload: Json) -> bool:
+        return bool(payload.get("background_tasks"))
+
+    def blocks_so_far(self, payload: Json) -> int:
+        return 0
+
+    def tool(self, payload: Json) -> Tool:
+        if not payload:
+            raise HookError("the payload holds no tool call")
+        return Tool(fields.text(payload, "tool_name"), payload.get("tool_input", payload))
+
+    def reinterpreted(self, tool: Tool, cwd: str) -> Tool:
+        """The call with every path that the host may make of its input."""
+        return tool
+
+    def result(self, payload: Json) -> ToolResult:
+        output = payload.get("tool_response")
+        receipt = output.get("stdout", "") if isinstance(output, dict) else output
+        return ToolResult(output, receipt if isinstance(receipt, str) else "", str(payload.get("error") or ""))
+
+    def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
+        return False
+
+    def can_rewrite(self, payload: Json) -> bool:
+        """Whether it takes new tool input without also taking that as permission."""
+        return True
+
+    def takes_context(self, payload: Json, event: str) -> bool:
+        return event in self.context_events
+
+    def reply(self, event: str, its_name: str, verdict: Verdict) -> list[Json]:
+        """The JSON lines to print. The verdict holds only what this host can act on."""
+        reply = {} if verdict.decision == "pass" else self.refusal(its_name, verdict)
+        specific = reply.pop("hookSpecificOutput", {})
+        if verdict.context:
+            specific["additionalContext"] = verdict.context
+        if verdict.new_input is not None:
+            specific[self.rewrite_key] = verdict.new_input
+        if specific:
+            reply["hookSpecificOutput"] = {"hookEventName": its_name, **specific}
+        if verdict.notice and self.shows_notices and event != "SessionEnd":
+            reply["systemMessage"] = verdict.notice
+        return [reply] if reply else []
+
+    def refusal(self, its_name: str, verdict: Verdict) -> Json:
+        if its_name == "PreToolUse":
+            decision = {"permissionDecision": verdict.decision, "permissionDecisionReason": verdict.message}
+            return {"hookSpecificOutput": decision}
+        return {"decision": "block", "reason": verdict.message}

@@ -1,0 +1,35 @@
+"""Claude Code's settings."""
+
+from __future__ import annotations
+
+from ..claude_code import ClaudeCode
+from .setup import Hook, Json, Registration, Setup, Trap
+
+_EDITS = "Write|Edit|MultiEdit|NotebookEdit"
+
+
+class ClaudeCodeSetup(Setup):
+    host: ClaudeCode = ClaudeCode()
+    program = "claude"
+    signs = (".claude", "CLAUDE.md")
+    next_steps = ("Start it in the repo's root: from a subfolder it does not load the root's settings.",)
+    registrations = (
+        Registration("SessionStart", "session_context"),
+        Registration("SubagentStart", "session_context"),
+        Registration("UserPromptSubmit", "prompt_router"),
+        Registration("PreToolUse", "path_guard", f"{_EDITS}|Read|Grep|Glob|ExitWorktree"),
+        Registration("PreToolUse", "command_policy", "Bash|PowerShell|Monitor|mcp__.*"),
+        Registration("PreSkillShellCommand", "command_policy"),
+        Registration("PostToolUse", "quality_gate", f"Bash|PowerShell|{_EDITS}|mcp__.*"),
+        Registration("PostToolUseFailure", "quality_gate", "Bash|PowerShell"),
+        Registration("Stop", "stop_gate"),
+        Registration("SubagentStop", "stop_gate"),
+        Registration("SessionEnd", "session_audit"),
+    )
+    exact_name_matchers = True
+    # Claude Code ignores `permission`; Cursor, which also loads this file, blocks the call without it.
+    launch_failure = '{"systemMessage":"%s","permission":"allow"}'
+
+    def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
+        switched_off = self.host.settings_with(root, "disableAllHooks")
+        return [Trap(f"disableAllHooks is set in {path}", "Remove that key.") for path in switched_off]

@@ -1,0 +1,94 @@
+"""Codex's settings, and its record of which hooks the user trusts."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+
+from ...support import git_files, toml
+from ..codex import Codex
+from .setup import Hook, Json, Registration, Setup, Trap
+
+_TRUST_FOLDER = "Trust the folder: start `codex` in the repo and accept its prompt."
+_TRUST_HOOKS = "Trust each hook: accept the review screen at start-up, or use /hooks. Until then Codex skips them."
+_OPTIONAL_KEYS = ("statusMessage", "onFailure", "additionalContextLimit")
+_WITHOUT_MATCHER = ("UserPromptSubmit", "Stop")
+
+
+class CodexSetup(Setup):
+    host: Codex = Codex()
+    program = "codex"
+    signs = (".codex",)
+    next_steps = (_TRUST_FOLDER, _TRUST_HOOKS)
+    after_change = "Codex skips each new or changed hook until you trust it: accept its review screen, or use /hooks."
+    # Codex ties its trust to the whole entry, so a change here switches that hook off for every user.
+    registrations = (
+        Registration("SessionStart", "session_context"),
+        Registration("SubagentStart", "session_context"),
+        Registration("UserPromptSubmit", "prompt_router"),
+        Registration("PreToolUse", "path_guard", "apply_patch|view_image"),
+        Registration("PreToolUse", "command_policy", "^(Bash|mcp__.*)$"),
+        Registration("PostToolUse", "quality_gate", "^(Bash|apply_patch|mcp__.*)$"),
+        Registration("Stop", "stop_gate"),
+        Registration("SubagentStop", "stop_gate"),
+        Registration("SessionEnd", "session_audit"),
+    )
+    exact_name_matchers = True
+
+    def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
+        if git_files.is_linked_worktree(root):  # there, Codex goes by the main checkout
+            root = git_files.worktrees(root)[0]
+        found = [
+            Trap(f"the top-level key `{key}` makes Codex discard {self.host.settings_file}", "Remove that key.")
+            for key in settings
+            if key not in ("hooks", "description")
+        ]
+        user = toml.values_in(self.host.user_config())
+        for config in (user, toml.values_in(f"{root}/.codex/config.toml")):
+            if False in (config.get(("features", "hooks")), config.get(("features", "codex_hooks"))):
+                found.append(Trap("hooks are switched off under [features] in config.toml", "Remove that line."))
+        if user.get(("projects", root, "trust_level")) != "trusted":
+            found.append(Trap("Codex does not trust this folder", _TRUST_FOLDER))
+        return found + self._trust_traps(root, user, ours)
+
+    def _trust_traps(self, root: str, user: dict[tuple[str, ...], toml.Value], ours: list[Hook]) -> list[Trap]:
+        untrusted, stale, disabled = [], [], []
+        for hook in ours:
+            key = f"{root}/{self.host.settings_file}:{_snake_case(hook.event)}:{hook.entry_index}:{hook.handler_index}"
+            trusted = user.get(("hooks", "state", key, "trusted_hash"))
+            if user.get(("hooks", "state", key, "enabled")) is False:
+                disabled.append(hook.event)
+            elif trusted is None:
+                untrusted.append(hook.event)
+            elif trusted != trust_hash(hook):
+                stale.append(hook.event)
+        problems = {
+            "some hooks are untrusted, and Codex skips those without a word": untrusted,
+            "the trust in some hooks is stale, since they have changed, and Codex skips those without a word": stale,
+            "some hooks are switched off under /hooks": disabled,
+        }
+        return [
+            Trap(problem, f"{_TRUST_HOOKS} It concerns {', '.join(dict.fromkeys(events))}.")
+            for problem, events in problems.items()
+            if events
+        ]
+
+
+def trust_hash(hook: Hook) -> str:
+    """As Codex works it out: the entry with this one handler, its defaults filled in, as canonical JSON."""
+    handler = {"type": "command", "command": hook.command, "async": hook.handler.get("async", False)}
+    if hook.event == "SessionEnd":
+        handler["timeout"] = min(hook.handler.get("timeout", 1), 3)
+    else:
+        handler["timeout"] = hook.handler.get("timeout", 600)
+    handler.update({key: hook.handler[key] for key in _OPTIONAL_KEYS if key in hook.handler})
+    identity: Json = {"event_name": _snake_case(hook.event), "hooks": [handler]}
+    if hook.matcher is not None and hook.event not in _WITHOUT_MATCHER:
+        identity["matcher"] = hook.matcher
+    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return "sha256:" + hashlib.sha256(canonical.encode(errors="replace")).hexdigest()
+
+
+def _snake_case(event: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

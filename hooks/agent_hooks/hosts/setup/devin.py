@@ -1,0 +1,50 @@
+"""Devin's settings. One event that it does not know makes it discard a whole file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..claude_code import ClaudeCode
+from ..devin import Devin
+from .setup import Hook, Json, Registration, Setup, Trap
+
+_EDITS = "write|edit|notebook_edit|apply_patch"
+_COMMANDS = "exec|write_to_process|mcp_call_tool|mcp__.*"
+
+
+class DevinSetup(Setup):
+    host = Devin()
+    program = "devin"
+    signs = (".devin", ".config/devin")
+    next_steps = ("Trust the workspace, then see that /hooks lists the hooks.",)
+    registrations = (
+        Registration("SessionStart", "session_context"),
+        Registration("PostCompaction", "session_context"),
+        Registration("UserPromptSubmit", "prompt_router"),
+        Registration("PreToolUse", "path_guard", f"^({_EDITS}|read|notebook_read|grep|glob)$"),
+        Registration("PreToolUse", "command_policy", f"^({_COMMANDS})$"),
+        Registration("PostToolUse", "quality_gate", f"^({_EDITS}|{_COMMANDS})$"),
+        Registration("Stop", "stop_gate"),
+        Registration("SessionEnd", "session_audit"),
+    )
+
+    def empty_settings(self) -> Json:
+        return {}
+
+    def hook_table(self, settings: Json) -> Any:
+        return settings
+
+    def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
+        unknown = [name for name in settings if name not in self.host.known_events()]
+        return [
+            Trap(f"the unknown event `{name}` makes Devin discard the whole file", "Remove it.") for name in unknown
+        ]
+
+    def cautions(self, root: str) -> list[Trap]:
+        imported = ClaudeCode.settings_file
+        events = self.host.setting(f"{root}/{imported}", "hooks")
+        if not isinstance(events, dict) or self.host.known_events().issuperset(events):
+            return []
+        message = f"Devin loads no hook from {imported}, which has events that it does not know"
+        fix = f"Register there what Devin should run: {self.host.settings_file}. `init --host devin` does so for ours."
+        return [Trap(message, fix)]

@@ -1,0 +1,210 @@
+"""Proves that the hooks are live, and finds why they would not be."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..hosts.setup import SETUPS, Setup
+from ..policy.rules import RULES
+from ..project.config import FILE_NAME
+from ..project.config_review import broken_patterns, unknown_keys
+from ..project.layout import SCRIPTS, VERSION
+from ..project.project import Project
+from ..project.state import STATE_FOLDER
+from ..project.state.location import user_folder
+from ..support import git, git_files
+from ..support.errors import FactError, HookError
+from ..support.globs import wildcard
+from .copies import Copy, fingerprint, release_files
+from .installer import is_in_use
+from .probes import Probe
+from .settings import Settings, setups_with_our_entries
+
+OK, WARNING, ERROR = "ok", "warning", "error"
+_INIT = "Run `agent-hooks init` again, from a checkout or a pip install."
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: str
+    message: str
+    fix: str = ""
+
+
+def diagnose(root: Path) -> dict[str, list[Finding]]:
+    """The findings under each subject."""
+    project, installed = Project(root), setups_with_our_entries(root)
+    sections = {"config": list(_config(project)), "project": list(_project(project))}
+    folders: list[str] = []
+    for setup in installed:
+        try:
+            settings = Settings.read(setup, root)
+        except HookError as error:
+            sections[setup.host.name] = [Finding(ERROR, str(error), "Mend the file; the host loads no hook from it.")]
+            continue
+        folders += settings.folders()
+        sections[setup.host.name] = [*_settings(settings), *_probes(settings), *_last_fired(setup, project)]
+    for setup in SETUPS.values():
+        for caution in setup.cautions(root.as_posix()) if setup in installed or is_in_use(setup, root) else ():
+            sections.setdefault(setup.host.name, []).append(Finding(WARNING, caution.message, caution.fix))
+    for folder in dict.fromkeys(folders):
+        sections[f"{folder}/"] = [_copy(root, folder)]
+    if not installed:
+        sections["hosts"] = [Finding(ERROR, "no host's settings register the hooks", "Run `agent-hooks init`.")]
+    return sections
+
+
+def _config(project: Project) -> Iterator[Finding]:
+    try:
+        config = project.config
+    except HookError as error:
+        yield Finding(ERROR, str(error), f"Mend {FILE_NAME}.")
+        return
+    broken = broken_patterns(config)
+    yield from (Finding(ERROR, message, "Mend the pattern.") for message in broken.values())
+    if not broken:
+        yield Finding(OK, "none; the defaults apply" if config.is_empty else f"{FILE_NAME} is valid")
+    yield from (Finding(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
+    for key in config.rules:
+        if not any(wildcard(key, rule) for rule in RULES):
+            yield Finding(
+                WARNING, f'"rules" names {key}, which matches no rule id', "`agent-hooks explain` shows the id."
+            )
+
+
+def _project(project: Project) -> Iterator[Finding]:
+    state = project.state
+    if state.was_moved:
+        message = f"{STATE_FOLDER}/ holds links or committed files, so state and logs are in {state.folder}"
+        yield Finding(WARNING, message, f"Take {STATE_FOLDER}/ out of git, and delete it.")
+    try:
+        if os.path.lexists(state.folder):
+            state.require_writable()
+    except FactError as error:
+        yield Finding(
+            ERROR, f"{error}, so nothing is checked, approved or logged", "Make room, or mend its permissions."
+        )
+    try:
+        if git_files.top_level(project.root):
+            git.status(project.root, "--", ".")
+    except FactError as error:
+        yield Finding(WARNING, f"{error}, so the guards ask before any delete or discard", "Get `git status` to work.")
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    setup, mistakes = settings.setup, settings.mistakes()
+    yield from (Finding(ERROR, mistake, "Mend it; the host may drop every hook in the file.") for mistake in mistakes)
+    if not mistakes:
+        yield Finding(OK, f"{settings.name} is valid")
+        traps = setup.traps(settings.root.as_posix(), settings.values, list(settings.ours()))
+        yield from (Finding(ERROR, trap.message, trap.fix) for trap in traps)
+    for event in sorted(settings.table.keys() - setup.host.known_events()):
+        yield Finding(WARNING, f"{event} is not a known event, so its hooks never fire", "Check its spelling.")
+    yield from _registrations(settings)
+    loaded = [found.ours() for found in (settings, *_also_loaded(settings))]
+    counts = Counter((hook.event, command.script) for ours in loaded for hook, command in ours.items())
+    if twice := sorted({script for (_, script), count in counts.items() if count > 1}):
+        fix = f"Keep one entry each, in {settings.name}; look in {', '.join(setup.host.other_settings[:2])} too."
+        yield Finding(ERROR, f"registered twice, so events are acted on twice: {', '.join(twice)}", fix)
+
+
+def _registrations(settings: Settings) -> Iterator[Finding]:
+    setup = settings.setup
+    hooks = {(hook.event, command.script): hook for hook, command in settings.ours().items()}
+    for wanted in setup.registrations:
+        hook, script = hooks.get((wanted.event, wanted.script)), wanted.script
+        if hook is None:
+            yield Finding(ERROR, f"{script} is not registered for {wanted.event}", _INIT)
+        elif setup.missed_tools(hook, wanted.matcher):
+            message = f"{script} has the matcher {hook.matcher!r}, which misses some of {wanted.matcher!r}"
+            yield Finding(ERROR, message, _INIT)
+        elif setup.timeout_key in hook.handler and not settings.has_time_for(hook, script):
+            yield Finding(
+                ERROR, f"{script} has a timeout below its own deadline, so it can be cut off unnoticed", _INIT
+            )
+
+
+def _also_loaded(settings: Settings) -> Iterator[Settings]:
+    host, root = settings.setup.host, settings.root
+    for pattern in host.relocated(host.other_settings):
+        path = root / Path(pattern).expanduser()
+        for other in path.parent.glob(path.name):
+            try:
+                if other.suffix == ".json" and other != root / host.settings_file:
+                    yield Settings.read(settings.setup, root, str(other))
+            except (HookError, OSError):
+                continue  # it registers nothing
+
+
+def _probes(settings: Settings) -> Iterator[Finding]:
+    scripts = {hook.command: command.script for hook, command in settings.ours().items() if command.is_safe_to_run}
+    probes = [Probe(settings.setup.host, settings.root, script, line) for line, script in scripts.items()]
+    failing: dict[str, list[str]] = {}
+    for probe in probes:
+        if problem := probe.problem():
+            failing.setdefault(problem, []).append(probe.script)
+    for problem, names in failing.items():
+        yield Finding(ERROR, f"{', '.join(names)}: {problem}", _fix_for(problem.lower()))
+    if failing or not probes:
+        return
+    yield Finding(OK, f"{len(probes)} scripts answer; the guards pass a harmless sample and stop a forbidden one")
+    for probe in probes:
+        if probe.script == "command_policy" and (seconds := probe.seconds_if_slow()):
+            fix = f"A pyenv-style shim is the usual cause: put the real interpreter's path in {user_folder()}/python."
+            yield Finding(WARNING, f"slow: every tool call waits {seconds * 1000:.0f} ms", fix)
+
+
+def _fix_for(problem: str) -> str:
+    fixes = {
+        "incomplete or damaged": _INIT,
+        "plugin": "Mend the plugin, or take it out of the config.",
+        FILE_NAME: f"Mend {FILE_NAME}.",
+        "python 3.9": f"Put Python 3.9 or newer on PATH and delete {user_folder()}/python, which caches its path.",
+    }
+    return next((fix for clue, fix in fixes.items() if clue in problem), _INIT)
+
+
+def _last_fired(setup: Setup, project: Project) -> Iterator[Finding]:
+    moments = {script: project.state.fired_at(setup.host.name, script) for script in SCRIPTS}
+    if fired := [f"{script} {_ago(moment)}" for script, moment in moments.items() if moment]:
+        yield Finding(OK, "last fired: " + ", ".join(fired))
+    if never := [script for script, moment in moments.items() if not moment]:
+        fix = " ".join([f"Run a session in `{setup.program}`.", *setup.next_steps])
+        yield Finding(WARNING, f"never fired yet: {', '.join(never) if fired else 'any hook'}", fix)
+
+
+def _ago(moment: float) -> str:
+    seconds = max(int(time.time() - moment), 0)
+    for size, unit in ((86400, "d"), (3600, "h"), (60, "min")):
+        if seconds >= size:
+            return f"{seconds // size} {unit} ago"
+    return f"{seconds} s ago"
+
+
+def _copy(root: Path, folder: str) -> Finding:
+    try:
+        copy = Copy(root, folder)
+    except HookError as error:
+        return Finding(ERROR, str(error), _INIT)
+    release = {name: fingerprint(content) for name, content in release_files().items()}
+    expected = copy.installed or release
+    if missing := [name for name in expected if copy.on_disk(name) is None and not name.startswith(".git")]:
+        return Finding(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", _INIT)
+    if copy.is_newer:
+        return Finding(
+            WARNING, f"the copy is {copy.version}, newer than this command", f"Run python3 {folder}/agent-hooks."
+        )
+    if copy.installed and (copy.version != VERSION or (copy.installed != release and not copy.is_running)):
+        return Finding(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT)
+    if unmerged := [name for name in expected if copy.on_disk(f"{name}.new")]:
+        fix = "Merge it into your edited file, then delete it."
+        return Finding(WARNING, f"stale: an upgrade left {unmerged[0]}.new", fix)
+    if edited := [name for name in expected if copy.on_disk(name) not in (None, expected[name])]:
+        fix = "To drop the edits, delete those files and run init."
+        return Finding(WARNING, f"edited or stale: {', '.join(edited[:5])}", fix)
+    return Finding(OK, f"version {VERSION}, unedited")

@@ -1,0 +1,65 @@
+"""File changes that are worked out in full before any is made, so that an error leaves everything untouched."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import shutil
+from pathlib import Path
+
+from ..project.state import State
+from ..support.masking import mask
+
+
+class Plan:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.contents: dict[str, bytes | None] = {}  # None removes the file
+        self.backups: dict[str, bytes] = {}  # each host's settings as they were
+        self.notes: list[str] = []
+
+    def current(self, name: str) -> bytes | None:
+        path = self.root / name
+        return path.read_bytes() if path.exists() else None
+
+    def set(self, name: str, content: bytes | None) -> None:
+        if content != self.current(name):
+            self.contents[name] = content
+
+    def action(self, name: str) -> str:
+        if self.contents[name] is None:
+            return "remove"
+        return "update" if (self.root / name).exists() else "create"
+
+    def diff(self, name: str) -> str:
+        old, new = ((content or b"").decode(errors="replace") for content in (self.current(name), self.contents[name]))
+        return mask("\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), name, name, lineterm="", n=2)))
+
+    def apply(self) -> None:
+        for host, settings in self.backups.items():
+            State(self.root.as_posix()).save_settings_backup(host, settings)
+        for name, content in self.contents.items():
+            if content is None:
+                self._remove(self.root / name)
+            else:
+                _replace((self.root / name).resolve(), content)  # through a symlink, which stays one
+
+    def _remove(self, path: Path) -> None:
+        path.unlink()
+        if path.suffix == ".py":
+            shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
+        for folder in path.parents:
+            if folder == self.root or folder.is_symlink() or any(folder.iterdir()):
+                return
+            folder.rmdir()
+
+
+def _replace(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    draft.write_bytes(content)
+    if path.exists():
+        shutil.copymode(path, draft)
+    elif content.startswith(b"#!"):
+        draft.chmod(0o755)
+    draft.replace(path)

@@ -1,0 +1,149 @@
+"""Adds our entries to a host's settings file and takes them out again, leaving all else as it was."""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..hosts.setup import SETUPS, Hook, Registration, Setup
+from ..project.layout import SCRIPTS
+from ..support.errors import HookError
+from ..support.jsonio import without_comments
+from . import json_text, launcher
+
+Json = dict[str, Any]
+
+
+class Settings:
+    def __init__(self, setup: Setup, root: Path, content: bytes | None, name: str = "") -> None:
+        self.setup = setup
+        self.root = root
+        self.content = content
+        self.name = name or setup.host.settings_file
+        try:
+            self._text = (content or b"").decode("utf-8-sig")
+            bare = without_comments(self._text) if setup.host.allows_comments else self._text
+            self.values = json.loads(bare, object_pairs_hook=_unique) if bare.strip() else setup.empty_settings()
+        except ValueError as error:
+            raise HookError(f"{self.name} is not valid JSON: {error}") from None
+        if not isinstance(self.values, dict) or not isinstance(self.table, dict):
+            raise HookError(f"{self.name} must be a JSON object, and so must its table of hooks")
+        self._as_read = copy.deepcopy(self.values)
+
+    @classmethod
+    def read(cls, setup: Setup, root: Path, name: str = "") -> Settings:
+        path = root / (name or setup.host.settings_file)
+        return cls(setup, root, path.read_bytes() if path.exists() else None, name)
+
+    @property
+    def table(self) -> Json:
+        table: Json = self.setup.hook_table(self.values)
+        return table
+
+    def ours(self) -> dict[Hook, launcher.OurCommand]:
+        hooks = self.setup.hooks(self.values)
+        return {hook: command for hook in hooks if (command := launcher.recognise(hook.command, self.root))}
+
+    def folders(self) -> list[str]:
+        """Where the entries that `init` wrote look for the hooks."""
+        return list(dict.fromkeys(command.folder for command in self.ours().values() if command.folder))
+
+    def mistakes(self) -> list[str]:
+        return [f"{self.name}: {mistake}" for mistake in self.setup.mistakes(self.values)]
+
+    def has_time_for(self, hook: Hook, script: str) -> bool:
+        """Whether the host waits until the script's own deadline."""
+        return (self.setup.seconds_waited(hook) or 0) > SCRIPTS[script].deadline
+
+    def add_ours(self, folder: str) -> None:
+        """Ours go last and are updated in place, since a host may tie its trust to an entry's position."""
+        for key, value in self.setup.empty_settings().items():
+            self.values.setdefault(key, value)
+        spare = {hook: command.script for hook, command in self.ours().items() if command.folder}
+        for registration in self.setup.registrations:
+            entries = self.table.setdefault(registration.event, [])
+            if not isinstance(entries, list):
+                raise HookError(f"{self.name}: {registration.event} must be a list")
+            present = [hook for hook, script in spare.items() if self._can_serve(hook, script, registration)]
+            if present:
+                del spare[present[0]]
+                self._update(present[0], registration, folder)
+            else:
+                entries.append(self.setup.entry(registration.matcher, self._handler(registration.script, folder)))
+        for hook in spare:
+            self.setup.remove(self.values, hook)
+
+    def _can_serve(self, hook: Hook, script: str, registration: Registration) -> bool:
+        """A matcher that the user's own handlers share is not ours to widen."""
+        if (hook.event, script) != (registration.event, registration.script):
+            return False
+        return not (hook.shares_entry and self.setup.missed_tools(hook, registration.matcher))
+
+    def _handler(self, script: str, folder: str) -> Json:
+        handler = self.setup.handler(launcher.command_line(self.setup, folder, script), script)
+        return {**handler, self.setup.timeout_key: SCRIPTS[script].host_timeout * self.setup.timeout_units_per_second}
+
+    def _update(self, hook: Hook, registration: Registration, folder: str) -> None:
+        """A wider matcher or another time-out is the user's, and stays."""
+        wanted = self._handler(registration.script, folder)
+        if self.has_time_for(hook, registration.script):
+            del wanted[self.setup.timeout_key]
+        hook.handler.update(wanted)
+        if self.setup.missed_tools(hook, registration.matcher):
+            hook.entry["matcher"] = _with_additions(registration.matcher, str(hook.matcher))
+
+    def remove_ours(self) -> None:
+        for hook, command in self.ours().items():
+            if command.folder:
+                self.setup.remove(self.values, hook)
+
+    def users_part(self) -> Json:
+        """Without the empty frame that `add_ours` may have put around its entries."""
+        hooks = {event: entries for event, entries in self.table.items() if entries}
+        others = {} if self.table is self.values else self.values
+        frame = self.setup.empty_settings()
+        keys = {
+            key: value for key, value in others.items() if value is not self.table and (key, value) not in frame.items()
+        }
+        return {"hooks": hooks, "keys": keys, "comments": json_text.comments_in(self._text)}
+
+    def drop_empty_table(self) -> None:
+        self.values = {key: value for key, value in self.values.items() if value or value is not self.table}
+
+    def rendered(self) -> bytes | None:
+        """The very same bytes if nothing changed."""
+        if self.values == self._as_read:
+            return self.content
+        return json_text.rewritten(self._text, self.values).encode(errors="backslashreplace")
+
+
+def setups_with_our_entries(root: Path) -> list[Setup]:
+    return [setup for setup in SETUPS.values() if _has_our_entries(setup, root)]
+
+
+def _has_our_entries(setup: Setup, root: Path) -> bool:
+    try:
+        return bool(Settings.read(setup, root).ours())
+    except HookError:
+        return launcher.is_mentioned_in((root / setup.host.settings_file).read_text("utf-8", "replace"))
+
+
+def _with_additions(ours: str, actual: str) -> str:
+    """Our matcher, with the tools that the user had added to it."""
+    if not ours:
+        return ""
+    own_parts = ours.strip("^()$").split("|")
+    added = [
+        part for part in actual.strip("^()$").split("|") if part not in own_parts and re.fullmatch(r"\w[\w.*:-]*", part)
+    ]
+    return ours.replace("|".join(own_parts), "|".join(own_parts + added))
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> Json:
+    keys = [key for key, _ in pairs]
+    if len(set(keys)) < len(keys):
+        raise ValueError(f'the key "{max(keys, key=keys.count)}" appears twice')
+    return dict(pairs)

@@ -1,0 +1,74 @@
+"""What a handler answers, and how several answers become one."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+STRENGTH = {"pass": 0, "ask": 1, "deny": 2}
+
+
+class Verdict:
+    """`reason` explains a deny or an ask; `context` is for the agent and `notice` for the user."""
+
+    def __init__(
+        self,
+        decision: str = "pass",
+        reason: str = "",
+        *,
+        rule: str = "",
+        context: str = "",
+        notice: str = "",
+        new_input: dict[str, object] | None = None,
+    ) -> None:
+        if decision not in STRENGTH:
+            raise ValueError(f"a decision is deny, ask or pass, not {decision!r}")
+        if not all(isinstance(text, str) for text in (reason, rule, context, notice)):
+            raise TypeError("a verdict's reason, rule, context and notice must be strings")
+        if new_input is not None and not isinstance(new_input, dict):
+            raise TypeError("a verdict's new_input must be a dict")
+        self.decision = decision
+        self.reason = reason
+        self.rule = rule
+        self.context = context
+        self.notice = notice
+        self.new_input = new_input
+
+    @classmethod
+    def deny(cls, reason: str, rule: str = "custom") -> Verdict:
+        return cls("deny", reason, rule=rule)
+
+    @classmethod
+    def ask(cls, reason: str, rule: str = "custom") -> Verdict:
+        return cls("ask", reason, rule=rule)
+
+    @property
+    def message(self) -> str:
+        """Never empty for a deny or an ask: some hosts drop a deny that has no reason."""
+        return "" if self.decision == "pass" else f"[{self.rule or 'custom'}] {self.reason}".rstrip()
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether it answers the hook's own failure rather than the event."""
+        return self.rule.startswith("hook.")
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items() if value)
+        return f"Verdict({fields})"
+
+
+def combine(results: Iterable[object]) -> Verdict:
+    """Deny, then ask, then pass; the first of equals decides. Results that are not verdicts have no say."""
+    verdicts = [result for result in results if isinstance(result, Verdict)]
+    objections = [verdict for verdict in verdicts if verdict.decision != "pass" or verdict.is_fault]
+    winner = max(objections, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
+    rewrites = [verdict.new_input for verdict in verdicts if verdict.new_input is not None]
+    return Verdict(
+        winner.decision,
+        winner.reason,
+        rule=winner.rule,
+        context="\n\n".join(verdict.context for verdict in verdicts if verdict.context),
+        notice="\n".join(verdict.notice for verdict in verdicts if verdict.notice),
+        new_input=rewrites[-1] if rewrites else None,
+    )

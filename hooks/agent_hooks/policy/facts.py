@@ -1,0 +1,112 @@
+"""All that a rule may know beyond the effect itself. Each fact is looked up when it is first needed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..model.effects import UNKNOWN
+from ..support import limits
+from ..support.errors import FactError
+from ..support.folders import BUILD_OUTPUT, REGENERABLE
+from ..support.paths import join, real, relative_to, slashed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..events.event import Event
+    from ..model.effects import Effect, PathEffect
+    from ..project.places import Places
+    from .repo_facts import RepoFacts
+
+_PATHS_BETWEEN_LOOKS_AT_THE_CLOCK = 1000
+
+
+class Facts:
+    """A fact that cannot be had raises FactError."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self._deadline = time.monotonic() + limits.LOSS_SECONDS
+        self.config = event.project.config
+        self.effects = event.effects  # of the whole call
+        self._places: Places | None = None
+        self._repo: RepoFacts | None = None
+        self._real_folders: dict[str, str] = {}
+        self._paths_by_kind: dict[type[PathEffect], set[str]] = {}
+        self._paths_resolved = 0
+
+    @property
+    def places(self) -> Places:
+        if self._places is None:
+            from ..project.places import Places
+
+            self._places = Places(self._event.project, self._event.host, self._event.transcript_path)
+        return self._places
+
+    @property
+    def repo(self) -> RepoFacts:
+        if self._repo is None:
+            from .repo_facts import RepoFacts
+
+            self._repo = RepoFacts(self.places, self._event.session, self._deadline)
+        return self._repo
+
+    def display(self, path: str) -> str:
+        return self._event.project.display(path)
+
+    def real(self, path: str) -> str:
+        return real(path) if os.path.isabs(path) else path  # else it is under an unknown folder
+
+    def forms(self, effect: PathEffect) -> list[str]:
+        """Its path as written, and so on to the last: the file that it would really reach."""
+        written = effect.target
+        if not os.path.isabs(written):
+            return [written]  # under an unknown folder, or a Windows path seen from elsewhere
+        self._keep_in_time()
+        parent, name = os.path.split(written)
+        if parent not in self._real_folders:
+            self._real_folders[parent] = real(parent)
+        entry = join(self._real_folders[parent], name)
+        reached = real(entry) if effect.follows_link and os.path.islink(entry) else entry
+        return [form for form in dict.fromkeys([written, entry]) if form != reached] + [reached]
+
+    def _keep_in_time(self) -> None:
+        """One `git clean` or `find` can reach more files than a guard has time for."""
+        is_due = self._paths_resolved and self._paths_resolved % _PATHS_BETWEEN_LOOKS_AT_THE_CLOCK == 0
+        if is_due and time.monotonic() > self._deadline:
+            raise FactError(f"it reaches more files than can be looked at in {limits.LOSS_SECONDS} s")
+        self._paths_resolved += 1
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(path)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(path)
+
+    def call_also(self, kind: type[PathEffect], path: str) -> bool:
+        """Whether the same call has such an effect on the path."""
+        if kind not in self._paths_by_kind:
+            self._paths_by_kind[kind] = {self.real(other.target) for other in self.effects if isinstance(other, kind)}
+        return path in self._paths_by_kind[kind]
+
+    def effects_before(self, effect: Effect) -> list[Effect]:
+        return self.effects[: self.effects.index(effect)]
+
+    def contents(self, top: str) -> Iterator[str]:
+        """What a folder holds. In dependencies and build output, a `generated/` or a test key is not the project's."""
+        if UNKNOWN in top or os.path.islink(top) or not os.path.isdir(top):
+            return
+        named_in_config = "/".join(self.config.protected_paths + self.config.secret_paths).split("/")
+        skipped = (REGENERABLE | BUILD_OUTPUT | {".git"}).difference(named_in_config)
+        folders_above = relative_to(top, self.places.tree_of(top) or "").split("/")[:-1]
+        seen = 0
+        for folder, subfolders, files in os.walk(top) if skipped.isdisjoint(folders_above) else ():
+            if os.path.basename(folder) in skipped:
+                subfolders.clear()
+                files = [file for file in files if file.startswith(".env")]
+            yield from (f"{slashed(folder)}/{name}" for name in subfolders + files if name != ".git")
+            seen += len(subfolders) + len(files)
+            if seen > limits.FILES_IN_A_DELETED_FOLDER:
+                return

@@ -1,0 +1,139 @@
+"""The rules about what a recursive delete, or git, would lose."""
+
+from __future__ import annotations
+
+from ..model.effects import UNKNOWN, Delete
+from ..model.git_effects import Clean, DeleteBranches, DiscardChanges, DropStashes, RemoveWorktree, Save
+from ..support.errors import FactError, describe
+from ..support.git import ASSUME_UNCHANGED
+from ..support.paths import join, within
+from .path_rules import judge_change
+from .rules import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..model.effects import Effect
+    from .facts import Facts
+
+
+def judge_loss(effect: Effect, facts: Facts) -> Finding | None:
+    """Where it cannot be found out what would be lost, the rule that needed to know has its say."""
+    try:
+        if isinstance(effect, Delete):
+            return judge_change(effect, facts) or _judge_delete(effect, facts)
+        return _judge_discard(effect, facts)
+    except (FactError, OSError) as error:
+        why = f"it is not known what it would lose, because {describe(error)}"
+        return Finding(_rule_for(effect), effect, why, advice="Tell the user why it was stopped, and let them decide.")
+
+
+def _rule_for(effect: Effect) -> str:
+    if isinstance(effect, Delete):
+        return "delete.uncommitted" if effect.resolved else "delete.unresolved"
+    return "git.drop-stash" if isinstance(effect, DropStashes) else "git.discard"
+
+
+def _losing(effect: Effect, paths: list[str], facts: Facts) -> Finding | None:
+    if not paths:
+        return None
+    from ..support.masking import listing
+
+    why = f"it would lose uncommitted work in {listing([facts.display(path) for path in paths])}"
+    return Finding(_rule_for(effect), effect, why)
+
+
+def _judge_delete(effect: Delete, facts: Facts) -> Finding | None:
+    path = facts.forms(effect)[-1]
+    if effect.resolved:
+        return _losing(effect, facts.repo.lost_by_deleting(path, effect.saves_before), facts)
+    if _is_harmless_whatever_it_is(path, effect.saves_before, facts):
+        return None
+    return Finding("delete.unresolved", effect, "what it deletes depends on a value that is not known beforehand")
+
+
+def _is_harmless_whatever_it_is(path: str, saves: Sequence[Save], facts: Facts) -> bool:
+    """`build/$X` is harmless if even all of `build` would be."""
+    known_part, slash, _ = path.partition(UNKNOWN)[0].rpartition("/")
+    if not slash:
+        return False
+    folder = known_part or "/"
+    could_be_vital = path.endswith(f"/{UNKNOWN}") and facts.places.is_vital(folder)
+    if facts.places.is_scratch(path) and not could_be_vital:
+        return True
+    return not judge_change(Delete(folder, recursive=True), facts) and not facts.repo.lost_by_deleting(folder, saves)
+
+
+def _judge_discard(effect: Effect, facts: Facts) -> Finding | None:
+    folder = facts.real(effect.target)
+    if facts.places.is_scratch(folder):
+        return None
+    if not effect.resolved:
+        return Finding("git.discard", effect, "it discards work in a repo that is not known")
+    top = facts.repo.top_of(folder) if facts.is_folder(folder) else None
+    if top is None:
+        return None
+    if isinstance(effect, DiscardChanges):
+        return _losing(effect, _discarded_changes(effect, folder, top, facts), facts)
+    if isinstance(effect, Clean):
+        return _judge_clean(effect, folder, facts)
+    if isinstance(effect, RemoveWorktree):
+        return _judge_worktree(effect, top, facts)
+    if isinstance(effect, DeleteBranches):
+        return _judge_branches(effect, effect.names, top, facts)
+    # Here a stash that may not run counts too.
+    saves = [earlier for earlier in facts.effects_before(effect) if isinstance(earlier, Save)]
+    return (
+        Finding("git.drop-stash", effect, "it throws away stashed work") if facts.repo.has_stashes(top, saves) else None
+    )
+
+
+def _discarded_changes(effect: DiscardChanges, folder: str, top: str, facts: Facts) -> list[str]:
+    pathspecs = () if any(UNKNOWN in pathspec for pathspec in effect.pathspecs) else effect.pathspecs
+    lost = [
+        f"{top}/{change.path}"
+        for change in facts.repo.unsaved(folder, pathspecs, effect.saves_before)
+        if change.has_unstaged_edits or (effect.includes_staged and not change.is_untracked)
+    ]
+    reached = [facts.real(join(folder, pathspec)) for pathspec in pathspecs] or [top]
+    overlooked = [
+        f"{top}/{change.path}" for change in facts.repo.edited_unwatched(top) if change.code == ASSUME_UNCHANGED
+    ]
+    return lost + [path for path in overlooked if any(within(path, place) for place in reached)]
+
+
+def _judge_worktree(effect: RemoveWorktree, top: str, facts: Facts) -> Finding | None:
+    changes = facts.repo.unsaved(top, (), effect.saves_before) + facts.repo.edited_unwatched(top)
+    if changes:
+        return _losing(effect, [f"{top}/{change.path}" for change in changes], facts)
+    branch = facts.repo.own_branch(top) if effect.with_branch else ""
+    return _judge_branches(effect, [branch], top, facts) if branch else None
+
+
+def _judge_branches(effect: Effect, names: Sequence[str], top: str, facts: Facts) -> Finding | None:
+    for name in names:
+        if facts.repo.has_commits_of_its_own(top, name, also_deleted=names):
+            return Finding("git.discard", effect, f"{name} has commits that are on no other branch")
+    return None
+
+
+def _judge_clean(effect: Clean, folder: str, facts: Facts) -> Finding | None:
+    lost: list[str] = []
+    guarded = None
+    for path in facts.repo.cleaned(effect, folder):
+        removal = Delete(path, recursive=True)
+        removal.origin = effect.origin
+        finding = judge_change(removal, facts)
+        if finding and finding.rule == "paths.protected":
+            return _with_way_to_spare(finding, facts)  # a secret is the loss that the user most needs to hear of
+        guarded = guarded or finding
+        if not guarded:
+            lost += facts.repo.lost_by_deleting(path, effect.saves_before)
+    return _with_way_to_spare(guarded, facts) if guarded else _losing(effect, lost, facts)
+
+
+def _with_way_to_spare(finding: Finding, facts: Facts) -> Finding:
+    if finding.subject:
+        finding.advice = f"Spare it with `git clean -e {facts.display(finding.subject)}`, or name what to remove."
+    return finding

@@ -1,0 +1,103 @@
+"""The rules about where a call reads and writes."""
+
+from __future__ import annotations
+
+from ..model.effects import UNKNOWN, Chmod, Delete, Probe, Read, Write
+from ..project.secrets import is_example
+from .rules import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..model.effects import Change, PathEffect
+    from .facts import Facts
+
+_SINKS = ("/dev/null", "/dev/zero", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/pts/", "/proc/self/fd/", "/dev/tcp/")
+_DISKS = tuple(f"/dev/{name}" for name in "sd hd vd xvd nvme mmcblk disk rdisk mapper/ md dm- loop".split())
+_LITTER = ("/__pycache__", ".pyc", "/.DS_Store")
+
+
+def judge_read(effect: Read, facts: Facts) -> Finding | None:
+    forms = facts.forms(effect)
+    reached = forms[-1]
+    if not facts.places.is_secret(forms) or facts.places.is_allowed(forms):
+        return None
+    if _is_test_fixture(reached, facts) and facts.call_also(Write, reached):
+        return None
+    return _finding("paths.secret", effect, reached, facts, "is secret, and this would show, copy or send it")
+
+
+def judge_change(effect: Change, facts: Facts) -> Finding | None:
+    if effect.target.startswith(_SINKS):
+        return None
+    forms = facts.forms(effect)
+    reached = forms[-1]
+    if isinstance(effect, Write) and reached.startswith(_DISKS):
+        return Finding("delete.disk", effect, f"it overwrites the disk {reached}")
+    whole = reached.rpartition("/")[0] or "/" if effect.from_bare_star else reached
+    if effect.recursive and facts.places.is_vital(whole):
+        rule = "delete.permissions" if isinstance(effect, Chmod) else "delete.catastrophic"
+        return Finding(rule, effect, f"it reaches everything in {whole}")
+    if isinstance(effect, Write) and _makes_env_from_example(reached, facts):
+        return _outside(effect, forms, facts)
+    return _guarded(effect, forms, facts) or _outside(effect, forms, facts) or _guarded_inside(effect, reached, facts)
+
+
+def _takes_folder(effect: Change) -> bool:
+    return effect.recursive and not isinstance(effect, Chmod)
+
+
+def _guarded(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
+    places, reached = facts.places, forms[-1]
+    if isinstance(effect, Delete) and reached.endswith(_LITTER):
+        return None
+    if places.is_hook_file(forms) or (_takes_folder(effect) and places.is_settings_folder(forms)):
+        return _finding("paths.hooks", effect, reached, facts, "is part of the hooks, their settings or their records")
+    why = _why_protected(effect, forms, facts)
+    if not why or places.is_allowed(forms):
+        return None
+    return _finding("paths.protected", effect, reached, facts, why)
+
+
+def _why_protected(effect: Change, forms: list[str], facts: Facts) -> str:
+    places, reached = facts.places, forms[-1]
+    if places.is_git_data(forms):
+        is_stale_lock = isinstance(effect, Delete) and reached.endswith(".lock")
+        return "" if is_stale_lock else "is git's own data; use git commands"
+    if places.is_secret(forms):
+        return "" if _is_test_fixture(reached, facts) else "is secret, and cannot be got back if it is lost"
+    return "is protected" if places.is_protected(forms) else ""
+
+
+def _guarded_inside(effect: Change, folder: str, facts: Facts) -> Finding | None:
+    if _takes_folder(effect) and facts.places.tree_of(folder):
+        for path in facts.contents(folder):
+            if finding := _guarded(effect, [path], facts):
+                return finding
+    return None
+
+
+def _outside(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
+    reached = forms[-1]
+    # A write to a folder fills it, and /tmp may be filled though it may not be removed.
+    fills = isinstance(effect, Write) and facts.is_folder(reached)
+    if facts.places.is_outside(f"{reached}/{UNKNOWN}" if fills else reached) and not facts.places.is_allowed(forms):
+        return _finding("paths.outside", effect, reached, facts, "is outside the project")
+    return None
+
+
+def _finding(rule: str, effect: PathEffect, path: str, facts: Facts, what: str) -> Finding:
+    return Finding(rule, effect, f"{facts.display(path)} {what}", subject=path)
+
+
+def _makes_env_from_example(path: str, facts: Facts) -> bool:
+    """It must be missing; `[ -f .env ] || cp ...` counts as that."""
+    if not path.rpartition("/")[2].startswith(".env"):
+        return False
+    read = [effect.target for effect in facts.effects if isinstance(effect, Read)]
+    reads_example = any("env" in target and is_example(target) for target in read)
+    return reads_example and (not facts.exists(path) or facts.call_also(Probe, path))
+
+
+def _is_test_fixture(path: str, facts: Facts) -> bool:
+    """A new file in a temp folder is no secret, whatever it is called."""
+    return not facts.exists(path) and facts.places.is_scratch(path)

@@ -1,0 +1,92 @@
+"""The two audit logs: a JSON object per line, private to the user, rotated by size."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..support import jsonio
+from ..support.errors import HookError
+from ..support.paths import full_path, real, relative_to, slashed, within
+from .state import STATE_FOLDER, StateError
+from .state.files import FORMAT, StateFiles, append_line
+from .state.location import FOLDER_VARIABLE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..support.saved import Record
+    from .project import Project
+
+HOOK_LOG = "hook-audit.log"
+SESSION_LOG = "session-audit.log"
+ROTATE_BYTES = 5_000_000
+ROTATIONS = 5
+
+
+class Log:
+    """One of the two. It may be in the state folder or where the config says, and is never reached by a link."""
+
+    def __init__(self, project: Project, name: str) -> None:
+        self._project = project
+        folder, state_folder = _configured_folder(project), f"{project.root}/{STATE_FOLDER}"
+        self._in_state = within(folder, state_folder)
+        if self._in_state:
+            self._files, self._name = project.state.files, relative_to(f"{folder}/{name}", state_folder)
+        else:
+            self._files, self._name = StateFiles(real(folder), project.root), name
+        self.path = self._files.path(self._name)
+
+    def write(self, record: Record) -> None:
+        """Callers mask their text first."""
+        try:
+            with self._project.state.lock("audit", wait_seconds=1):
+                if self._in_state:
+                    self._files.prepare(self._name)
+                elif os.path.isdir(self._project.root):
+                    os.makedirs(self._files.folder, 0o700, exist_ok=True)
+                self._rotate()
+                append_line(self.path, jsonio.dumps({"timestamp": timestamp(), **record, "format": FORMAT}))
+        except OSError as error:
+            shown = self._project.display(self.path)
+            raise StateError(f"agent-hooks cannot write to {shown} ({error.strerror})") from None
+
+    def _rotate(self) -> None:
+        info = self._files.info(self._name)
+        if info and info.st_size > ROTATE_BYTES:
+            names = self._oldest_first()
+            for older, newer in zip(names, names[1:]):
+                if self._files.has(newer):
+                    os.replace(self._files.path(newer), self._files.path(older))
+
+    def read(self) -> list[Record | None]:
+        """Oldest first; None stands for a line that is no record."""
+        text = b"\n".join(self._files.read(name) or b"" for name in self._oldest_first())
+        return [_record(line) for line in text.splitlines() if line.strip()]
+
+    def _oldest_first(self) -> list[str]:
+        return [*(f"{self._name}.{number}" for number in range(ROTATIONS, 0, -1)), self._name]
+
+
+def log_paths(project: Project) -> list[str]:
+    return [Log(project, name).path for name in (HOOK_LOG, SESSION_LOG)]
+
+
+def timestamp() -> str:
+    now = time.time()
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(now)) + f".{int(now % 1 * 1000):03}Z"
+
+
+def _configured_folder(project: Project) -> str:
+    try:
+        configured = STATE_FOLDER if os.environ.get(FOLDER_VARIABLE) else project.config.audit_folder
+    except HookError:
+        configured = STATE_FOLDER  # a broken config is itself worth a line
+    return slashed(os.path.normpath(full_path(configured, project.root)))
+
+
+def _record(line: bytes) -> Record | None:
+    try:
+        record = jsonio.loads(line.decode("utf-8-sig", "replace"))
+    except ValueError:
+        return None
+    return record if isinstance(record, dict) else None

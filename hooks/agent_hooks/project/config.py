@@ -1,0 +1,140 @@
+"""agent-hooks.json: every key, with its default."""
+
+from __future__ import annotations
+
+from ..support import jsonio
+from ..support.errors import HookError
+from ..support.globs import Patterns, escape
+from ..support.saved import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from ..support.saved import Record
+    from .config_schema import UnknownKey
+
+FILE_NAME = "agent-hooks.json"
+_CHECKLIST = ["Is this the right target?", "Is the content final, and free of secrets?", "Did the user ask for this?"]
+_PROMPT_WORDS = (
+    "verify, audit, double-check, are you sure, 驗證, 验证, 檢查, 检查, 對齊, 对齐, 你確定, 你确定, 改好了嗎, 改好了吗"
+)
+_CLAIM_WORDS = (
+    "all consistent, verification complete, verification is complete, all tests pass, all tests passed, "
+    "all tests passing, all tests are passing, all tests now pass, all the tests pass, all checks pass, "
+    "all checks passed, everything is consistent, 驗證完成, 验证完成, 已對齊, 已对齐, 全部一致, 驗證通過, 验证通过"
+)
+_TOPIC_WORDS = "PRD, spec, specification, flowchart, flow chart, 規格, 规格, 流程圖, 流程图, 需求文件, 需求文档"
+_IGNORE_WORDS = "hook, trigger word, false positive, 觸發詞, 触发词, 誤觸, 误触, 假陽性, 假阳性"
+
+
+class Config:
+    def __init__(self, values: Any) -> None:
+        self.is_empty = values == {}
+        self.unknown_keys: list[UnknownKey] = []
+        if not self.is_empty:
+            from .config_schema import validate
+
+            self.unknown_keys = validate(values, FILE_NAME)
+        context, paths, outbound = values.get("context", {}), values.get("paths", {}), values.get("outbound", {})
+        self.notes: list[str] = context.get("notes", [])
+        self.context_files: list[str] = context.get("files", [])
+        self.branch_notes: dict[str, str] = context.get("branches", {})
+        self.prompts = [PromptRule(entry) for entry in values.get("prompts", [])]
+        self.protected_paths: list[str] = paths.get("protected", ["generated/"])
+        self.secret_paths: list[str] = paths.get("secret", ["fixtures/sensitive/"])
+        self.allowed_paths: list[str] = paths.get("allow", [])
+        self.commands = [CommandRule(entry) for entry in values.get("commands", [])]
+        self.wrappers: list[str] = values.get("wrappers", [])
+        self.rules: dict[str, str] = values.get("rules", {})
+        self.outbound_hosts: dict[str, str] = outbound.get("hosts", {})
+        self.outbound_tools: dict[str, str] = outbound.get("tools", {})
+        self.checklist: list[str] = outbound.get("checklist", _CHECKLIST)
+        self.checks = [Check(entry) for entry in values["checks"]] if "checks" in values else None  # None: detect them
+        self.max_blocks: int = values.get("stop", {}).get("max_blocks", 3)
+        self.evidence = Evidence(values.get("evidence", True))
+        self.audit_folder: str = values.get("audit", {}).get("dir", ".hook-state")
+        self.plugins: list[str] = values.get("plugins", [])
+        self.on_error: dict[str, str] = values.get("on_error", {})
+
+    @classmethod
+    def load(cls, path: str) -> Config:
+        try:
+            return cls(jsonio.load(path, _merged))
+        except (FileNotFoundError, NotADirectoryError):
+            return cls({})
+        except UnicodeDecodeError as error:
+            raise HookError(f"{FILE_NAME} is not UTF-8 text (byte {error.start}); save it as UTF-8") from None
+        except (ValueError, RecursionError) as error:
+            raise HookError(f"{FILE_NAME} is not valid JSON: {error}") from None
+        except OSError as error:
+            raise HookError(f"{FILE_NAME} cannot be read: {error.strerror}") from None
+
+
+class PromptRule:
+    def __init__(self, entry: Record) -> None:
+        self.keywords: list[str] = entry.get("keywords", [])
+        self.pattern: str = entry.get("pattern", "")
+        self.context: str = entry.get("context", "")
+        self.block: str = entry.get("block", "")
+
+
+class CommandRule:
+    def __init__(self, entry: Record) -> None:
+        self.match: str = entry["match"]
+        self.decision: str = entry.get("decision", "deny")
+        self.reason: str = entry.get("reason", "")
+
+
+class Evidence:
+    def __init__(self, setting: Record | bool) -> None:
+        values = setting if isinstance(setting, dict) else {}
+        self.is_on = setting is not False
+        self.verifiers: list[str] = values.get("run", [])
+        self.sources: list[str] = values.get("sources", ["*.mmd", "*.svg"])
+        self.prompt_words: list[str] = values.get("prompt_words", _PROMPT_WORDS.split(", "))
+        self.claim_words: list[str] = values.get("claim_words", _CLAIM_WORDS.split(", "))
+        self.topic_words: list[str] = values.get("topic_words", _TOPIC_WORDS.split(", "))
+        self.ignore_words: list[str] = values.get("ignore_words", _IGNORE_WORDS.split(", "))
+
+
+class Check:
+    def __init__(self, entry: Record) -> None:
+        self.run: str = entry["run"]
+        self.name: str = entry.get("name") or self.run.split()[0]
+        self.cwd: str = entry.get("cwd", ".")
+        self.on: str = entry.get("on", "auto")
+        self.timeout: float = entry.get("timeout", 300)
+        self.files: list[str] = entry.get("files", [])
+
+    @property
+    def key(self) -> str:
+        """Its results are stored under this."""
+        return digest(f"{self.cwd}\n{self.run}\n{self.timeout}")
+
+    @property
+    def command(self) -> str:
+        """As one would type it at the project's root."""
+        from shlex import quote
+
+        return self.run if self.cwd == "." else f"cd {quote(self.cwd)} && {self.run}"
+
+    def concerns(self, paths: Iterable[str]) -> list[str]:
+        """With no `files`, everything under its `cwd` concerns it."""
+        folder = self.cwd.removeprefix("./").strip("/")
+        all_in_folder = "*" if folder in (".", "") else f"/{escape(folder)}"
+        patterns = Patterns(self.files or [all_in_folder])
+        return [path for path in paths if patterns.match(path)]
+
+
+def _merged(pairs: list[tuple[str, Any]]) -> Record:
+    """A repeated key adds to the first, so that a line pasted from a message never drops what was there."""
+    values: Record = {}
+    for key, value in pairs:
+        if isinstance(value, dict) and isinstance(values.get(key), dict):
+            value = _merged([*values[key].items(), *value.items()])
+        elif isinstance(value, list) and isinstance(values.get(key), list):
+            value = values[key] + value
+        values[key] = value
+    return values

@@ -1,0 +1,44 @@
+"""The files of an install, and what each script is for."""
+
+from __future__ import annotations
+
+import os
+
+from ..support import limits
+from ..support.paths import real
+
+VERSION = "0.2.0"
+DEFAULT_FOLDER = ".agent-hooks"
+MANIFEST = "install.json"
+LAUNCHER = "launch.sh"
+ENGINE = os.path.dirname(os.path.dirname(real(__file__)))
+HOOKS_FOLDER = os.path.dirname(ENGINE)
+
+
+class Script:
+    def __init__(self, handler: str, events: list[str], *, deadline: float, host_timeout: int) -> None:
+        self.handler = handler  # its module under handlers/
+        self.events = events
+        self.deadline = deadline  # seconds after which it gives up, and answers before the host's time-out
+        self.host_timeout = host_timeout
+
+    @property
+    def usual_event(self) -> str:
+        return self.events[0]
+
+
+SCRIPTS = {
+    "session_context": Script("session_context", ["SessionStart", "SubagentStart"], deadline=20, host_timeout=30),
+    "prompt_router": Script("prompt_router", ["UserPromptSubmit"], deadline=20, host_timeout=30),
+    "path_guard": Script("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
+    "command_policy": Script("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
+    "quality_gate": Script(  # a failed shell call can edit, too
+        "quality_gate", ["PostToolUse", "Error"], deadline=limits.EDIT_CHECKS_SECONDS + 12, host_timeout=120
+    ),
+    "stop_gate": Script(
+        "stop_gate", ["Stop", "SubagentStop"], deadline=limits.STOP_CHECKS_SECONDS + 40, host_timeout=600
+    ),
+    "session_audit": Script("session_audit", ["SessionEnd"], deadline=2, host_timeout=3),  # Codex allows no more
+}
+FILES_BESIDE_ENGINE = [*(f"{name}.py" for name in SCRIPTS), "common.py", LAUNCHER, "agent-hooks"]
+GIT_FILES = [".gitignore", ".gitattributes"]

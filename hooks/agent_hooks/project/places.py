@@ -1,0 +1,199 @@
+"""What a path is to the project: secret, protected, part of the hooks, scratch, or outside.
+
+A path is judged in all its `forms`: as written, and with its symlinks resolved.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ..hosts import HOSTS
+from ..model.effects import UNKNOWN
+from ..support import paths
+from ..support.globs import Patterns, escape
+from ..support.paths import real, relative_to, within
+from . import secrets
+from .config import FILE_NAME
+from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST
+from .state.location import STATE_FOLDER, user_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .project import Project
+
+_TEMP_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders", "/private/tmp", "/private/var/folders")
+_CACHES = (
+    *("~/.cache", "~/Library/Caches", "~/.npm", "~/.pnpm-store", "~/.yarn/cache", "~/.bun/install/cache"),
+    *("~/.cargo/registry", "~/go/pkg", "~/.m2/repository", "~/.gradle/caches", "~/Library/Developer/Xcode/DerivedData"),
+)
+
+
+class Places:
+    def __init__(self, project: Project, host: str = "", transcript_path: str = "") -> None:
+        self.project = project
+        self._host = HOSTS.get(host)
+        self._transcript_path = transcript_path
+        self.home = real(paths.home())
+        self.homes = {self.home, paths.home()}
+        self.ignore_case = _ignores_case(project.root)
+        self._trees = [*project.checkouts, *project.other_roots]
+        self._credentials = _credentials()
+        self._protected = _PathList(self, project.config.protected_paths)
+        self._secret = _PathList(self, project.config.secret_paths)
+        self._allowed = _PathList(self, project.config.allowed_paths)
+        # Most calls need none of these.
+        self._hook_files: _PathList | None = None
+        self._agents_own: _PathList | None = None
+        self._added_folders: list[str] | None = None
+        self._temp_folders: set[str] = set()
+
+    def _within(self, path: str, folder: str) -> bool:
+        return within(path.lower(), folder.lower()) if self.ignore_case else within(path, folder)
+
+    def add_tree(self, root: str) -> None:
+        self._trees.append(root)
+
+    def tree_of(self, path: str) -> str | None:
+        """The checkout or the workspace root that holds it."""
+        return max((tree for tree in self._trees if self._within(path, tree)), key=len, default=None)
+
+    def added_folder_of(self, path: str) -> str | None:
+        if self._added_folders is None:
+            named = self._host.added_folders(self.project.root, self._transcript_path) if self._host else []
+            self._added_folders = [self._resolved(folder) for folder in named]
+        return next((folder for folder in self._added_folders if self._within(path, folder)), None)
+
+    def _resolved(self, folder: str) -> str:
+        return real(paths.full_path(os.path.expanduser(folder), self.project.root))
+
+    def is_protected(self, forms: list[str]) -> bool:
+        return self._protected.covers(forms)
+
+    def is_allowed(self, forms: list[str]) -> bool:
+        return self._allowed.covers(forms)
+
+    def is_secret(self, forms: list[str]) -> bool:
+        if any(secrets.is_secret(path, home) for path in forms for home in self.homes):
+            return True
+        return self._is_a_hosts_credential(forms) or self._secret.covers(forms)
+
+    def _is_a_hosts_credential(self, forms: list[str]) -> bool:
+        for path in forms:
+            for credential in self._credentials.get(os.path.basename(path), ()):
+                if path in (credential, real(credential)):
+                    return True
+        return False
+
+    def is_hook_file(self, forms: list[str]) -> bool:
+        if self._hook_files is None:
+            self._hook_files = _PathList(self, self._hook_file_patterns(), full_paths_everywhere=True)
+        return self._hook_files.covers(forms)
+
+    def _hook_file_patterns(self) -> list[str]:
+        from .audit import log_paths
+
+        project = self.project
+        files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
+        files += [real(paths.join(project.root, plugin)) for plugin in project.config.plugins]
+        files += [user_folder(), *log_paths(project)]
+        in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in files]
+        rotated_logs = [f"{pattern}.[0-9]" for pattern in in_any_checkout if pattern.endswith(".log")]
+        return [f"/{FILE_NAME}", STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
+
+    def is_settings_folder(self, forms: list[str]) -> bool:
+        """Whether a host keeps its hook settings right in it."""
+        endings = tuple("/" + os.path.dirname(path).lstrip("~/") for path in _host_settings())
+        return any(path.endswith(endings) and not self.is_scratch(path) for path in forms)
+
+    def is_git_data(self, forms: list[str]) -> bool:
+        for path in forms:
+            if ".git" in path.lower() and (tree := self.tree_of(path)):
+                relative = relative_to(path, tree)
+                if ".git" in (relative.lower() if self.ignore_case else relative).split("/"):
+                    return True
+        return False
+
+    def is_guarded(self, forms: list[str]) -> bool:
+        """Whether a change to it is the user's business."""
+        limited = self.is_secret(forms) or self.is_protected(forms)
+        return self.is_hook_file(forms) or (limited and not self.is_allowed(forms))
+
+    def is_vital(self, path: str) -> bool:
+        """The root, home, the project, or a folder above one of them."""
+        return any(self._within(vital, path) for vital in (self.home, *self.project.checkouts))
+
+    def is_scratch(self, path: str) -> bool:
+        if self.tree_of(path):
+            return False
+        return self._is_temporary(path) or self._is_the_agents_own(path)
+
+    def _is_temporary(self, path: str) -> bool:
+        if not self._temp_folders:
+            self._temp_folders = {real(temp) for temp in (*_TEMP_FOLDERS, paths.temp())} - {"/"}
+        temp = max((temp for temp in self._temp_folders if within(path, temp) and path != temp), key=len, default="")
+        # The child that holds the project or the home folder is somebody's work, not scratch.
+        return bool(temp) and not self.is_vital(f"{temp}/{relative_to(path, temp).partition('/')[0]}")
+
+    def _is_the_agents_own(self, path: str) -> bool:
+        """Caches, and the hosts' plans and memory."""
+        if self._agents_own is None:
+            usual = [folder for host in HOSTS.values() for folder in host.relocated(host.own_folders)]
+            named = self._host.chosen_own_folders(self.project.root) if self._host else []
+            chosen = [escape(folder) for folder in map(self._resolved, named) if not self.is_vital(folder)]
+            self._agents_own = _PathList(self, [*_CACHES, os.environ.get("XDG_CACHE_HOME", ""), *usual, *chosen])
+        return self._agents_own.covers([path])
+
+    def is_outside(self, path: str) -> bool:
+        if not (os.path.isabs(path) or paths.has_drive(path)):
+            return False  # under a folder that is not known
+        return not (self.tree_of(path) or self.is_scratch(path) or self.added_folder_of(path))
+
+
+class _PathList:
+    """In the project, patterns go by the relative path. Elsewhere only those that name a full path apply."""
+
+    def __init__(self, places: Places, entries: list[str], full_paths_everywhere: bool = False) -> None:
+        self._places = places
+        self._full_paths_everywhere = full_paths_everywhere
+        self._relative = Patterns(entries, places.ignore_case)
+        self._full = Patterns([full for entry in entries for full in self._as_full_paths(entry)], places.ignore_case)
+
+    def _as_full_paths(self, entry: str) -> list[str]:
+        sign, body = ("!", entry[1:]) if entry.startswith("!") else ("", entry)
+        if body.startswith("~"):
+            return [sign + escape(home) + body[1:] for home in self._places.homes]
+        if body.startswith(("/", "../")):
+            return [sign + os.path.normpath(paths.join(escape(self._places.project.root), body))]
+        return []
+
+    def covers(self, forms: list[str]) -> bool:
+        for path in forms:
+            relative = self._relative_form(path)
+            if relative and self._relative.match(relative) and self._relative.match(relative, os.path.isfile(path)):
+                return True
+            if (self._full_paths_everywhere or not relative) and self._full.match(path):
+                return True
+        return False
+
+    def _relative_form(self, path: str) -> str:
+        if tree := self._places.tree_of(path):
+            return relative_to(path, tree)
+        return path if path.startswith(UNKNOWN) else ""  # under an unknown folder, it may well be in the project
+
+
+def _ignores_case(folder: str) -> bool:
+    swapped = folder.swapcase()
+    return swapped != folder and os.path.isdir(swapped) and os.path.samefile(swapped, folder)
+
+
+def _host_settings() -> list[str]:
+    return [path for host in HOSTS.values() for path in host.relocated([host.settings_file, *host.other_settings])]
+
+
+def _credentials() -> dict[str, list[str]]:
+    """The hosts' own, by file name."""
+    by_name: dict[str, list[str]] = {}
+    for host in HOSTS.values():
+        for path in host.relocated(host.credentials):
+            by_name.setdefault(os.path.basename(path), []).append(os.path.expanduser(path))
+    return by_name

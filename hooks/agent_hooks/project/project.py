@@ -1,0 +1,87 @@
+"""Finds the project's root and checkouts, and holds its config and its state."""
+
+from __future__ import annotations
+
+import os
+
+from ..support import git_files
+from ..support.paths import find_up, from_host, join, real, relative_to, within
+from .config import FILE_NAME, Config
+from .layout import HOOKS_FOLDER, MANIFEST
+from .state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+ROOT_VARIABLE = "AGENT_HOOKS_PROJECT_DIR"
+
+
+def find_root(workspace: str = "", cwd: str = "") -> str:
+    """`workspace` is the folder that the host names as the project's, which may be a subfolder."""
+    if chosen := os.environ.get(ROOT_VARIABLE):
+        return real(from_host(chosen))
+    return root_above(workspace or _installed_in() or cwd or ".")
+
+
+def root_above(folder: str) -> str:
+    start = real(folder)
+    return find_up(start, FILE_NAME, ".git") or start
+
+
+def _installed_in() -> str:
+    if launched_in := os.environ.get("AGENT_HOOKS_LAUNCHED_IN"):
+        return launched_in
+    copied_by_init = os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
+    return os.path.dirname(HOOKS_FOLDER) if copied_by_init else ""
+
+
+class Project:
+    def __init__(self, root: str | os.PathLike[str], other_roots: Sequence[str] = ()) -> None:
+        self.root = real(os.fspath(root))
+        self.other_roots = [real(folder) for folder in other_roots]
+        self._config: Config | None = None
+        self._state: State | None = None
+        self._checkouts: list[str] = []
+
+    @classmethod
+    def among(cls, workspace_roots: Sequence[str], cwd: str) -> Project:
+        """Of several workspace roots, the project is the one that these hooks live in, else one with a config."""
+        roots = list(workspace_roots)
+        if len(roots) > 1:
+            home = real(_installed_in() or HOOKS_FOLDER)
+            roots.sort(key=lambda root: (not within(home, real(root)), not os.path.exists(join(root, FILE_NAME))))
+        return cls(find_root(roots[0] if roots else "", cwd), roots[1:])
+
+    @property
+    def config(self) -> Config:
+        if self._config is None:
+            path = join(self.root, FILE_NAME)
+            # A new worktree lacks a config that was never committed; the main checkout's applies there.
+            self._config = Config.load(path if os.path.lexists(path) else join(self.checkouts[0], FILE_NAME))
+        return self._config
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            self._state = State(self.root)
+        return self._state
+
+    @property
+    def checkouts(self) -> list[str]:
+        """The project's folder in every worktree of its repo, the main one first."""
+        if not self._checkouts:
+            if top := git_files.top_level(self.root):
+                subfolder = self.root[len(top) :]
+                self._checkouts = [worktree + subfolder for worktree in git_files.worktrees(top)]
+            if self.root not in self._checkouts:
+                self._checkouts.append(self.root)
+        return self._checkouts
+
+    def checkout_of(self, path: str) -> str | None:
+        return max((checkout for checkout in self.checkouts if within(path, checkout)), key=len, default=None)
+
+    def display(self, path: str) -> str:
+        if not within(path, self.root):
+            return path
+        return relative_to(path, self.root) or "."

@@ -1,0 +1,57 @@
+"""Where a project's state lives: in .hook-state/, unless the repo has brought something of its own there."""
+
+from __future__ import annotations
+
+import os
+
+from ...support import git_files
+from ...support.errors import FactError
+from ...support.paths import home
+from ...support.saved import digest
+from .files import StateFiles
+
+STATE_FOLDER = ".hook-state"
+FOLDER_VARIABLE = "AGENT_HOOKS_STATE_DIR"
+_CLEARED_INDEX = "cleared-index"  # the git index that was last seen to hold nothing under the folder
+
+
+def user_folder() -> str:
+    """For what no repo may have a hand in. launch.sh works out the same path."""
+    chosen = os.environ.get("XDG_STATE_HOME", "")
+    return f"{chosen if os.path.isabs(chosen) else home() + '/.local/state'}/agent-hooks"
+
+
+def locate(root: str) -> StateFiles:
+    if chosen := os.environ.get(FOLDER_VARIABLE):
+        return StateFiles(chosen, root)
+    usual = StateFiles(f"{root}/{STATE_FOLDER}", root)
+    if _has_links(usual.folder) or _is_committed(usual, root):
+        return StateFiles(f"{user_folder()}/projects/{digest(root)}", root)
+    return usual
+
+
+def _has_links(folder: str) -> bool:
+    try:
+        if os.path.islink(folder):
+            return True
+        with os.scandir(folder) as entries:
+            return any(entry.is_symlink() for entry in entries)
+    except OSError:
+        return False  # nothing there, or nothing that we could read either
+
+
+def _is_committed(files: StateFiles, root: str) -> bool:
+    """Git is asked only when its index has changed, since a checkout cannot bring files without changing it."""
+    top = git_files.top_level(root) if os.path.isdir(files.folder) else None
+    index = git_files.index_signature(top).encode() if top else b""
+    try:
+        if not index or files.read(_CLEARED_INDEX) == index:
+            return False
+        from ...support import git
+
+        if git.entries(root, "ls-files", "--", f":(icase){STATE_FOLDER}"):
+            return True
+        files.write(_CLEARED_INDEX, index)
+    except FactError:
+        pass  # moving away would cut a running session off from its records; the gates name the failure
+    return False

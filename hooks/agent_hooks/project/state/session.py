@@ -1,0 +1,151 @@
+"""What the hooks remember about one agent session."""
+
+from __future__ import annotations
+
+import time
+
+from ...support.limits import APPROVAL_SECONDS
+from ...support.saved import as_text, as_texts, digest
+from .files import Slot, StateFiles
+from .turn import Turn
+
+_POSTPONED_CHARACTERS = 8000
+
+
+class Session:
+    def __init__(self, files: StateFiles, session_id: str) -> None:
+        self._files = files
+        self.id = session_id
+        self.folder = f"sessions/{_folder_name(session_id)}"
+        self.turn = Turn(files, self.folder)
+
+    def _slot(self, name: str) -> Slot:
+        return Slot(self._files, f"{self.folder}/{name}")
+
+    def _slots(self, prefix: str) -> list[Slot]:
+        names = [name for name in self._files.names(self.folder) if name.startswith(prefix) and name.endswith(".json")]
+        return [self._slot(name.removesuffix(".json")) for name in names]
+
+    @property
+    def is_known(self) -> bool:
+        return self._files.has(self.folder)
+
+    @property
+    def parent(self) -> Slot:
+        return self._slot("parent")
+
+    def note_opened(self) -> None:
+        self._files.touch(f"{self.folder}/opened")
+
+    @property
+    def was_opened(self) -> bool:
+        """Whether it had a start or a prompt. A subagent that comes under an id of its own has neither."""
+        return self._files.has(f"{self.folder}/opened") or bool(self._slot("turn").saved_at())
+
+    def first_seen_at(self) -> float:
+        """When it first looked at a checkout, or 0."""
+        return min((slot.saved_at() for slot in self._slots("start-")), default=0)
+
+    def first_time(self, topic: str) -> bool:
+        """For what is said or done only once in a session."""
+        name = f"{self.folder}/told/{digest(topic)}"
+        told = self._files.has(name)
+        self._files.touch(name)
+        return not told
+
+    def count(self, what: str) -> None:
+        self._files.append(f"{self.folder}/tally", what)
+
+    def counted(self) -> list[str]:
+        return self._files.lines(f"{self.folder}/tally")
+
+    # Its work in each checkout.
+
+    def ledger(self, checkout_key: str) -> Slot:
+        return self._slot(f"ledger-{checkout_key}")
+
+    def ledgers(self) -> list[Slot]:
+        return self._slots("ledger-")
+
+    def origin(self, checkout_key: str) -> Slot:
+        return self._slot(f"origin-{checkout_key}")
+
+    def baseline(self, checkout_key: str, check_key: str) -> Slot:
+        return self._slot(f"baseline-{checkout_key}-{check_key}")
+
+    def record_untracked(self, checkout: str, paths: list[str]) -> None:
+        self._slot(f"start-{digest(checkout)}").save({"untracked": paths})
+
+    def has_start_of(self, checkout: str) -> bool:
+        return bool(self._slot(f"start-{digest(checkout)}").saved_at())
+
+    def untracked_at_start(self, checkout: str) -> set[str] | None:
+        return self._slot(f"start-{digest(checkout)}").load(lambda record: set(as_texts(record["untracked"])))
+
+    def note_check(self, checkout_key: str, check_key: str, name: str, status: str) -> None:
+        self._slot(f"check-{checkout_key}-{check_key}").save({"name": name, "status": status})
+
+    def check_statuses(self) -> dict[str, str]:
+        statuses: dict[str, str] = {}
+        for slot in self._slots("check-"):
+            statuses.update(slot.load(lambda record: {as_text(record["name"]): as_text(record["status"])}) or {})
+        return statuses
+
+    # The stop gate. A subagent has a count of its own.
+
+    def holds(self, agent_id: str = "") -> Slot:
+        return self._slot(f"holds-{digest(agent_id)}" if agent_id else "holds")
+
+    def note_change_by(self, agent_id: str) -> None:
+        self._files.touch(f"{self.folder}/changed-by/{digest(agent_id)}")
+
+    def has_change_by(self, agent_id: str) -> bool:
+        return self._files.has(f"{self.folder}/changed-by/{digest(agent_id)}")
+
+    def forget_subagent(self, agent_id: str) -> None:
+        self._files.remove(f"{self.folder}/changed-by/{digest(agent_id)}")
+        self.holds(agent_id).remove()
+
+    # Approvals. `call` is a digest of the exact call.
+
+    def request_approval(self, code: str, call: str, rule: str) -> None:
+        for slot in self._slots("code-"):
+            if _has_lapsed(slot.saved_at()):
+                slot.remove()
+        self._slot(f"code-{code}").save({"call": call, "rule": rule})
+
+    def grant_approval(self, code: str) -> str | None:
+        """The rule that had asked, if the code is good. A code works once."""
+        slot = self._slot(f"code-{code}")
+        request = slot.load(lambda record: (as_text(record["call"]), as_text(record["rule"])))
+        if request is None or _has_lapsed(slot.saved_at()) or not slot.remove():
+            return None
+        call, rule = request
+        self._files.write(f"{self.folder}/approved-{call}", b"")
+        return rule
+
+    def use_approval(self, call: str) -> bool:
+        name = f"{self.folder}/approved-{call}"
+        return not _has_lapsed(self._files.modified_at(name)) and self._files.remove(name)
+
+    # Context that the host could not take when it was made.
+
+    def postpone(self, context: str) -> None:
+        waiting = f"{self.take_postponed()}\n\n{context}".strip()
+        self._slot("postponed").save({"context": waiting[-_POSTPONED_CHARACTERS:]})
+
+    def take_postponed(self) -> str:
+        slot = self._slot("postponed")
+        context = slot.load(lambda record: as_text(record["context"]))
+        return context if context and slot.remove() else ""
+
+
+def _folder_name(session_id: str) -> str:
+    if not session_id:
+        return "_by-hand"
+    is_plain = session_id.replace("-", "").isalnum() and session_id.isascii() and len(session_id) <= 80
+    return session_id if is_plain else digest(session_id)
+
+
+def _has_lapsed(moment: float) -> bool:
+    return time.time() - moment >= APPROVAL_SECONDS

@@ -1,0 +1,31 @@
+"""Hangs the built-in hooks, and the project's plugins, on a registry."""
+
+from __future__ import annotations
+
+from ..project.layout import SCRIPTS
+from .registry import Registry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..project.project import Project
+
+
+def add_builtin_hooks(registry: Registry, *scripts: str) -> Registry:
+    """Register the hooks of the named scripts, or of all seven. Each takes an Event."""
+    events_by_handler = {SCRIPTS[name].handler: SCRIPTS[name].events for name in scripts or SCRIPTS}
+    for handler, events in events_by_handler.items():
+        module = __import__(
+            f"handlers.{handler}", globals(), fromlist=["handle"], level=2
+        )  # only those that are needed
+        for event in events:
+            registry.register(event, module.handle)
+    return registry
+
+
+def registry_for(script: str, project: Project) -> Registry:
+    registry = add_builtin_hooks(Registry(project.config.on_error.get(script)), script)
+    if project.config.plugins:
+        from .plugins import add_plugins
+
+        add_plugins(registry, project, SCRIPTS[script].usual_event)
+    return registry

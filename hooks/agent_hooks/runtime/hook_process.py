@@ -1,0 +1,95 @@
+"""Runs one hook process, which answers in time whatever goes wrong."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which is slow to load
+import os
+import sys
+
+from ..events.event import Event
+from ..model.verdict import Verdict
+from ..project.layout import SCRIPTS
+from ..project.state import StateError
+from ..support.errors import DeadlineError, HookError
+from .builtin_hooks import registry_for
+from .delivery import Recipient
+from .exchange import Exchange
+from .registry import fault
+from .route import conclude, dispatch
+
+
+class _Hook:
+    def __init__(self, script: str) -> None:
+        self.script = script
+        self.exchange = Exchange(script)
+        self.event: Event | None = None
+        self.has_plugins = False
+
+    def verdict(self) -> Verdict:
+        try:
+            return self._judge_in_time()
+        except (Exception, DeadlineError) as error:
+            try:
+                return self._by_error_policy(error)
+            except Exception:  # not even the project can be reached
+                return fault(error, self.exchange.event_name)
+
+    def _judge_in_time(self) -> Verdict:
+        _set_deadline(SCRIPTS[self.script].deadline)
+        try:
+            return self._judge()
+        finally:
+            _set_deadline(0)
+
+    def _judge(self) -> Verdict:
+        exchange = self.exchange
+        exchange.read(sys.argv[1:])
+        project = exchange.project()
+        if exchange.event_name not in SCRIPTS[self.script].events or exchange.is_duplicate(project):
+            return Verdict()
+        self.event = exchange.event(project)
+        if exchange.flagged and self.event.session_id:  # from a host, not typed by hand
+            try:
+                project.state.note_fired(exchange.host.name, self.script)
+            except StateError:
+                pass  # only `doctor` reads it, and that names the failure
+        self.has_plugins = bool(project.config.plugins)
+        return dispatch(registry_for(self.script, project), self.event, Recipient(exchange.host, exchange.payload))
+
+    def _by_error_policy(self, error: BaseException) -> Verdict:
+        exchange = self.exchange
+        event = self.event or Event(exchange.event_name, project=exchange.project())
+        try:
+            policy = event.project.config.on_error.get(self.script)
+        except HookError:
+            policy = None
+        return conclude(event, fault(error, event.name, policy), Recipient(exchange.host, exchange.payload))
+
+
+def _set_deadline(seconds: float) -> None:
+    """A host that times a hook out runs the tool anyway, so we answer first. Windows has no such timer."""
+
+    def expire(*_: object) -> None:
+        raise DeadlineError(f"it reached its own deadline of {seconds} s")
+
+    if hasattr(_signal, "setitimer"):
+        _signal.signal(_signal.SIGALRM, expire)
+        _signal.setitimer(_signal.ITIMER_REAL, seconds)
+
+
+def run(script: str) -> None:
+    hook = _Hook(script)
+    # Whatever a plugin or its child process prints must not land in front of the reply.
+    reply_descriptor, sys.stdout = os.dup(1), sys.stderr
+    os.dup2(2, 1)
+    # When the host gives up on us, unwinding lets a running check be killed too.
+    _signal.signal(_signal.SIGTERM, _signal.default_int_handler)
+    try:
+        verdict = hook.verdict()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    os.dup2(reply_descriptor, 1)
+    exit_code = hook.exchange.answer(verdict)
+    if hook.has_plugins:
+        sys.exit(exit_code)
+    os._exit(exit_code)  # taking the interpreter apart would add a tenth to the call; only a plugin could need it

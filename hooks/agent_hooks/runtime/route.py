@@ -1,0 +1,73 @@
+"""The one route from an Event to its final Verdict: decide, then conclude.
+
+A hook process and the library take both steps. `explain` takes only the first, and so leaves no trace.
+"""
+
+from __future__ import annotations
+
+from ..events import journal
+from ..model.verdict import Verdict, combine
+from ..project.state import StateError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..events.event import Event
+    from .delivery import Recipient
+    from .registry import Registry
+
+
+def dispatch(registry: Registry, event: Event, recipient: Recipient | None = None) -> Verdict:
+    """Announce an event, combine the answers, and write what was stopped to the audit log."""
+    event, verdict = decide(registry, event)
+    return conclude(event, verdict, recipient)
+
+
+def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
+    """The call that would run, and the verdict on it. Input that a handler rewrites is judged again, once."""
+    original = dict(event.tool_input) if isinstance(event.tool_input, dict) else {}  # a handler may edit it in place
+    first = combine(registry.trigger(event.name, event))
+    rewritten = {**original, **(first.new_input or {})}  # as the hosts that merge would run it
+    first.new_input = None
+    if event.name != "PreToolUse" or rewritten == original or first.decision == "deny":
+        return event, first
+    event = event.with_input(rewritten)
+    second = combine(registry.trigger(event.name, event))
+    second.context = second.context or first.context
+    second.notice = second.notice or first.notice
+    second.new_input = None if second.decision == "deny" else rewritten
+    return event, second
+
+
+def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Verdict:
+    """With a host to answer: settle approvals, record, and fit the verdict to it. Without one, only record."""
+    if recipient is None:
+        return _record(event, verdict)
+    verdict = recipient.without_impossible_rewrite(verdict)
+    if verdict.decision == "ask" and recipient.needs_approval_code(event):
+        from ..events import approvals
+
+        verdict = _record(event, approvals.use(event, verdict))
+        if verdict.decision == "ask":
+            verdict = approvals.request(event, verdict)
+    else:
+        verdict = _record(event, verdict)
+    if event.name == "PreToolUse" and verdict.decision == "pass":
+        _record_call(event)
+    return recipient.fit(event, verdict)
+
+
+def _record(event: Event, verdict: Verdict) -> Verdict:
+    """A failed write never changes the decision."""
+    try:
+        journal.record_verdict(event, verdict)
+    except StateError as error:
+        if not verdict.is_fault:
+            return combine([verdict, Verdict(notice=f"This stop was not logged: {error}.")])
+    return verdict
+
+
+def _record_call(event: Event) -> None:
+    try:
+        journal.record_call(event)
+    except StateError:
+        pass  # the quality gate records it again, and names the failure

@@ -1,0 +1,1 @@
+"""Tools that know nothing of agents: paths, globs, git, JSON, masking, errors and limits."""

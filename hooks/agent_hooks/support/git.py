@@ -1,0 +1,122 @@
+"""Asks git about a working tree. A failure is always raised, so that it never reads as "nothing there"."""
+
+from __future__ import annotations
+
+import os
+
+from . import spawn
+from .errors import FactError
+from .limits import GIT_SECONDS
+
+# These would turn git from the folder that it is given to another repo or index, or change how it reads a path.
+REDIRECTING_VARIABLES = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"),
+    *("GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_CONFIG"),
+    *("GIT_QUARANTINE_PATH", "GIT_CEILING_DIRECTORIES", "GIT_LITERAL_PATHSPECS"),
+)
+# Codes of a change, beside git's two letters for the index and the working tree.
+UNTRACKED, IGNORED, SKIP_WORKTREE, ASSUME_UNCHANGED = "??", "!!", "skip-worktree", "assume-unchanged"
+
+
+class GitError(FactError):
+    pass
+
+
+def output(folder: str, *args: str, seconds: float = GIT_SECONDS) -> bytes:
+    # Without the option, `git status` rewrites the index and can collide with the user's own git.
+    command = ["git", "--no-optional-locks", "-C", folder, *args]
+    environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
+    try:
+        done = spawn.run(command, environment, seconds)
+    except TimeoutError:
+        raise GitError(f"`git {args[0]}` took more than {seconds:.0f} s") from None
+    except OSError as error:
+        raise GitError(f"git could not be started ({error.strerror})") from None
+    if done.exit_code:
+        lines = done.stderr.decode(errors="replace").splitlines() or [f"exit code {done.exit_code}"]
+        cause = next((line for line in lines if line.startswith("fatal:")), lines[0])
+        raise GitError(f"`git {args[0]}` failed ({cause})")
+    return done.stdout
+
+
+def ask(folder: str, *args: str, seconds: float = GIT_SECONDS) -> str:
+    return os.fsdecode(output(folder, *args, seconds=seconds))
+
+
+def entries(folder: str, subcommand: str, *args: str, seconds: float = GIT_SECONDS) -> list[str]:
+    """The answer of a subcommand that takes `-z`."""
+    return [entry for entry in ask(folder, subcommand, "-z", *args, seconds=seconds).split("\0") if entry]
+
+
+class Change:
+    """A path that differs from HEAD, or may."""
+
+    def __init__(self, path: str, code: str, committed_id: str = "", committed_mode: str = "") -> None:
+        self.path = path
+        self.code = code
+        self.committed_id = committed_id if committed_id.strip("0") else ""
+        self.committed_mode = committed_mode
+
+    @property
+    def is_untracked(self) -> bool:
+        return self.code == UNTRACKED
+
+    @property
+    def is_ignored(self) -> bool:
+        return self.code == IGNORED
+
+    @property
+    def is_wholly_staged(self) -> bool:
+        return self.code.endswith(".")
+
+    @property
+    def has_unstaged_edits(self) -> bool:
+        return self.code.endswith(("M", "T"))
+
+    @property
+    def is_deletion(self) -> bool:
+        return not self.code.strip(".D")
+
+
+class Status:
+    """Its paths are relative to the top of the repo."""
+
+    def __init__(self, rows: list[str]) -> None:
+        self.head = ""  # empty before the first commit
+        self.branch = ""
+        self.changes: list[Change] = []
+        for row in rows:
+            self._read(row)
+
+    def _read(self, row: str) -> None:
+        if row.startswith("# branch.oid ") and "(initial)" not in row:
+            self.head = row.removeprefix("# branch.oid ")
+        elif row.startswith("# branch.head "):
+            self.branch = row.removeprefix("# branch.head ")
+        elif row.startswith("? "):
+            self.changes.append(Change(row[2:], UNTRACKED))
+        elif row.startswith("! "):
+            self.changes.append(Change(row[2:], IGNORED))
+        elif row.startswith("1 "):
+            _, code, _, committed_mode, _, _, committed_id, _, path = row.split(" ", 8)
+            self.changes.append(Change(path, code, committed_id, committed_mode))
+        elif row.startswith("u "):
+            _, _, _, _, our_mode, _, _, _, our_id, _, path = row.split(" ", 10)
+            self.changes.append(Change(path, "UU", our_id, our_mode))
+
+
+def status(folder: str, *args: str, seconds: float = GIT_SECONDS) -> Status:
+    options = ["--porcelain=v2", "-b", "--no-ahead-behind", "--no-renames", "-uall", "--ignore-submodules=none"]
+    return Status(entries(folder, "status", *options, *args, seconds=seconds))
+
+
+def unwatched_files(folder: str, seconds: float = GIT_SECONDS) -> list[Change]:
+    """The files under a folder that `status` never lists, changed or not. Their paths are relative to that folder."""
+    found = []
+    for row in entries(folder, "ls-files", "-v", "--stage", seconds=seconds):
+        if row.startswith(("S", "s", "h")):
+            about, _, path = row.partition("\t")
+            tag, mode, blob_id, _ = about.split()
+            if mode.startswith("100"):  # a regular file
+                found.append(Change(path, ASSUME_UNCHANGED if tag == "h" else SKIP_WORKTREE, blob_id, mode))
+    return found

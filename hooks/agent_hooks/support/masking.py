@@ -1,0 +1,69 @@
+"""Makes text safe to show or store: no secrets and no terminal escapes."""
+
+from __future__ import annotations
+
+import os
+import re
+
+MASK = "***"
+# "key" and "pass" also end ordinary words, so they count only on their own, after a joint, or after a telling word.
+_KEY = r"(?:(?<![a-z])|(?<=api)|(?<=app)|(?<=ssh)|(?<=gpg)|private|secret|access|auth|master|licen[cs]e|signing)key"
+_PASS = r"(?:[_-]|db|sql|pg|redis|smtp|mail|ftp|ssh|admin|root|user|store|key)(?:pass|pwd|pw)"
+_SHOUTED = r"(?-i:(?<=[A-Z]{2})(?<!MON|TUR|DON|HOT)KEY|(?<=[A-Z]{2})(?<!BY)(?<!COM|SUR)PASS(?==))"
+_SECRET_NAME = (
+    rf"(?:{_KEY}|(?-i:Key)|{_PASS}|{_SHOUTED}|token|secret|passw(?:or)?d|passphrase|credentials?|[_-]auth)\d{{0,4}}"
+)
+_VALUE = r"""(?:\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'&,;`]+)"""
+_ASSIGNS = r"""(?:\\?["'] {0,20}:|\\?["']?(?: {0,20}=>| {0,20}=(?!=)|:(?!:))) {0,20}"""
+_CREDENTIALS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]|-(?!----))*",
+        r"""(?i)((?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:(?:bearer|basic|token) )?)[^"'\n]+""",
+        r"(?i)(\bbearer )[\w.~+/=-]{6,}",
+        rf"(?i)({_SECRET_NAME}(?:_\w{{1,20}})?{_ASSIGNS}){_VALUE}",
+        rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} )(?!-){_VALUE}",
+        r"(://[^/\s:]{0,100}:)[^/\s]{1,200}(?=@)",
+        r"(https?://)[\w-]{16,200}(?=@)",
+        r"(?i)([?&](?:sig|signature|x-amz-signature)=)[^&\s\"']+",
+        rf"(?i)(\bset \S{{0,40}}{_SECRET_NAME} ){_VALUE}",
+        r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)(?![/~]|\d+(?:\s|$))[^\s"']+""",
+        rf"(\b(?:mysql\w{{0,6}}|mariadb)\b[^\n]{{0,200}}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{{0,200}}? -a ){_VALUE}",
+        rf"(\b(?:login|mongo\w{{0,7}}|twine|(?:poetry|uv|flit|pdm) publish)\b[^\n]{{0,200}}? -[pP] ?){_VALUE}",
+        rf"(\b(?:sqlcmd|bcp|zip|unzip)\b[^\n]{{0,200}}? -P ?){_VALUE}",
+        rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}",
+        r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+",
+        r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)"
+        r"(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,}",
+        r"\b(AKIA|ASIA)[A-Z0-9]{12,}",
+        r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}",
+    )
+]
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\r(?=\n)")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_IN_ENVIRONMENT = re.compile(rf"(?i){_SECRET_NAME}=$")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("?", _ESCAPES.sub("", text))
+
+
+def mask(text: str) -> str:
+    text = printable(text)
+    for name, value in os.environ.items():
+        if len(value) >= 8 and value in text and _IN_ENVIRONMENT.search(f"{name}="):
+            text = text.replace(value, MASK)
+    for pattern in _CREDENTIALS:
+        text = pattern.sub(rf"\1{MASK}", text)
+    return text
+
+
+def excerpt(text: str, length: int = 160) -> str:
+    """A masked, one-line start of `text`. Masking comes before the cut, which could hide what marks a secret."""
+    line = " ".join(mask(text[: length + 2000]).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def listing(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(excerpt(name) for name in names[:most]) + more

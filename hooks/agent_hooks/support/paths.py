@@ -1,0 +1,68 @@
+"""Paths as text with forward slashes, on every system."""
+
+from __future__ import annotations
+
+import os
+
+
+def slashed(path: str) -> str:
+    return path.replace(os.sep, "/")
+
+
+def real(path: str) -> str:
+    if has_drive(path) and not os.path.isabs(path):  # a Windows path, seen from another system
+        return os.path.normpath(path)
+    return slashed(os.path.realpath(path))
+
+
+def has_drive(path: str) -> bool:
+    return path[1:3] in (":/", ":\\") and path[0].isalpha()
+
+
+def from_host(path: str) -> str:
+    """Bring `/c:/src`, `C:\\src` and `file:///src` to one form."""
+    path = path.removeprefix("file://")
+    if path.startswith("/") and has_drive(path[1:]):
+        path = path[1:]
+    return path[0].upper() + path[1:].replace("\\", "/") if has_drive(path) else path
+
+
+def is_absolute(path: str) -> bool:
+    return path.startswith("/") or has_drive(path)
+
+
+def join(folder: str, path: str) -> str:
+    return path if is_absolute(path) else f"{folder.rstrip('/')}/{path}"
+
+
+def full_path(text: str, folder: str) -> str:
+    """What a file tool's argument or a setting names. No path can hold a NUL, which ends it."""
+    text = text.partition("\0")[0]
+    return home() + text[1:] if text.startswith("~/") else join(folder, text)
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative_to(path: str, folder: str) -> str:
+    return path[len(folder) :].lstrip("/")
+
+
+def find_up(start: str, *names: str) -> str | None:
+    """The nearest folder at or above `start` that holds one of the names."""
+    folder = start
+    while not any(os.path.lexists(join(folder, name)) for name in names):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return None
+        folder = parent
+    return folder
+
+
+def temp() -> str:
+    return slashed(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp").rstrip("/")
+
+
+def home() -> str:
+    return slashed(os.path.expanduser("~"))

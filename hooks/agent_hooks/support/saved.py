@@ -1,0 +1,48 @@
+"""Reads values out of a saved JSON record. Each raises TypeError, by which a damaged record counts as missing."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Record = dict[str, "Any"]
+
+
+def as_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("not text")
+    return value
+
+
+def as_number(value: object) -> float:
+    if not isinstance(value, (int, float)):
+        raise TypeError("not a number")
+    return value
+
+
+def as_list(value: object) -> list[Any]:
+    if not isinstance(value, list):
+        raise TypeError("not a list")
+    return value
+
+
+def as_record(value: object) -> Record:
+    if not isinstance(value, dict):
+        raise TypeError("not an object")
+    return value
+
+
+def as_texts(value: object) -> list[str]:
+    return [as_text(item) for item in as_list(value)]
+
+
+def as_text_table(value: object) -> dict[str, str]:
+    return {key: as_text(item) for key, item in as_record(value).items()}
+
+
+def digest(text: str) -> str:
+    """A short name for any text, fit to be part of a file's name."""
+    import hashlib
+
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:20]

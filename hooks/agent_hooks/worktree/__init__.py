@@ -1,0 +1,1 @@
+"""A checkout's fingerprint, whose change is whose, and what the files held before."""

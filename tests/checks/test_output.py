@@ -1,0 +1,112 @@
+"""Reading the runners' output. The files in outputs/ are from real runs, with library stack frames left out."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+from agent_hooks.checks import process
+from agent_hooks.checks.names import details
+from agent_hooks.project.config import Check
+
+OUTPUTS = Path(__file__).parent / "outputs"
+SUITES = ["cart › adds up", "tax › adds up"]
+REAL = {
+    "pytest": [
+        *(f"tests/test_cart.py::Cart::test_{name}" for name in ("old", "sub", "total")),
+        *(f"tests/test_p.py::test_param[a - {letter}]" for letter in "bc"),
+    ],
+    "unittest": [
+        "test_old (test_cart.Cart.test_old)",
+        "test_sub (test_cart.Cart.test_sub) (i=2)",
+        "test_total (test_cart.Cart.test_total)",
+    ],
+    "node-tap": SUITES,
+    "node-spec": SUITES,
+    "mocha": SUITES,
+    "jest": [f"j/cart.test.js › {name}" for name in SUITES],
+    "vitest": ["v/cart.test.mjs > cart > adds up", "v/cart.test.mjs > tax > adds up"],
+    "cargo": ["tests::boom", "tests::total", "src/lib.rs - total"],
+    "go": ["TestTotal", "TestTax/zero_rate", "cart/bad [build failed]"],
+}
+
+
+def result_of(folder, text, exit_code=1):
+    (folder / "output").write_bytes(text.encode())
+    return process.run(Check({"run": f"cat {shlex.quote(str(folder))}/output; exit {exit_code}"}), str(folder), 60)
+
+
+def real_output(runner):
+    return (OUTPUTS / f"{runner}.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("runner", REAL)
+def test_names_in_real_output(tmp_path, runner, newline):
+    result = result_of(tmp_path, real_output(runner).replace("\n", newline))
+    assert (result.status, result.named, result.failures) == ("failed", True, REAL[runner])
+
+
+@pytest.mark.parametrize(
+    ("runner", "new", "shown", "hidden"),
+    [
+        ("pytest", 2, "8390 != 2999", "1 != 2"),
+        ("pytest", 3, "+ a - b", "+ a - c"),
+        ("unittest", 2, "8390 != 2999", "1 != 2"),
+        ("mocha", 1, "1 !== 2", "8390 !== 2999"),
+        ("jest", 0, "Received:\n8390", "Received:\n1"),
+        ("vitest", 1, "1 !== 2", "8390"),
+        ("cargo", 1, "right: 2999", "did not panic"),
+        ("go", 0, "want 2999", "boom"),
+    ],
+)
+def test_the_details_shown_are_the_new_failures(tmp_path, runner, new, shown, hidden):
+    older = list(REAL[runner])
+    lines = details(result_of(tmp_path, real_output(runner)).notable_lines, [older.pop(new)], older)
+    assert shown in "\n".join(lines) and hidden not in "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("ERROR tests/test_a.py - ImportError: no", ["tests/test_a.py"]),
+        ("FAILED docs/use.rst::use.rst", ["docs/use.rst::use.rst"]),
+        ("FAIL: test_a (test_cart.Cart)", ["test_a (test_cart.Cart)"]),
+        ("# nums\nok 1 fine\nnot ok 2 should be equal", ["nums › should be equal"]),
+        ("not ok 1 - later # TODO\nnot ok 2 - now", ["now"]),
+        ("FAIL a.test.js (5.1 s)\n  ● Console\n  ● Test suite failed to run", ["a.test.js › Test suite failed to run"]),
+        ("FAIL a.js\n  ● x\nSummary of all failing tests\nFAIL a.js\n  ● x", ["a.js › x"]),
+        (" FAIL  a.test.ts [ a.test.ts ]", ["a.test.ts [ a.test.ts ]"]),
+        ("  1 failing\n\n  1) top level:\n     Error: no", ["top level"]),
+        ("  ✘ [fail]: adds up", ["[fail]: adds up"]),
+        ("(fail) cart > adds up [0.31ms]", ["cart > adds up"]),
+        ("rspec ./spec/cart_spec.rb:4 # Cart adds up", ["Cart adds up"]),
+        ("Try:\n  1) this\n✖ 2 problems (2 errors, 0 warnings)\nERROR: it broke", []),
+    ],
+)
+def test_names_in_samples(tmp_path, text, names):
+    result = result_of(tmp_path, text)
+    assert (result.failures if result.named else []) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "exit_code", "status"),
+    [
+        ("", 0, "passed"),
+        ("", 1, "failed"),
+        ("Ran 0 tests in 0.000s\nOK", 0, "no_tests"),
+        ("3 skipped in 0.01s", 0, "no_tests"),
+        ("?   \tcart\t[no test files]", 0, "no_tests"),
+        ("?   \tcart/a\t[no test files]\nok  \tcart\t(cached)", 0, "passed"),
+        ("running 2 tests\nrunning 0 tests", 0, "passed"),
+        ("# tests 0", 0, "no_tests"),
+        ("  0 passing (1ms)", 0, "no_tests"),
+        ("No tests found, exiting with code 1", 1, "no_tests"),
+        ("No test files found, exiting with code 1", 1, "no_tests"),
+        ('npm error Missing script: "test"', 1, "could_not_run"),
+        ("make: *** [Makefile:2: test] Error 127", 2, "could_not_run"),
+        (real_output("cargo-build"), 101, "failed"),
+    ],
+)
+def test_statuses(tmp_path, text, exit_code, status):
+    assert result_of(tmp_path, text, exit_code).status == status

@@ -1,0 +1,27 @@
+"""Keeps docs/rules.md true."""
+
+import pytest
+from sample_repo import HOME, REPO, judge
+
+from agent_hooks.policy.rules import RULES
+
+LINES = (REPO / "docs/rules.md").read_text(encoding="utf-8").splitlines()
+TABLE = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in LINES if line.startswith("| `")]
+EXAMPLES = [row for row in TABLE if len(row) == 5]
+
+
+def verdict_on(root, example):
+    return judge(root, {}, example) if example.startswith("mcp__") else judge(root, example)
+
+
+def test_the_page_lists_every_rule_with_its_default():
+    assert [row[:2] for row in EXAMPLES] == [[rule.id, rule.default] for rule in RULES.values()]
+
+
+@pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row[0])
+def test_the_examples_hold(dirty, row, monkeypatch):
+    monkeypatch.setenv("HOME", HOME)
+    rule, default, _, stopped, passed = row
+    verdict = verdict_on(dirty, stopped)
+    assert (verdict.rule, verdict.decision) == (rule, default)
+    assert verdict_on(dirty, passed).decision == "pass"
