@@ -4,10 +4,41 @@ import gc
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec, SourceFileLoader
+    from pathlib import Path
+    from typing import Any, NoReturn
+else:  # the same classes, without the cost of `importlib`
+    from _frozen_importlib import ModuleSpec
+    from _frozen_importlib_external import SourceFileLoader
+
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("agent-hooks needs Python 3.9 or newer, and this is " + sys.version.split()[0])
 
 gc.disable()  # a hook is over before collecting could pay off
+
+
+class _EngineFinder:
+    """Finds the engine's modules directly. Python's general search would add a twelfth to a guard's time."""
+
+    @staticmethod
+    def find_spec(name: str, folders: "Sequence[str] | None", target: object = None) -> "ModuleSpec | None":
+        if not (folders and name.startswith("agent_hooks.")):
+            return None
+        place = f"{folders[0]}/{name.rpartition('.')[2]}"
+        is_package = not os.access(f"{place}.py", os.F_OK)
+        path = f"{place}/__init__.py" if is_package else f"{place}.py"
+        if is_package and not os.path.isfile(path):
+            return None
+        spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+        spec.has_location, spec.cached = True, ""
+        spec.submodule_search_locations = [place] if is_package else None
+        return spec
+
+
+sys.meta_path.insert(0, _EngineFinder)
 
 try:
     from agent_hooks.model.verdict import Verdict
@@ -19,11 +50,6 @@ except (ImportError, SyntaxError) as error:
     sys.exit(f"agent-hooks is incomplete or damaged: {error}")
 
 __all__ = ["block", "project_root", "read_payload", "resolve_inside_root", "run"]
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from pathlib import Path
-    from typing import Any, NoReturn
 
 _exchange = Exchange("command_policy")
 

@@ -65,6 +65,8 @@ class RepoFacts:
             return []
         if top := self.top_of(os.path.dirname(path)):
             changes = self._changes_by_place(top, saves).get(relative_to(path, top), [])
+            if not is_build_output(relative_to(path, tree)):  # which spares the commonest delete a second git
+                changes = changes + [edit for edit in self.edited_unwatched(top) if within(f"{top}/{edit.path}", path)]
         else:
             top, changes = tree, _files_without_git(tree, path)
         lost = {f"{top}/{change.path}": change for change in changes}
@@ -155,7 +157,7 @@ class RepoFacts:
         key = (top, *saves)
         if key not in self._by_place:
             by_place: dict[str, list[git.Change]] = {}
-            for change in self.unsaved(top, (), saves) + self.edited_unwatched(top):
+            for change in self.unsaved(top, (), saves):
                 place = change.path.rstrip("/")
                 while place:
                     by_place.setdefault(place, []).append(change)

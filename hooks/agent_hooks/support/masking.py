@@ -15,33 +15,40 @@ _SECRET_NAME = (
 )
 _VALUE = r"""(?:\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'&,;`]+)"""
 _ASSIGNS = r"""(?:\\?["'] {0,20}:|\\?["']?(?: {0,20}=>| {0,20}=(?!=)|:(?!:))) {0,20}"""
+_NAME_CLUES = "key|pass|pw|token|secret|credential|auth"
+# Each pattern's first group is what stays. Compiling is slow, so it is tried only on text that holds one of its clues.
 _CREDENTIALS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]|-(?!----))*",
+    ("private key", r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]|-(?!----))*"),
+    (
+        "authorization|cookie",
         r"""(?i)((?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:(?:bearer|basic|token) )?)[^"'\n]+""",
-        r"(?i)(\bbearer )[\w.~+/=-]{6,}",
-        rf"(?i)({_SECRET_NAME}(?:_\w{{1,20}})?{_ASSIGNS}){_VALUE}",
-        rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} )(?!-){_VALUE}",
-        r"(://[^/\s:]{0,100}:)[^/\s]{1,200}(?=@)",
-        r"(https?://)[\w-]{16,200}(?=@)",
-        r"(?i)([?&](?:sig|signature|x-amz-signature)=)[^&\s\"']+",
-        rf"(?i)(\bset \S{{0,40}}{_SECRET_NAME} ){_VALUE}",
-        r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)(?![/~]|\d+(?:\s|$))[^\s"']+""",
+    ),
+    ("bearer ", r"(?i)(\bbearer )[\w.~+/=-]{6,}"),
+    (_NAME_CLUES, rf"(?i)({_SECRET_NAME}(?:_\w{{1,20}})?{_ASSIGNS}){_VALUE}"),
+    ("--", rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} )(?!-){_VALUE}"),
+    ("://", r"(://[^/\s:]{0,100}:)[^/\s]{1,200}(?=@)"),
+    ("://", r"(https?://)[\w-]{16,200}(?=@)"),
+    ("sig", r"(?i)([?&](?:sig|signature|x-amz-signature)=)[^&\s\"']+"),
+    ("set ", rf"(?i)(\bset \S{{0,40}}{_SECRET_NAME} ){_VALUE}"),
+    ("-u|-a", r"""((?:\s-u ?|--user[ =]|--auth[ =]|\s-a )["']?[^\s:]{0,100}:)(?![/~]|\d+(?:\s|$))[^\s"']+"""),
+    (
+        " -p| -a ",
         rf"(\b(?:mysql\w{{0,6}}|mariadb)\b[^\n]{{0,200}}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{{0,200}}? -a ){_VALUE}",
-        rf"(\b(?:login|mongo\w{{0,7}}|twine|(?:poetry|uv|flit|pdm) publish)\b[^\n]{{0,200}}? -[pP] ?){_VALUE}",
-        rf"(\b(?:sqlcmd|bcp|zip|unzip)\b[^\n]{{0,200}}? -P ?){_VALUE}",
-        rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}",
-        r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+",
+    ),
+    (" -p", rf"(\b(?:login|mongo\w{{0,7}}|twine|(?:poetry|uv|flit|pdm) publish)\b[^\n]{{0,200}}? -p ?){_VALUE}"),
+    (" -p", rf"(\b(?:sqlcmd|bcp|zip|unzip|pdm publish)\b[^\n]{{0,200}}? -P ?){_VALUE}"),
+    ("secret set", rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}"),
+    ("slack|webhooks|telegram", r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+"),
+    (
+        "sk-|_|pat-|xox|pypi-|aiza",
         r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)"
         r"(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,}",
-        r"\b(AKIA|ASIA)[A-Z0-9]{12,}",
-        r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}",
-    )
+    ),
+    ("akia|asia", r"\b(AKIA|ASIA)[A-Z0-9]{12,}"),
+    ("eyj", r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}"),
 ]
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\r(?=\n)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_IN_ENVIRONMENT = re.compile(rf"(?i){_SECRET_NAME}=$")
 
 
 def printable(text: str) -> str:
@@ -51,10 +58,12 @@ def printable(text: str) -> str:
 def mask(text: str) -> str:
     text = printable(text)
     for name, value in os.environ.items():
-        if len(value) >= 8 and value in text and _IN_ENVIRONMENT.search(f"{name}="):
+        if len(value) >= 8 and value in text and re.search(rf"(?i){_SECRET_NAME}=$", f"{name}="):
             text = text.replace(value, MASK)
-    for pattern in _CREDENTIALS:
-        text = pattern.sub(rf"\1{MASK}", text)
+    lowered = text.lower()
+    for clues, pattern in _CREDENTIALS:
+        if any(clue in lowered for clue in clues.split("|")):
+            text = re.sub(pattern, rf"\1{MASK}", text)
     return text
 
 
