@@ -100,3 +100,11 @@ def test_in_an_npm_workspace_the_baseline_loads_the_copys_packages(tmp_path):
     agent = Agent(tmp_path).begin()
     agent.shell(changes={"packages/cart/index.js": "module.exports = 2"})
     assert blocked_for(agent.stop()).endswith(": adds up.")
+
+
+@pytest.mark.parametrize("lint", ["npm run lint --workspaces", "pnpm -r lint", "npm run format", "sh lint.sh"])
+@pytest.mark.parametrize(("inner", "commands"), [("prettier --write .", []), ("prettier --check .", ["npm run lint"])])
+def test_a_script_that_reaches_a_fixer_is_no_check(tmp_path, lint, inner, commands):
+    root = json.dumps({"workspaces": ["packages/*"], "scripts": {"lint": lint, "format": inner}})
+    write(tmp_path, {"package.json": root, "packages/cart/package.json": package(lint=inner), "lint.sh": inner})
+    assert [check["run"] for check in detect(str(tmp_path)) if "cwd" not in check] == commands

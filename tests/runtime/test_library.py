@@ -101,7 +101,12 @@ def test_the_documented_plugin(repo):
     configure(repo, plugins=["policy/team_rules.py"])
     agent = Agent(repo)
     assert agent.before_shell("git mv db/migrations/1.sql x").reason.startswith("[team.migrations]")
+    assert agent.before_shell("rm -rf db/migrations").reason.startswith("[team.migrations]")
+    move = "*** Begin Patch\n*** Update File: db/migrations/1.sql\n*** Move to: x.sql\n*** End Patch"
+    patched = agent.send("path_guard", "PreToolUse", tool_name="apply_patch", tool_input={"command": move})
+    assert patched.reason.startswith("[team.migrations]")
     assert agent.before_shell("touch db/migrations/2.sql").silent
+    assert agent.before_shell("cd migrations && rm ../src/app.py").silent
     assert agent.before_shell("rm policy/team_rules.py").reason.startswith("[paths.hooks]")
     assert "team.migrations" in agent_hooks("explain", "rm db/migrations/1.sql", cwd=repo).stdout
 
@@ -116,6 +121,7 @@ def test_the_documented_script(repo):
     assert run(file_path="a.txt", content="small").silent
     assert (run(file_path="../a.txt").code, run(file_path="../a.txt").stderr) == (2, f"[custom] Stay inside {repo}.\n")
     assert run("--host", "cursor", file_path="a.txt", content="x" * 100_001).json["permission"] == "deny"
+    assert run("--host", "cursor", file_path="a.txt", content="small").json == {"permission": "allow"}
 
 
 def test_the_documented_library_example(repo):
