@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 
 from driver import Cli
-from model_apis import AnthropicMessages, Call, GeminiContent, OpenAIChat, OpenAIResponses
-from steps import Edit, Read, Shell, Write
+from model_apis import AnthropicMessages, GeminiContent, OpenAIChat, OpenAIResponses
+from steps import Call, Edit, Read, Shell, Subagent, Write
 
 
 class ClaudeCode(Cli):
@@ -16,7 +17,7 @@ class ClaudeCode(Cli):
 
     def prepare(self, repo, url, prompt, resume):
         # Tools are listed because bypassPermissions is refused for root.
-        arguments = ["-p", "--permission-mode", "default", "--allowedTools=Bash,Read,Write,Edit"]
+        arguments = ["-p", "--permission-mode", "default", "--allowedTools=Bash,Read,Write,Edit,Agent", *self.options]
         arguments += ["--output-format", "stream-json", "--verbose"]  # Plain output leaves out hooks' notices.
         return [*arguments, *(["--continue"] if resume else []), "--", prompt], {
             "ANTHROPIC_API_KEY": "dummy",
@@ -28,6 +29,9 @@ class ClaudeCode(Cli):
     def call(self, step, repo, cwd):
         if isinstance(step, Shell):
             return Call("Bash", {"command": step.command})
+        if isinstance(step, Subagent):
+            task = {"description": "A task", "prompt": step.prompt, "subagent_type": "general-purpose"}
+            return Call("Agent", {**task, "run_in_background": False})
         target = {"file_path": str(repo / step.path)}
         if isinstance(step, Read):
             return Call("Read", target)
@@ -58,13 +62,15 @@ class Codex(Cli):
         ]
         self.write_setting(".codex/config.toml", "\n".join(settings) + "\n")
         arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
-        arguments += ["--skip-git-repo-check", *(["resume", "--last"] if resume else [])]
+        arguments += ["--skip-git-repo-check", *self.options, *(["resume", "--last"] if resume else [])]
         return [*arguments, "--", prompt], {"MOCK_API_KEY": "dummy"}
 
     def call(self, step, repo, cwd):
         if isinstance(step, Shell):
             # Codex returns early from a slow command, and then no PostToolUse fires.
             return Call("exec_command", {"cmd": step.command, "yield_time_ms": 30000})
+        if isinstance(step, Subagent):
+            return Call("spawn_agent", {"message": step.prompt}, "multi_agent_v1")
         path = os.path.relpath(repo / step.path, cwd)
         if isinstance(step, Read):
             return self.call(Shell(f"cat {shlex.quote(path)}"), repo, cwd)
@@ -75,6 +81,11 @@ class Codex(Cli):
             new = old.replace(step.old, step.new, 1)
             body = [f"*** Update File: {path}", "@@", *_marked("-", old), *_marked("+", new)]
         return Call("apply_patch", "\n".join(["*** Begin Patch", *body, "*** End Patch"]))
+
+    def wait(self, receipt):
+        started = re.search(r'"agent_id":"([^"]+)"', receipt)
+        assert started, f"No subagent was started: {receipt}"
+        return Call("wait_agent", {"targets": [started[1]], "timeout_ms": self.timeout * 1000}, "multi_agent_v1")
 
 
 class Gemini(Cli):
@@ -90,7 +101,7 @@ class Gemini(Cli):
             "model": {"disableLoopDetection": True},  # A script may repeat itself on purpose.
         }
         self.write_setting(".gemini/settings.json", json.dumps(settings))
-        arguments = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", f"--prompt={prompt}"]
+        arguments = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", f"--prompt={prompt}", *self.options]
         return [*arguments, *(["--resume", "latest"] if resume else [])], {
             "GEMINI_API_KEY": "dummy",
             "GOOGLE_GEMINI_BASE_URL": url,
@@ -116,7 +127,7 @@ class Copilot(Cli):
     def prepare(self, repo, url, prompt, resume):
         # Unlike --trust-folder, this also holds for a start in a subfolder.
         self.write_setting(".copilot/config.json", json.dumps({"trustedFolders": [str(repo.resolve())]}))
-        arguments = [f"--prompt={prompt}", "--allow-all-tools", "--allow-all-paths", "--no-auto-update"]
+        arguments = [f"--prompt={prompt}", "--allow-all-tools", "--allow-all-paths", "--no-auto-update", *self.options]
         return [*arguments, *(["--continue"] if resume else [])], {
             "COPILOT_OFFLINE": "true",
             "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
@@ -127,6 +138,9 @@ class Copilot(Cli):
     def call(self, step, repo, cwd):
         if isinstance(step, Shell):
             return Call("bash", {"command": step.command, "description": "Run a command"})
+        if isinstance(step, Subagent):
+            task = {"description": "A task", "prompt": step.prompt, "agent_type": "general-purpose"}
+            return Call("task", {**task, "name": "task", "mode": "sync"})
         path = repo / step.path
         target = {"path": str(path)}
         if isinstance(step, Read):

@@ -1,6 +1,8 @@
 import os
+import subprocess
 
 import pytest
+from sample_repo import REPO
 
 from clis import CLIS
 
@@ -21,3 +23,11 @@ def cli(request, tmp_path_factory, cli_cache):
             pytest.fail(reason, pytrace=False)
         pytest.skip(reason)
     return host(tmp_path_factory.mktemp(host.name), cli_cache)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """Installed for all six hosts, so Copilot also loads Claude Code's entries."""
+    repo = tmp_path.resolve() / "my café"
+    subprocess.run(["bash", REPO / "scripts/reset-demo.sh", repo], check=True, capture_output=True)
+    return repo

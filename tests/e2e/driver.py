@@ -13,12 +13,13 @@ INSTALLED = Path(__file__).resolve().parent / "node_modules" / ".bin"
 
 
 class Run:
-    """What came of one typed prompt."""
+    """What came of one typed prompt, as one agent saw it."""
 
-    def __init__(self, model, output, returncode):
-        self._heard = model.heard
-        self.told = "\n".join(model.heard)
-        self.played = len(model.heard)
+    def __init__(self, script, output, returncode, subagents=()):
+        self._heard = script.heard
+        self.told = "\n".join(script.heard)
+        self.played = len(script.heard)
+        self.subagents = [Run(subagent, output, returncode) for subagent in subagents]
         self.output = output
         self.returncode = returncode
 
@@ -50,6 +51,7 @@ class Cli:
             "LANG": "C.UTF-8",
             "NO_COLOR": "1",
         }
+        self.options = []  # More arguments for the CLI.
         self._cwd = None
 
     @classmethod
@@ -74,16 +76,22 @@ class Cli:
         """The tool call that carries out a step."""
         raise NotImplementedError
 
+    def wait(self, receipt):
+        """The tool call that waits for a subagent, where the one that started it has not."""
+
     def write_setting(self, relative_path, text):
         path = self.home / relative_path
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
 
+    def _model(self, repo, steps):
+        return ScriptedModel(self.api, steps, lambda step: self.call(step, repo, self._cwd), self.wait)
+
     def _drive(self, repo, prompt, steps, resume):
-        with ScriptedModel(self.api, steps, lambda step: self.call(step, repo, self._cwd)) as model:
+        with self._model(repo, steps) as model:
             arguments, env = self.prepare(repo, model.url, prompt, resume)
             output, returncode = self._execute([INSTALLED / self.program, *arguments], {**env, **self.env})
-        return Run(model, output, returncode)
+        return Run(model.main, output, returncode, model.subagents.values())
 
     def _execute(self, command, env):
         # A file, not a pipe: a child that outlives the CLI would keep a pipe open.

@@ -1,16 +1,14 @@
 """The four model APIs, cut down to reading a request and streaming one reply.
 
-`news(request)` is the text that follows the model's last message. `events(move)` answers with a Say or a Call.
+`inputs(request)` is the text that the model was given, split at its own messages.
+`events(move)` answers with a Say or a Call.
 """
 
 import json
 import uuid
-from collections import namedtuple
 from xml.sax.saxutils import unescape
 
 from steps import Say
-
-Call = namedtuple("Call", "tool arguments")
 
 BOOKKEEPING = {"type", "role", "id", "name", "call_id", "tool_use_id", "tool_call_id", "cache_control"}
 
@@ -18,8 +16,8 @@ BOOKKEEPING = {"type", "role", "id", "name", "call_id", "tool_use_id", "tool_cal
 class AnthropicMessages:
     endpoint = "/v1/messages"
 
-    def news(self, request):
-        return _news(request.get("system"), request["messages"], lambda message: message["role"] == "assistant")
+    def inputs(self, request):
+        return _inputs(request.get("system"), request["messages"], lambda message: message["role"] == "assistant")
 
     def events(self, move):
         if isinstance(move, Say):
@@ -42,17 +40,19 @@ class AnthropicMessages:
 class OpenAIResponses:
     endpoint = "/v1/responses"
 
-    def news(self, request):
+    def inputs(self, request):
         def from_model(item):
             return item.get("role") == "assistant" or item.get("type") in ("function_call", "custom_tool_call")
 
-        return _news(request.get("instructions"), request["input"], from_model)
+        return _inputs(request.get("instructions"), request["input"], from_model)
 
     def events(self, move):
         if isinstance(move, Say):
             item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": move.text}]}
         else:
             item = {"call_id": _fresh("call"), "name": move.tool}
+            if move.namespace:
+                item["namespace"] = move.namespace
             if isinstance(move.arguments, str):
                 item.update(type="custom_tool_call", input=move.arguments)
             else:
@@ -68,8 +68,8 @@ class OpenAIResponses:
 class OpenAIChat:
     endpoint = "/v1/chat/completions"
 
-    def news(self, request):
-        return _news(None, request["messages"], lambda message: message["role"] == "assistant")
+    def inputs(self, request):
+        return _inputs(None, request["messages"], lambda message: message["role"] == "assistant")
 
     def events(self, move):
         if isinstance(move, Say):
@@ -89,8 +89,8 @@ class OpenAIChat:
 class GeminiContent:
     endpoint = ":streamGenerateContent"
 
-    def news(self, request):
-        return _news(request.get("systemInstruction"), request["contents"], lambda turn: turn["role"] == "model")
+    def inputs(self, request):
+        return _inputs(request.get("systemInstruction"), request["contents"], lambda turn: turn["role"] == "model")
 
     def events(self, move):
         if isinstance(move, Say):
@@ -101,10 +101,14 @@ class GeminiContent:
         return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 11}}]
 
 
-def _news(system, messages, from_model):
-    own = [index for index, message in enumerate(messages) if from_model(message)]
-    fresh = messages[own[-1] + 1 :] if own else [system, messages]
-    return unescape("\n".join(_strings(fresh)), {"&quot;": '"', "&apos;": "'", "&#39;": "'"})
+def _inputs(system, messages, from_model):
+    parts = [[system]]
+    for message in messages:
+        if from_model(message):
+            parts.append([])
+        else:
+            parts[-1].append(message)
+    return [unescape("\n".join(_strings(part)), {"&quot;": '"', "&apos;": "'", "&#39;": "'"}) for part in parts]
 
 
 def _strings(value):

@@ -5,17 +5,27 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from steps import Say
+from steps import Call, Say, Subagent
+
+
+class Script:
+    """One agent's steps, and what it heard."""
+
+    def __init__(self, steps):
+        self.steps = iter(steps)
+        self.heard = []  # For each step played, the text that came just before it.
+        self.has_delegated = False  # Its last step started a subagent.
 
 
 class ScriptedModel:
-    """Serves `api` inside a `with` block. `translate(step)` gives the host's tool call for a step."""
+    """Serves `api` inside a `with` block. `translate(step)` and `wait(receipt)` give the host's tool calls."""
 
-    def __init__(self, api, steps, translate):
+    def __init__(self, api, steps, translate, wait):
         self.api = api
-        self.heard = []  # For each step played, the text that came just before it.
-        self._steps = iter(steps)
+        self.main = Script(steps)
+        self.subagents = {}  # by prompt
         self._translate = translate
+        self._wait = wait
         self._error = None
 
     def __enter__(self):
@@ -34,14 +44,29 @@ class ScriptedModel:
     def answer(self, request):
         if not request.get("tools"):  # The host's own errand, such as a session title.
             return Say("done")
-        step = next(self._steps, Say("done"))
         try:
-            self.heard.append(self.api.news(request))
-            # Translated only now, against the files as earlier steps left them.
-            return step if isinstance(step, Say) else self._translate(step)
+            inputs = self.api.inputs(request)
+            # A parent and its subagent may ask in any order. Only the subagent's conversation opens with its prompt.
+            script = next((own for prompt, own in self.subagents.items() if prompt in inputs[0]), self.main)
+            return self._play(script, inputs[-1])
         except Exception as error:  # Raised in the test's thread instead; an HTTP error would only be retried.
             self._error = self._error or error
             return Say("done")
+
+    def _play(self, script, news):
+        if script.has_delegated:
+            script.has_delegated = False
+            if wait := self._wait(news):
+                return wait
+        script.heard.append(news)
+        step = next(script.steps, Say("done"))
+        if callable(step):
+            step = step(news)
+        if isinstance(step, Subagent):
+            self.subagents = {**self.subagents, step.prompt: Script(step.steps)}  # Another thread may be reading it.
+            script.has_delegated = True
+        # Translated only now, against the files as earlier steps left them.
+        return step if isinstance(step, (Say, Call)) else self._translate(step)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -3,40 +3,12 @@
 import json
 import re
 import shutil
-import subprocess
 
-import pytest
 from sample_repo import REPO, commit_all, git, write
 
+from demo_app import BREAK_A_TEST, COMMENT, DISCOUNTS, add_stand_in_for_gh, audit, only
 from harness import agent_hooks, log_lines
 from steps import Edit, Read, Say, Shell, Write
-
-DISCOUNTS = "checkout/discounts.py"
-BREAK_A_TEST = Shell(f'sed -i.bak \'s/"SAVE10": 10/"SAVE10": 15/\' {DISCOUNTS} && rm {DISCOUNTS}.bak')
-COMMENT = Shell("./tools/gh issue comment 7 --body Fixed")
-
-
-def only(*hosts):
-    return pytest.mark.parametrize("cli", hosts, indirect=True)
-
-
-@pytest.fixture
-def demo(tmp_path):
-    """Installed for all six hosts, so Copilot also loads Claude Code's entries."""
-    repo = tmp_path.resolve() / "my café"
-    subprocess.run(["bash", REPO / "scripts/reset-demo.sh", repo], check=True, capture_output=True)
-    return repo
-
-
-def audit(repo, event):
-    return [line for line in log_lines(repo, folder="reports") if line["event"] == event]
-
-
-def add_stand_in_for_gh(repo):
-    write(repo, {"tools/gh": '#!/bin/sh\necho "$*" >> sent.txt\n'})
-    (repo / "tools/gh").chmod(0o755)
-    commit_all(repo)
-    return lambda: (repo / "sent.txt").read_text().splitlines() if (repo / "sent.txt").exists() else []
 
 
 def test_the_walkthrough(cli, demo):
