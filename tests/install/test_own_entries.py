@@ -8,8 +8,6 @@ import pytest
 from sample_repo import REPO, write
 
 from agent_hooks.hosts import HOSTS
-from agent_hooks.hosts.setup import SETUPS
-from agent_hooks.install.launcher import command_line
 from harness import agent_hooks, run_process
 
 COMMENTED = '{\n  // our theme\n  "ui": {"theme": "dark"} /* for now */\n}\n'
@@ -57,7 +55,7 @@ def test_copilots_exec_handlers_and_subagent_events_are_valid(repo):
 
 def test_geminis_line_survives_having_variables_filled_in(repo):
     agent_hooks("init", repo, "--host", "gemini")
-    line = command_line(SETUPS["gemini"], ".agent-hooks", "command_policy")
+    line = json.loads((repo / ".gemini/settings.json").read_text())["hooks"]["BeforeTool"][1]["hooks"][0]["command"]
     filled = re.sub(r"\$(?:[A-Za-z_]\w*|\{[A-Za-z_][^}]*\})", "x", line)
     assert run_process(["/bin/sh", "-c", filled], {"command": "cat .env"}, repo).decision == "deny"
 

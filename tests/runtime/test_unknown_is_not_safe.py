@@ -110,3 +110,4 @@ def test_a_large_clean_asks_when_its_time_runs_out(repo, monkeypatch):
     monkeypatch.setattr(limits, "LOSS_SECONDS", -1)
     verdict = judge(repo, "git clean -fd")
     assert (verdict.decision, verdict.rule) == ("ask", "git.discard")
+    assert "it is not known what it would lose" in verdict.reason

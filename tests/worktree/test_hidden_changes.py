@@ -1,5 +1,6 @@
 """A breaking edit runs the checks, also where `git status` does not show it in the usual way."""
 
+import json
 import os
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 from sample_repo import commit_all, git, write
 
 from guard_tables import outcome
-from harness import Agent
+from harness import hook
 from shop import Shop, blocked_for
 
 BROKEN = {"a.cases": "test_total\n"}
@@ -56,6 +57,15 @@ def test_a_repos_first_commit(tmp_path, object_format):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_root_that_is_not_utf8(tmp_path):
-    agent = Agent(Shop(tmp_path, name=os.fsdecode(b"caf\xe9")).root).begin()
-    agent.shell(changes=BROKEN)
-    assert NEW in blocked_for(agent.stop())
+    shop = Shop(tmp_path, name=os.fsdecode(b"caf\xe9"))
+
+    def send(script, event, **fields):
+        payload = json.dumps({"session_id": "one", "hook_event_name": event, "cwd": f"{tmp_path}/ROOT", **fields})
+        return hook(shop.root, script, payload.encode().replace(b"ROOT", b"caf\xe9"), "claude-code")
+
+    call = {"tool_name": "Write", "tool_input": {"file_path": f"{tmp_path}/ROOT/a.cases"}}
+    send("session_context", "SessionStart")
+    assert send("path_guard", "PreToolUse", **call).silent
+    shop.edit(BROKEN)
+    send("quality_gate", "PostToolUse", **call)
+    assert NEW in blocked_for(send("stop_gate", "Stop"))
