@@ -91,6 +91,11 @@ class Bench:
             peak = subprocess.run([PYTHON, "-S", "-c", meter, *argv], input=stdin, capture_output=True, env=self.env)
             print(f"{name}: peak memory {int(peak.stdout) / (2**20 if sys.platform == 'darwin' else 2**10):.1f} MB")
 
+    def imports(self) -> None:
+        """What the guards would pay for the modules that they do without."""
+        modules = ("os", "os, json", "os, subprocess", "os, dataclasses")
+        self.compare({f"import {names}": ([PYTHON, "-SE", "-c", f"import {names}"], b"") for names in modules})
+
     def corpus(self) -> None:
         if not SHARED.is_dir():
             print(f"real commands: skipped, since the corpus is not at {SHARED}")
@@ -139,6 +144,25 @@ class Bench:
             jobs[f"{megabytes}0 MB file write"] = self.file_write(body * 10)
         self.compare(jobs, max(self.rounds // 5, 3))
 
+    def floods(self) -> None:
+        rounds, config = max(self.rounds // 20, 2), self.root / "agent-hooks.json"
+        write(self.root, {f"scratch/{number // 100}/{number}.txt": "" for number in range(10_000)})
+        self.compare({"git clean -fd over 10,000 files": self.shell("git clean -fd")}, rounds)
+        shutil.rmtree(self.root / "scratch")
+        # A check runs once for each tree, so each round first makes another.
+        flood = "yes 'tests/test_cart.py::test_total PASSED' | head -c 200000000"
+        usual_config = config.read_text()
+        config.write_text(json.dumps({"checks": [{"run": flood, "on": "edit"}]}))
+        edit = self.payload("PostToolUse", tool_name="Write", tool_input={"file_path": "src/app.py"})
+        gate, stdin = self.script("quality_gate", edit)
+        after_an_edit = ["sh", "-c", 'echo >> src/app.py; exec "$@"', "sh", *gate]
+        jobs = {
+            "a check that prints 200 MB, alone": (["sh", "-c", f"{flood} | cat > /dev/null"], b""),
+            "the quality gate running it": (after_an_edit, stdin),
+        }
+        self.compare(dict(jobs), rounds)
+        config.write_text(usual_config)
+
     def gates(self) -> None:
         write(self.root, {f"big/{number // 100}/{number}.py": f"x = {number}\n" for number in range(50_000)})
         time.sleep(1)  # or git would go on rereading files that are as new as its index
@@ -173,7 +197,7 @@ def show(name: str, ratios: list[float]) -> None:
 
 
 def main() -> None:
-    sections = ["guards", "corpus", "launcher", "history", "sizes", "gates"]
+    sections = ["guards", "imports", "corpus", "launcher", "history", "sizes", "floods", "gates"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=" ".join(sections))
     parser.add_argument("--rounds", type=int, default=60)
@@ -186,8 +210,8 @@ def main() -> None:
         floor = statistics.median(bench.seconds(FLOOR) for _ in range(20))
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores, floor {floor * 1e3:.0f} ms")
         for section in args.sections or sections:
-            # git and Node use several threads, so their sections get every core.
-            with contextlib.nullcontext() if section in ("launcher", "gates") else one_core():
+            # git, Node and a running check use several threads, so their sections get every core.
+            with contextlib.nullcontext() if section in ("launcher", "floods", "gates") else one_core():
                 getattr(bench, section)()
 
 
