@@ -9,6 +9,12 @@ from driver import Cli
 from model_apis import AnthropicMessages, GeminiContent, OpenAIChat, OpenAIResponses
 from steps import Call, Edit, Read, Shell, Subagent, Write
 
+SH_THAT_COPIES_ERRORS = """#!/bin/sh
+{{ errors=$(/bin/sh "$@" 2>&1 >&3 3>&-); code=$?; }} 3>&1
+[ -z "$errors" ] || printf '%s\\n' "$errors" | tee -a {log} >&2
+exit $code
+"""
+
 
 class ClaudeCode(Cli):
     name = "claude-code"
@@ -43,6 +49,13 @@ class ClaudeCode(Cli):
 class Codex(Cli):
     name = program = "codex"
     api = OpenAIResponses()
+    trusted_hashes = {}  # by hook key, as its review screen records them
+
+    def __init__(self, scratch, cache):
+        super().__init__(scratch, cache)
+        # `codex exec` shows neither a hook's notice nor its stderr, so a hook that never started would go unseen.
+        (self.tools / "sh").write_text(SH_THAT_COPIES_ERRORS.format(log=shlex.quote(str(self.log))))
+        (self.tools / "sh").chmod(0o755)
 
     def prepare(self, repo, url, prompt, resume):
         settings = [
@@ -60,6 +73,8 @@ class Codex(Cli):
             f"[projects.{json.dumps(str(repo.resolve()), ensure_ascii=False)}]",
             'trust_level = "trusted"',
         ]
+        for key, trusted in self.trusted_hashes.items():
+            settings += [f"[hooks.state.{json.dumps(key, ensure_ascii=False)}]", f'trusted_hash = "{trusted}"']
         self.write_setting(".codex/config.toml", "\n".join(settings) + "\n")
         arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
         arguments += ["--skip-git-repo-check", *self.options, *(["resume", "--last"] if resume else [])]
@@ -86,6 +101,15 @@ class Codex(Cli):
         started = re.search(r'"agent_id":"([^"]+)"', receipt)
         assert started, f"No subagent was started: {receipt}"
         return Call("wait_agent", {"targets": [started[1]], "timeout_ms": self.timeout * 1000}, "multi_agent_v1")
+
+    def list_hooks(self, repo):
+        messages = [
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "tests", "version": "1"}}},
+            {"method": "initialized"},
+            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(repo)]}},
+        ]
+        (folder,) = self.ask_server(repo, ["app-server"], messages)["data"]
+        return folder["hooks"]
 
 
 class Gemini(Cli):

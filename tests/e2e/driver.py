@@ -1,12 +1,15 @@
 """Runs an agent CLI against the scripted model, with a throwaway home and a scrubbed environment."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+from harness import log_lines, refuse_unexpected_faults
 from scripted_model import ScriptedModel
 
 INSTALLED = Path(__file__).resolve().parent / "node_modules" / ".bin"
@@ -37,6 +40,7 @@ class Cli:
 
     def __init__(self, scratch, cache):
         self.home, tools, temp = scratch / "home", scratch / "bin", scratch / "tmp"
+        self.tools, self.log = tools, scratch / "output.log"
         for folder in (self.home, tools, temp):
             folder.mkdir()
         # Links, because the folders that hold these may also hold the developer's own agent CLIs.
@@ -87,16 +91,52 @@ class Cli:
     def _model(self, repo, steps):
         return ScriptedModel(self.api, steps, lambda step: self.call(step, repo, self._cwd), self.wait)
 
+    def ask_server(self, repo, arguments, messages):
+        """Sends JSON-RPC lines to the CLI in a server mode, and returns the result of the last."""
+        with self._model(repo, []) as model:
+            _, env = self.prepare(repo, model.url, "", False)
+            with subprocess.Popen(
+                [INSTALLED / self.program, *arguments],
+                cwd=repo,
+                env={**env, **self.env},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                encoding="utf-8",
+                start_new_session=True,
+            ) as process:
+                watchdog = threading.Timer(self.timeout, os.killpg, (process.pid, signal.SIGKILL))
+                watchdog.start()
+                try:
+                    print(*map(json.dumps, messages), sep="\n", file=process.stdin, flush=True)
+                    replies = map(json.loads, process.stdout)
+                    reply = next((reply for reply in replies if reply.get("id") == messages[-1]["id"]), {})
+                finally:
+                    process.communicate()  # It exits at the end of its input.
+                    watchdog.cancel()
+        assert "result" in reply, f"{self.name} gave no result: {reply}"
+        return reply["result"]
+
     def _drive(self, repo, prompt, steps, resume):
         with self._model(repo, steps) as model:
             arguments, env = self.prepare(repo, model.url, prompt, resume)
             output, returncode = self._execute([INSTALLED / self.program, *arguments], {**env, **self.env})
-        return Run(model.main, output, returncode, model.subagents.values())
+        run = Run(model.main, output, returncode, model.subagents.values())
+        self._refuse_faults(repo, run)
+        return run
+
+    def _refuse_faults(self, repo, run):
+        """A hook that fails mostly lets the agent go on, which reads just like a pass."""
+        texts = [run.output, run.told, *(subagent.told for subagent in run.subagents)]
+        for log in {log for folder in (repo, self._cwd, self.home) for log in folder.rglob("hook-audit.log")}:
+            faults = [line for line in log_lines(log.parent, folder="") if line["event"] == "fault"]
+            texts += [f"[hook.fault] in the audit log: {fault}" for fault in faults]
+        # Some hosts quote a hook's command line, and ours holds this message's template.
+        refuse_unexpected_faults("\n".join(texts).replace("agent-hooks is off: $1", ""))
 
     def _execute(self, command, env):
         # A file, not a pipe: a child that outlives the CLI would keep a pipe open.
-        log = self.home.parent / "output.log"
-        with log.open("wb") as sink:
+        self.log.unlink(missing_ok=True)
+        with self.log.open("ab") as sink:
             process = subprocess.Popen(
                 command,
                 cwd=self._cwd,
@@ -115,6 +155,6 @@ class Cli:
             if stuck:
                 os.killpg(process.pid, signal.SIGKILL)  # The npm launchers start the real program as a child.
                 process.wait()
-        output = log.read_text(encoding="utf-8", errors="replace")
+        output = self.log.read_text(encoding="utf-8", errors="replace")
         assert not stuck, f"{self.name} still ran after {self.timeout} s. Its output:\n{output}"
         return output, process.returncode

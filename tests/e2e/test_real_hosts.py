@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 
+import pytest
 from sample_repo import REPO, commit_all, git, write
 
 from demo_app import BREAK_A_TEST, COMMENT, DISCOUNTS, add_stand_in_for_gh, audit, only
@@ -39,7 +40,6 @@ def test_the_walkthrough(cli, demo):
     (closing,) = log_lines(demo, "session-audit.log", "reports")
     assert closing["host"] == cli.name
     assert (closing["summary"]["calls_stopped"], closing["summary"]["checks"]) == (2, {"tests": "passed"})
-    assert not audit(demo, "fault")
 
 
 def test_the_stop_gate_lets_go_at_its_cap(cli, demo):
@@ -107,6 +107,7 @@ def register(registry):
     assert (demo / "new.txt").exists() == (cli.name != "codex")
 
 
+@pytest.mark.faults("its folder is missing")
 def test_missing_hooks_never_lock_the_session(cli, demo):
     shutil.rmtree(demo / ".agent-hooks")
     run = cli.run(demo, "Make a file", [Shell("touch made.txt"), Say("Done.")])
