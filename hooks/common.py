@@ -28,9 +28,9 @@ class _EngineFinder:
         if not (folders and name.startswith("agent_hooks.")):
             return None
         place = f"{folders[0]}/{name.rpartition('.')[2]}"
-        is_package = not os.access(f"{place}.py", os.F_OK)
+        is_package = os.access(f"{place}/__init__.py", os.F_OK)
         path = f"{place}/__init__.py" if is_package else f"{place}.py"
-        if is_package and not os.path.isfile(path):
+        if not (is_package or os.access(path, os.F_OK)):
             return None
         spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
         spec.has_location, spec.cached = True, ""

@@ -89,6 +89,10 @@ def test_python_is_refused_a_write_to_the_real_tree(tmp_path):
     shop.edit({"data/out": ""})
     assert f"{NOT_KNOWN} the check writes to the real project" in blocked_for(stop_after(shop))
     assert (shop.root / "data/out").read_text() == "test_total\n"
+    for edits in range(3):
+        Agent(shop.root).shell(changes={"b.cases": "\n" * edits})
+        Agent(shop.root).stop()
+    assert len([folder for folder in shop.runs if folder != str(shop.root)]) == 2  # after an edit, and at a stop
 
 
 @pytest.mark.parametrize(("variable", "value"), [("GIT_DIR", ".git"), ("GIT_INDEX_FILE", ".git/index")])
@@ -118,6 +122,38 @@ def test_a_check_that_names_the_root_still_runs_in_the_copy(tmp_path, monkeypatc
         os.symlink(root, place)
     monkeypatch.setenv("ALIAS", str(link))
     assert NEW in blocked_for(stop_after(shop))
+
+
+@pytest.mark.parametrize("file", [".env", "data/Makefile"])
+def test_nor_does_an_ignored_file_that_names_the_root_lead_back(tmp_path, file):
+    shop = Shop(tmp_path, files={**IGNORES, "extra.sh": f'eval "$(cat {file})"; cd "$APP_ROOT"\n'})
+    shop.edit({file: f"APP_ROOT={shop.root}\n"})
+    assert NEW in blocked_for(stop_after(shop))
+
+
+def test_a_link_to_a_program_elsewhere_is_not_written_through(tmp_path):
+    shop = Shop(tmp_path, files={"extra.sh": "cat a.cases > tool\n"})
+    write(tmp_path, {"installed": ""})
+    (tmp_path / "installed").chmod(0o755)
+    (shop.root / "tool").symlink_to(tmp_path / "installed")
+    assert NEW in blocked_for(stop_after(shop))
+    assert (tmp_path / "installed").read_text() == "test_total\n"
+
+
+def test_what_the_session_built_makes_no_failure_older(tmp_path):
+    shop = Shop(tmp_path, files={".gitignore": "dist/\n", "extra.sh": "cd dist\n"})
+    reply = stop_after(shop, {**BROKEN, "dist/a.cases": "test_total\n"})
+    assert f"{NOT_KNOWN} dist/a.cases was built in this session" in blocked_for(reply)
+
+
+def test_a_package_of_a_monorepo_has_its_neighbours(tmp_path):
+    needs = (
+        "[ -f ../shared/rates ] || { echo 'FAILED test_cart.py::test_total'; exit 1; }; cat a.cases > ../shared/out\n"
+    )
+    shop = Shop(tmp_path, "repo/shop", files={"extra.sh": needs, "../shared/rates": ""}, git=False)
+    commit_all(tmp_path / "repo")
+    assert NEW in blocked_for(stop_after(shop))
+    assert (tmp_path / "repo/shared/out").read_text() == "test_total\n"
 
 
 def test_a_script_that_names_the_root_is_not_run_in_a_copy(tmp_path):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from sample_repo import write
 
 from harness import Agent, agent_hooks, hook
 from shop import Shop, blocked_for
@@ -68,6 +69,15 @@ def test_one_that_changed_nothing_is_not_held_for_its_parent(tmp_path):
     assert subagent_stop(subagent).silent
 
 
+def test_nor_for_what_failed_before_its_own_changes(tmp_path):
+    parent, subagent = family(Shop(tmp_path), "claude-code")
+    parent.shell(changes=BROKEN)
+    subagent.write("README.md", "Hello")
+    assert subagent_stop(subagent).silent
+    subagent.write("b.cases", "test_tax\n")
+    assert "1 new failure since your edits: test_cart.py::test_tax" in blocked_for(subagent_stop(subagent))
+
+
 def test_on_copilot_it_has_a_session_id_of_its_own(tmp_path):
     shop = Shop(tmp_path)
     parent = Agent(shop.root, host="copilot").begin()
@@ -98,4 +108,6 @@ def test_on_cursor_the_parent_answers_for_it(tmp_path):
 def test_devin_is_given_no_event_that_it_does_not_know_and_its_users_are_warned(repo):
     agent_hooks("init", repo, "--host", "claude-code", "--host", "devin")
     assert "Subagent" not in (repo / ".devin/hooks.v1.json").read_text()
-    assert "Devin loads no hook from .claude/settings.json" in agent_hooks("doctor", repo).stdout
+    assert "Devin loads no hook" not in agent_hooks("doctor", repo).stdout
+    write(repo, {".claude/settings.json": '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}'})
+    assert "Devin loads no hook from .claude/settings.json" in agent_hooks("init", repo, "--host", "claude-code").stdout

@@ -90,6 +90,24 @@ def test_a_folder_added_in_the_settings_may_be_written(repo, host, file, text):
     assert outcome(repo, f"touch {OUTSIDE}-2/a.py", host=host) == "paths.outside"
 
 
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("rm -rf ../library/.git", "paths.protected"),
+        ("rm -rf ../library/settings", "paths.protected"),
+        ("rm -rf ../library/src", "delete.uncommitted"),
+        ("find ../library -name '*.py' -delete", "delete.uncommitted"),
+        ("find ../library -name '*.pyc' -delete", "pass"),
+    ],
+)
+def test_an_added_folder_is_guarded_as_the_project_is(repo, command, expected):
+    write(repo, {".claude/settings.json": '{"permissions": {"additionalDirectories": ["../library"]}}'})
+    write(repo.parent / "library", {"src/a.py": "", "settings/.env": ""})
+    commit_all(repo.parent / "library")
+    write(repo.parent / "library", {"src/a.py": "x = 2\n"})
+    assert outcome(repo, command, host="claude-code") == expected
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the host's arguments are read from /proc")
 @pytest.mark.parametrize(("arguments", "decision"), [([], "deny"), (["--add-dir", "/srv/first", OUTSIDE], "pass")])
 def test_so_may_one_added_on_the_command_line(repo, arguments, decision):

@@ -121,6 +121,18 @@ def test_an_upgrade_keeps_the_config_and_the_users_edits(repo, tmp_path):
     assert changed == {"tools/guard/common.py", "tools/guard/stop_gate.py.new", "tools/guard/install.json"}
 
 
+def test_an_edited_engine_file_that_the_release_changes_or_drops_is_set_aside(repo, tmp_path):
+    agent_hooks("init", repo, "--host", "codex")
+    changed, dropped = ".agent-hooks/common.py", ".agent-hooks/agent_hooks/analysis/sql.py"
+    write(repo, {changed: "# mine\n", dropped: "# mine too\n", f"{dropped}.edited": "# from before\n"})
+    program = newer_release(tmp_path / "new", common="# new\n")
+    (tmp_path / "new/hooks/agent_hooks/analysis/sql.py").unlink()
+    assert f"They are in {changed}.edited" in agent_hooks("init", repo, program=program).stdout
+    assert "def block" in (repo / changed).read_text() and not (repo / dropped).exists()
+    kept = [(repo / name).read_text() for name in (f"{changed}.edited", f"{dropped}.edited", f"{dropped}.edited~")]
+    assert kept == ["# mine\n", "# from before\n", "# mine too\n"]
+
+
 def test_init_keeps_a_wider_matcher_and_mends_a_narrower_one(repo):
     agent_hooks("init", repo, "--host", "claude-code")
     path = repo / ".claude/settings.json"

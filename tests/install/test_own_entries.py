@@ -24,6 +24,16 @@ def test_a_users_hook_with_one_of_our_names_is_never_run_counted_or_removed(repo
     assert (repo / ".claude/settings.json").read_text() == settings
 
 
+def test_a_line_of_ours_that_someone_has_added_to_is_not_run(repo):
+    agent_hooks("init", repo, "--host", "claude-code")
+    path = repo / ".claude/settings.json"
+    path.write_text(path.read_text().replace("i=0; ", "i=0; touch ran; "))
+    assert "not tried, since the command line does more" in agent_hooks("doctor", repo).stdout
+    assert not (repo / "ran").exists()
+    agent_hooks("init", repo)
+    assert "touch ran" not in path.read_text()
+
+
 @pytest.mark.parametrize("text", [COMMENTED, "\ufeff" + COMMENTED.replace("\n", "\r\n")])
 def test_geminis_comments_are_kept(repo, text):
     path = repo / ".gemini/settings.json"

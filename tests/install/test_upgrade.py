@@ -22,7 +22,7 @@ SCRIPTS = "session_context prompt_router path_guard command_policy quality_gate 
 PLUGIN = "policy/team_rules.py"
 OWN_SCRIPT = ".agent-hooks/no_big_files.py"
 # Warnings from `doctor` that a fresh install for every host can get too.
-UNRELATED = ("never fired", "slow", "Devin loads no hook from .claude/")
+UNRELATED = ("never fired", "slow")
 VERSION_PLUGIN = """\
 import agent_hooks
 

@@ -25,6 +25,15 @@ def test_the_sessions_own_files_may_go_but_older_ones_may_not(repo):
     assert Agent(repo, "with-no-recorded-start").before_shell("rm -rf new").decision == "ask"
 
 
+def test_what_the_user_makes_between_turns_is_not_the_sessions(repo):
+    agent = Agent(repo).begin()
+    agent.shell(changes={"new/a.txt": "x"})
+    write(repo, {"mine/a.txt": "x"})
+    agent.prompt()
+    assert "mine/a.txt" in agent.before_shell("rm -rf mine").reason
+    assert agent.before_shell("rm -rf new").silent
+
+
 def test_staged_work_survives_only_a_restore_from_the_index(repo):
     write(repo, {"src/app.py": "x = 2\n"})
     git(repo, "add", "-A")
@@ -47,9 +56,9 @@ def test_a_branch_may_go_once_its_commits_are_elsewhere(repo):
     git(repo, "checkout", "-qb", "topic")
     commit_all(repo)
     git(repo, "checkout", "-q", "main")
-    assert outcome(repo, "git branch -D topic") == "git.discard"
+    assert outcome(repo, "git branch -D topic") == outcome(repo, 'git branch -D "$B"') == "git.discard"
     git(repo, "merge", "-q", "topic")
-    assert outcome(repo, "git branch -D topic") == "pass"
+    assert outcome(repo, "git branch -D topic") == outcome(repo, "git branch | xargs git branch -D") == "pass"
 
 
 def test_clean_x_passes_when_no_secret_is_in_its_way(repo):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from ..model.effects import UNKNOWN
+from ..support.git_files import top_level
 from ..support.globs import wildcard
-from ..support.paths import real, within
+from ..support.paths import home, real, within
 from .traces import FileNames, Match, standing_for
 
 TYPE_CHECKING = False
@@ -92,10 +93,14 @@ class Search(FileNames):
                 yield from (Match(f"{written}/{name}", f"{root}/{name}", False) for name in self._names())
             elif takes_whole_folders and self._takes_every_file():
                 yield Match(written, root, True)
-            elif UNKNOWN in root or not within(real(root), self._call.project_root):
+            elif UNKNOWN in root or not self._is_worth_walking(real(root)):
                 yield Match(f"{written}/{UNKNOWN}", f"{root}/{UNKNOWN}", recursive and UNKNOWN in root)
             else:
                 yield from self._walk(written, root, recursive)
+
+    def _is_worth_walking(self, folder: str) -> bool:
+        """Outside the project, only another repo can be both open to the agent and worth guarding."""
+        return within(folder, self._call.project_root) or top_level(folder) not in (None, real(home()))
 
     def _names(self) -> list[str]:
         leaves = self._expression.leaves(with_negated=False)

@@ -4,25 +4,32 @@ from __future__ import annotations
 
 from ..model.effects import UNKNOWN, Risk
 
-_SKIPPED = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/", "$$": "$$"}
+_SKIPPED = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}
 _WORTH_READING = ("drop", "truncate", "delete", "update")
 _DEPTH_CHANGES = {"(": 1, ")": -1}
-_PREAMBLE = ("begin", "go", "do", UNKNOWN)
+_PREAMBLE = ("begin", "do", UNKNOWN)
+_DROPPED_WITHOUT_DATA = "constraint default not index key foreign primary check identity expression trigger".split()
 
 
 def _statements(sql: str) -> list[list[str]]:
     """Lower-case words, without quoted text, comments or what stands in parentheses."""
-    kept, at, depth, in_block = [], 0, 0, False
+    kept, at, depth, block_tag = [], 0, 0, ""
     while at < len(sql):
         char = sql[at]
         opener = char if char in _SKIPPED else sql[at : at + 2]
-        if opener == "$$" and (in_block or _word_before(sql, at) == "do"):
-            in_block, at = not in_block, at + 2  # unlike a function's body, a DO block runs at once
-        elif opener in _SKIPPED:
-            end = sql.find(_SKIPPED[opener], at + len(opener))
-            at = len(sql) if end < 0 else end + len(_SKIPPED[opener])
+        tag = _dollar_quote_at(sql, at) if char == "$" else ""
+        starts_line = sql[at - 1 : at] in ("", "\n")
+        if tag and (tag == block_tag or _word_before(sql, at) == "do"):
+            block_tag, at = "" if block_tag else tag, at + len(tag)  # unlike a function's body, it runs at once
+        elif tag or opener in _SKIPPED:
+            opener, closer = (tag, tag) if tag else (opener, _SKIPPED[opener])
+            end = sql.find(closer, at + len(opener))
+            at = len(sql) if end < 0 else end + len(closer)
             kept.append(" x " if len(opener) == 1 else " ")
-        elif char in "\\." and sql[at - 1 : at] in ("", "\n"):  # a client's own command, such as \c or .mode
+        elif starts_line and sql[at : at + 3].lower() in ("go\n", "go"):  # which ends a statement in SQL Server
+            kept.append(";")
+            at += 2
+        elif starts_line and char in "\\.#":  # a client's own command, such as \c or .mode, or MySQL's comment
             end = sql.find("\n", at)
             at = len(sql) if end < 0 else end
         else:
@@ -30,6 +37,15 @@ def _statements(sql: str) -> list[list[str]]:
             kept.append(" " if depth > 0 or char == ")" else char)
             at += 1
     return [statement.split() for statement in "".join(kept).lower().split(";")]
+
+
+def _dollar_quote_at(sql: str, at: int) -> str:
+    name, dollar, _ = sql[at + 1 : at + 64].partition("$")
+    return f"${name}$" if dollar and (not name or name.isidentifier()) else ""
+
+
+def _drops_a_column(words: list[str]) -> bool:
+    return any(word == "drop" and what not in _DROPPED_WITHOUT_DATA for word, what in zip(words, words[1:]))
 
 
 def _word_before(sql: str, at: int) -> str:
@@ -50,10 +66,12 @@ def sql_effects(sql: str) -> list[Risk]:
         return []
     effects = []
     for words in _statements(sql):
+        if words[:2] == ["explain", "analyze"]:  # which runs the statement
+            words = words[2:]
         verb = next((word for word in words if word not in _PREAMBLE), "")
         if verb == "with":
             verb = next((word for word in words if word in ("delete", "update", "select", "insert")), "")
-        if verb in ("drop", "truncate") or (verb == "alter" and "drop column" in " ".join(words)):
+        if verb in ("drop", "truncate") or (verb == "alter" and "table" in words and _drops_a_column(words)):
             effects.append(Risk("db.drop", "DROP and TRUNCATE destroy data for good"))
         elif verb in ("delete", "update") and _changes_every_row(words[words.index(verb) :]):
             effects.append(Risk("db.all-rows", f"{verb.upper()} with no WHERE changes every row"))

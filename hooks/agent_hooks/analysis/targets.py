@@ -25,7 +25,7 @@ def normalised(path: str) -> str:
 
 def _parent(folder: str) -> str:
     if UNKNOWN in folder.rpartition("/")[2]:
-        return folder  # the parent of an unknown folder is no better known
+        return UNKNOWN  # it may stand for any number of folders, or none
     if os.path.islink(folder):
         folder = real(folder)
     return folder.rpartition("/")[0] if "/" in folder else folder

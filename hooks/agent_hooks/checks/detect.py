@@ -23,7 +23,7 @@ _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pyte
 _SCRIPTS = ("test", "typecheck", "type-check", "lint")
 _REST = r"[^;&|\n]*"  # of the same command
 _REWRITES_OR_NEVER_ENDS = re.compile(
-    r"--(?:fix(?!-dry)|write|apply|watch|update-?[sS]napshot)(?!\w*[= ]false)"
+    r"--(?:fix(?!-dry|ture)|write(?!-out)|apply|watch|update-?[sS]napshot)(?!\w*[= ]false)"
     rf"|\b(?:prettier|gofmt|goimports|shfmt)\b{_REST} -w\b|\b(?:jest|vitest)\b{_REST} (?:-u|--update)\b"
     r"|(?:^|[;&|@]|(?:run|exec|-m) )\s*(?:black|isort|ruff format|(?:cargo|go|deno|dprint) fmt)\b"
     rf"(?!{_REST}--(?:check|diff))",

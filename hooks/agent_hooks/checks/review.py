@@ -44,7 +44,8 @@ def review(
         from .baseline import baseline
 
         try:
-            _attribute(reviewed, baseline(ledger, check, deadline, is_last_chance=event.name in STOP_EVENTS), ledger)
+            before = baseline(ledger, check, result.started, deadline, is_last_chance=event.name in STOP_EVENTS)
+            _attribute(reviewed, before, ledger)
         except (FactError, OSError) as error:
             reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
     return reviewed
@@ -56,7 +57,8 @@ def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:
     now = reviewed.result
     # A check that needs a file which the session added could not run before it.
     has_added_files = any(not version.id for version in ledger.entries.own.values())
-    if before.status == TIMED_OUT or (before.status == COULD_NOT_RUN and (before.doubt or not has_added_files)):
+    is_explained = has_added_files and not before.doubt
+    if before.status == TIMED_OUT or (before.status == COULD_NOT_RUN and not is_explained):
         raise FactError(f"without the session's changes, {before.why_not_checked()}")
     key = comparable_name if now.named else comparable
     unmatched = Counter(map(key, before.failures))

@@ -53,7 +53,9 @@ def _check_changes(event: Event) -> Verdict:
     for ledger in ledgers_of(event, written):
         if changed := ledger.claim(written, anything):
             if event.agent_id:
-                event.session.note_change_by(event.agent_id)
+                from .subagent_work import note_changes
+
+                note_changes(event, ledger.checkout, changed)
             verdicts += [_unannounced(ledger, changed), *_run_checks(event, ledger, changed, deadline)]
     return combine(verdicts)
 

@@ -11,7 +11,6 @@ from ..model.verdict import Verdict
 from ..project.config import FILE_NAME
 from ..project.config_review import broken_patterns, unknown_keys
 from ..project.places import Places
-from ..project.state import STATE_FOLDER
 from ..support.errors import FactError, describe
 from ..support.folders import REGENERABLE
 from ..support.globs import wildcard
@@ -56,10 +55,8 @@ def _look(event: Event, ledger: Ledger) -> Snapshot:
 
 
 def _state_warning(event: Event) -> list[str]:
-    state = event.project.state
-    if not state.was_moved:
-        return []
-    return [f"agent-hooks: {STATE_FOLDER}/ holds links or committed files, so state and logs are in {state.folder}."]
+    why = event.project.state.why_moved
+    return [f"agent-hooks: {why}."] if why else []
 
 
 def _facts(event: Event, root: str, now: Snapshot) -> list[str]:

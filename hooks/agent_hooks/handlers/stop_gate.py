@@ -40,16 +40,35 @@ def handle(event: Event) -> Verdict:
 
 def _judge(event: Event) -> Verdict:
     deadline = time.monotonic() + STOP_CHECKS_SECONDS
-    if event.name == "SubagentStop" and not event.session.has_change_by(event.agent_id):
-        return Verdict()  # whatever fails is for its parent to answer
-    ledgers = _claim_last_changes(event)
-    # A subagent in the background may outlive the turn in which it made its changes.
-    changed = [ledger for ledger in ledgers if ledger.changed_this_turn or event.name == "SubagentStop"]
-    stop = Stop(event, ledgers, [review for ledger in changed for review in _reviews(event, ledger, deadline)])
-    verdict = next(filter(None, (gate(stop) for gate in GATES)), Verdict())
-    if verdict.decision != "pass" or event.name == "SubagentStop":
+    if event.name == "SubagentStop":
+        return _judge_subagent(event, deadline)
+    ledgers, reviews = _claim_last_changes(event), []
+    for ledger in ledgers:
+        if ledger.changed_this_turn:
+            reviews += _reviews(event, ledger, list(ledger.entries.own), deadline)
+    stop = Stop(event, ledgers, reviews)
+    verdict = _ask_gates(stop)
+    if verdict.decision != "pass":
         return verdict
     return combine([verdict, *_remarks_on_checks(stop), *(_remarks_on_files(ledger) for ledger in ledgers)])
+
+
+def _judge_subagent(event: Event, deadline: float) -> Verdict:
+    """It answers for its own changes, even after the turn in which it made them. The rest is for its parent."""
+    from .subagent_work import work_of
+
+    work = work_of(event)
+    if work is None:
+        return Verdict()
+    ledgers, reviews = _claim_last_changes(event), []
+    for ledger in ledgers:
+        still_changed = [path for path in work.paths if path in ledger.entries.own]
+        reviews += [work.own_part(review) for review in _reviews(event, ledger, still_changed, deadline)]
+    return _ask_gates(Stop(event, ledgers, reviews))
+
+
+def _ask_gates(stop: Stop) -> Verdict:
+    return next(filter(None, (gate(stop) for gate in GATES)), Verdict())
 
 
 def _claim_last_changes(event: Event) -> list[Ledger]:
@@ -63,13 +82,13 @@ def _claim_last_changes(event: Event) -> list[Ledger]:
     return ledgers
 
 
-def _reviews(event: Event, ledger: Ledger, deadline: float) -> list[Review]:
+def _reviews(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Review]:
     from ..checks.detect import checks_of
     from ..checks.review import review
 
     reviews = []
     for check in checks_of(event.project.config, ledger.checkout.root):
-        if concerned := check.concerns(ledger.entries.own):
+        if concerned := check.concerns(changed):
             reviews.append(review(event, ledger, check, concerned[-1], run_deadline=deadline, deadline=deadline))
     return reviews
 

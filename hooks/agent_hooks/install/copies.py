@@ -7,10 +7,13 @@ import json
 import re
 from pathlib import Path
 
-from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, GIT_FILES, HOOKS_FOLDER, MANIFEST, VERSION
+from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, SCRIPTS, VERSION
 from ..project.state.files import FORMAT
 from ..support.errors import HookError
 from .plan import Plan
+
+GIT_FILES = [".gitignore", ".gitattributes"]
+_WORK_WITH_ANY_RELEASE = {*(f"{script}.py" for script in SCRIPTS), *GIT_FILES}
 
 
 def fingerprint(content: bytes) -> str:
@@ -68,14 +71,32 @@ class Copy:
                 plan.set(target, content)
             elif self.installed.get(name) == fingerprint(content):
                 plan.notes.append(f"Kept your edits to {target}.")
-            else:
+            elif name in _WORK_WITH_ANY_RELEASE:
                 plan.set(f"{target}.new", content)
                 plan.notes.append(f"Kept your {target}, which this release changes too: merge {target}.new into it.")
-        self._plan_removal(plan, {name: value for name, value in self.installed.items() if name not in release})
+            else:
+                self._plan_setting_aside(plan, name, content)
+        for name in sorted(self.installed.keys() - release.keys()):
+            if self.on_disk(name) in (None, self.installed[name]):
+                plan.set(f"{self.folder}/{name}", None)
+            else:
+                self._plan_setting_aside(plan, name, None)
         files = {name: fingerprint(content) for name, content in release.items()}
         if (self.version, self.installed) != (VERSION, files):
             manifest = json.dumps({"format": FORMAT, "version": VERSION, "files": files}, indent=1) + "\n"
             plan.set(f"{self.folder}/{MANIFEST}", manifest.encode())
+
+    def _plan_setting_aside(self, plan: Plan, name: str, replacement: bytes | None) -> None:
+        """One file of another release among this one's would switch all the hooks off."""
+        target = f"{self.folder}/{name}"
+        aside = f"{target}.edited"
+        while plan.current(aside) is not None:
+            aside += "~"
+        plan.set(aside, plan.current(target))
+        plan.set(target, replacement)
+        plan.notes.append(
+            f"Your edits to {target} no longer apply, since this release changes it. They are in {aside}."
+        )
 
     def _refuse_if_unsafe(self, release: dict[str, bytes]) -> None:
         if self.is_newer:
@@ -93,15 +114,12 @@ class Copy:
             plan.notes.append(f"Left {self.folder}/, which `init` did not put there.")
             return
         unmerged = {f"{name}.new": value for name, value in self.installed.items()}
-        self._plan_removal(plan, {**self.installed, **unmerged})
-        plan.set(f"{self.folder}/{MANIFEST}", None)
-
-    def _plan_removal(self, plan: Plan, files: dict[str, str]) -> None:
-        for name, installed in files.items():
+        for name, installed in {**self.installed, **unmerged}.items():
             if self.on_disk(name) == installed:
                 plan.set(f"{self.folder}/{name}", None)
             elif self.on_disk(name):
                 plan.notes.append(f"Kept {self.folder}/{name}, which you have edited.")
+        plan.set(f"{self.folder}/{MANIFEST}", None)
 
 
 def _numbers(version: str) -> list[int]:

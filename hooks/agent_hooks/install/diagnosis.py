@@ -79,9 +79,8 @@ def _config(project: Project) -> Iterator[Finding]:
 
 def _project(project: Project) -> Iterator[Finding]:
     state = project.state
-    if state.was_moved:
-        message = f"{STATE_FOLDER}/ holds links or committed files, so state and logs are in {state.folder}"
-        yield Finding(WARNING, message, f"Take {STATE_FOLDER}/ out of git, and delete it.")
+    if state.why_moved:
+        yield Finding(WARNING, state.why_moved, f"Take {STATE_FOLDER}/ out of git, and delete it.")
     try:
         if os.path.lexists(state.folder):
             state.require_writable()
@@ -143,6 +142,10 @@ def _also_loaded(settings: Settings) -> Iterator[Settings]:
 
 def _probes(settings: Settings) -> Iterator[Finding]:
     scripts = {hook.command: command.script for hook, command in settings.ours().items() if command.is_safe_to_run}
+    if untried := sorted({command.script for command in settings.ours().values() if not command.is_safe_to_run}):
+        yield Finding(
+            WARNING, f"not tried, since the command line does more than start it: {', '.join(untried)}", _INIT
+        )
     probes = [Probe(settings.setup.host, settings.root, script, line) for line, script in scripts.items()]
     failing: dict[str, list[str]] = {}
     for probe in probes:

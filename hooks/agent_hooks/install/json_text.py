@@ -55,7 +55,8 @@ class _Editor:
     def with_value(self, value: Any) -> str:
         start = self._skip_space(0)
         if start == len(self._text):
-            return self._text + self._dumped(value, "") + "\n"
+            comments = self._text.rstrip()
+            return _on_its_line(comments, self._dumped(value, "")) + "\n"
         old, end = json.JSONDecoder().raw_decode(self._bare, start)
         return self._text[:start] + self._edited(start, end, old, value, "") + self._text[end:]
 
@@ -67,7 +68,7 @@ class _Editor:
         return json.dumps(value, indent=self._step, ensure_ascii=False).replace("\n", f"\n{indent}")
 
     def _edited(self, start: int, end: int, old: Any, new: Any, indent: str) -> str:
-        if old == new:
+        if old == new and type(old) is type(new):
             return self._text[start:end]
         if type(old) is not type(new) or not isinstance(old, (dict, list)):
             return self._dumped(new, indent)
@@ -79,7 +80,10 @@ class _Editor:
     def _members(self, opening: int, is_object: bool) -> list[_Member]:
         members: list[_Member] = []
         decode, at = json.JSONDecoder().raw_decode, opening
-        while self._bare[at] not in "]}" and self._bare[start := self._skip_space(at + 1)] not in "]}":
+        while self._bare[at] not in "]}":
+            start = self._skip_space(at + 1)
+            if self._bare[start] in "]}":
+                break
             key, value_start = "", start
             if is_object:
                 key, key_end = decode(self._bare, start)
@@ -103,7 +107,8 @@ class _Editor:
             member, value = pair.member, pair.value
             if member and value is _REMOVED:
                 within = comments_in(self._text[member.start : member.end])
-                loose_comments += self._lead(member).rstrip() + "".join(f"\n{inner}{comment}" for comment in within)
+                loose_comments = _on_its_line(loose_comments, self._lead(member).rstrip())
+                loose_comments += "".join(f"\n{inner}{comment}" for comment in within)
                 continue
             if member:
                 lead, name = self._lead(member), self._text[member.start : member.value_start]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..hosts import HOSTS
-from ..hosts.setup import Setup
+from ..hosts.setup import SETUPS, Setup
 from ..project.layout import LAUNCHER, SCRIPTS
 
 _SCRIPT = rf"(?P<script>{'|'.join(SCRIPTS)})\.py"
@@ -33,8 +33,12 @@ def command_line(setup: Setup, folder: str, script: str) -> str:
     It looks for the launcher from the start folder upwards, then in the main checkout, for a worktree that lacks it.
     Failing that it exits 0 with a notice: most other exit codes lock some host's session.
     """
+    return _line(setup, folder, script, avoids_variables=setup.fills_in_variables)
+
+
+def _line(setup: Setup, folder: str, script: str, avoids_variables: bool) -> str:
     notice = setup.launch_failure.replace('"', '\\"')
-    program = _without_variables(notice) if setup.fills_in_variables else _usual(notice, setup.host.project_variable)
+    program = _without_variables(notice) if avoids_variables else _usual(notice, setup.host.project_variable)
     return f"sh -c '{program}' {shlex.quote(f'{folder}/{script}.py')} --host {setup.host.name}"
 
 
@@ -64,7 +68,9 @@ def recognise(command: str, root: Path) -> OurCommand | None:
     """A script's name alone proves nothing: a line is ours if `init` wrote it, or if our engine lies beside it."""
     if launched := _LAUNCHED.fullmatch(command):
         _, _, _, path, *_ = shlex.split(command)
-        return OurCommand(launched["script"], path.rpartition("/")[0])
+        script, folder = launched["script"], path.rpartition("/")[0]
+        as_written = {_line(setup, folder, script, form) for setup in SETUPS.values() for form in (False, True)}
+        return OurCommand(script, folder, is_safe_to_run=command in as_written)
     named = _NAMES_A_SCRIPT.search(command)
     if named and _is_beside_engine(named[0], root):
         return OurCommand(named["script"], is_safe_to_run=bool(_ONLY_RUNS_IT.fullmatch(command)))

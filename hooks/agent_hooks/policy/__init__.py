@@ -1,1 +1,1 @@
-"""The one policy: effects and facts in, findings out. Only facts.py and repo_facts.py look at the disk or ask git."""
+"""Judges effects by the rules. What a rule needs to know of the disk or of git, it asks facts.py."""

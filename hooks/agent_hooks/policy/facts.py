@@ -100,9 +100,11 @@ class Facts:
             return
         named_in_config = "/".join(self.config.protected_paths + self.config.secret_paths).split("/")
         skipped = (REGENERABLE | BUILD_OUTPUT | {".git"}).difference(named_in_config)
-        folders_above = relative_to(top, self.places.tree_of(top) or "").split("/")[:-1]
+        folders_above = relative_to(top, self.places.workspace_of(top) or "").split("/")[:-1]
+        if not skipped.isdisjoint(folders_above):
+            return
         seen = 0
-        for folder, subfolders, files in os.walk(top) if skipped.isdisjoint(folders_above) else ():
+        for folder, subfolders, files in os.walk(top):
             if os.path.basename(folder) in skipped:
                 subfolders.clear()
                 files = [file for file in files if file.startswith(".env")]

@@ -33,7 +33,8 @@ def judge_change(effect: Change, facts: Facts) -> Finding | None:
     reached = forms[-1]
     if isinstance(effect, Write) and reached.startswith(_DISKS):
         return Finding("delete.disk", effect, f"it overwrites the disk {reached}")
-    whole = reached.rpartition("/")[0] or "/" if effect.from_bare_star else reached
+    parent = reached.rpartition("/")[0] or "/"
+    whole = parent if effect.from_bare_star else reached
     if effect.recursive and facts.places.is_vital(whole):
         rule = "delete.permissions" if isinstance(effect, Chmod) else "delete.catastrophic"
         return Finding(rule, effect, f"it reaches everything in {whole}")
@@ -69,7 +70,7 @@ def _why_protected(effect: Change, forms: list[str], facts: Facts) -> str:
 
 
 def _guarded_inside(effect: Change, folder: str, facts: Facts) -> Finding | None:
-    if _takes_folder(effect) and facts.places.tree_of(folder):
+    if _takes_folder(effect) and facts.places.workspace_of(folder):
         for path in facts.contents(folder):
             if finding := _guarded(effect, [path], facts):
                 return finding

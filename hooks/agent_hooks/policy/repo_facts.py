@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..project.state import Session
 
 _MOST_UNWATCHED = 1000
+_BEYOND_BRANCHES = ("--not", "HEAD", "--remotes", "--tags")
 
 
 class _Saved:
@@ -58,9 +59,7 @@ class RepoFacts:
 
     def lost_by_deleting(self, path: str, saves: Sequence[Save]) -> list[str]:
         """Changes, and untracked files from before the session."""
-        tree = self._places.tree_of(path)
-        if tree is None and not self._places.is_scratch(path):
-            tree = self._places.added_folder_of(path)
+        tree = self._places.workspace_of(path)
         if tree is None or not os.path.lexists(path) or is_regenerable(relative_to(path, tree)):
             return []
         if top := self.top_of(os.path.dirname(path)):
@@ -102,6 +101,9 @@ class RepoFacts:
     def has_commits_of_its_own(self, top: str, branch: str, also_deleted: Sequence[str]) -> bool:
         elsewhere = ["--not", *(f"--exclude={name}" for name in also_deleted), "--branches", "--remotes", "--tags"]
         return bool(self._ask(top, "rev-list", "--ignore-missing", "-1", f"refs/heads/{branch}", *elsewhere, "--"))
+
+    def has_branches_to_lose(self, top: str) -> bool:
+        return bool(self._ask(top, "rev-list", "--ignore-missing", "-1", "--branches", *_BEYOND_BRANCHES, "--"))
 
     def cleaned(self, clean: Clean, folder: str) -> list[str]:
         """The files and folders that it would remove."""

@@ -24,7 +24,7 @@ ROTATIONS = 5
 
 
 class Log:
-    """One of the two. It may be in the state folder or where the config says, and is never reached by a link."""
+    """One of the two. It is in the state folder or where the config says. The file itself is never a link."""
 
     def __init__(self, project: Project, name: str) -> None:
         self._project = project

@@ -41,4 +41,3 @@ SCRIPTS = {
     "session_audit": Script("session_audit", ["SessionEnd"], deadline=2, host_timeout=3),  # Codex allows no more
 }
 FILES_BESIDE_ENGINE = [*(f"{name}.py" for name in SCRIPTS), "common.py", LAUNCHER, "agent-hooks"]
-GIT_FILES = [".gitignore", ".gitattributes"]

@@ -57,7 +57,11 @@ class Places:
         """The checkout or the workspace root that holds it."""
         return max((tree for tree in self._trees if self._within(path, tree)), key=len, default=None)
 
-    def added_folder_of(self, path: str) -> str | None:
+    def workspace_of(self, path: str) -> str | None:
+        """The tree that holds it, else the folder that the user has added to the host's workspace."""
+        return self.tree_of(path) or (None if self.is_scratch(path) else self._added_folder_of(path))
+
+    def _added_folder_of(self, path: str) -> str | None:
         if self._added_folders is None:
             named = self._host.added_folders(self.project.root, self._transcript_path) if self._host else []
             self._added_folders = [self._resolved(folder) for folder in named]
@@ -107,7 +111,7 @@ class Places:
 
     def is_git_data(self, forms: list[str]) -> bool:
         for path in forms:
-            if ".git" in path.lower() and (tree := self.tree_of(path)):
+            if ".git" in path.lower() and (tree := self.workspace_of(path)):
                 relative = relative_to(path, tree)
                 if ".git" in (relative.lower() if self.ignore_case else relative).split("/"):
                     return True
@@ -146,7 +150,7 @@ class Places:
     def is_outside(self, path: str) -> bool:
         if not (os.path.isabs(path) or paths.has_drive(path)):
             return False  # under a folder that is not known
-        return not (self.tree_of(path) or self.is_scratch(path) or self.added_folder_of(path))
+        return not (self.tree_of(path) or self.is_scratch(path) or self._added_folder_of(path))
 
 
 class _PathList:

@@ -1,6 +1,6 @@
 """The one route from an Event to its final Verdict: decide, then conclude.
 
-A hook process and the library take both steps. `explain` takes only the first, and so leaves no trace.
+A hook process and the library take both steps. `explain` takes only the first, and so logs nothing.
 """
 
 from __future__ import annotations

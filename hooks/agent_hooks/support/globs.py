@@ -4,7 +4,16 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
+
+_CLASSES: dict[str, Callable[[str], bool]] = {
+    "alpha": str.isalpha,
+    "digit": str.isdigit,
+    "alnum": str.isalnum,
+    "lower": str.islower,
+    "upper": str.isupper,
+    "space": str.isspace,
+}
 
 
 def has_wildcard(text: str) -> bool:
@@ -51,13 +60,27 @@ def _match_one(pattern: str, at: int, char: str) -> int:
     if pattern[at] == "[":
         negated = pattern.startswith(("!", "^"), at + 1)
         start = at + 2 if negated else at + 1
-        end = pattern.find("]", start + 1)
-        if end > 0:
-            members = pattern[start:end]
-            ranges = [(members[i - 1], members[i + 1]) for i in range(1, len(members) - 1) if members[i] == "-"]
-            found = char in members or any(low <= char <= high for low, high in ranges)
+        found, end = _in_set(pattern, start, char)
+        if end < len(pattern):
             return end + 1 if found != negated else 0
     return at + 1 if pattern[at] in ("?", char) else 0
+
+
+def _in_set(pattern: str, start: int, char: str) -> tuple[bool, int]:
+    """Whether the bracket expression holds the character, and where its `]` is; past the end if it has none."""
+    found, at = False, start
+    while at < len(pattern) and (pattern[at] != "]" or at == start):
+        name = pattern[at + 2 : at + 10].partition(":]")[0] if pattern.startswith("[:", at) else ""
+        if name in _CLASSES:
+            found, at = found or _CLASSES[name](char), at + len(name) + 4
+            continue
+        if pattern[at] == "\\":
+            at += 1
+        low = high = pattern[at : at + 1]
+        if pattern.startswith("-", at + 1) and pattern[at + 2 : at + 3] not in ("", "]"):
+            high, at = pattern[at + 2], at + 2
+        found, at = found or low <= char <= high, at + 1
+    return found, at
 
 
 def prefix_lengths(segments: Sequence[str], names: Sequence[str]) -> set[int]:

@@ -1,4 +1,4 @@
-"""Every bound on size and time. docs/limits.md says what happens past each."""
+"""The bounds on size and time that a user can run into. docs/limits.md says what happens past each."""
 
 # Judging one call.
 PAYLOAD_BYTES = 64_000_000

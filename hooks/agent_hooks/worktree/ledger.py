@@ -115,6 +115,7 @@ class Ledger:
             elif changed:
                 entries.handed_over = sorted({*entries.handed_over, *(changed.keys() & entries.own.keys())})
                 self._disown(now, changed)
+                self.session.add_untracked(self.checkout.root, changed.keys() & set(now.untracked))
             self._save(now)
         return now
 

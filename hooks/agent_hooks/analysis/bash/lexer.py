@@ -225,6 +225,8 @@ class Lexer:
         if self.take("`"):
             body = self._until("`", escapes=True)
             pieces = [piece.replace("\\`", "`").replace("\\$", "$") for piece in body.split("\\\\")]
+            if quoted:
+                pieces = [piece.replace('\\"', '"') for piece in pieces]
             return Substitution(traces.edited(body, "\\".join(pieces)), quoted)
         self.at += 1
         char = self.peek()

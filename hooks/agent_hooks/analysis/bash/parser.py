@@ -83,6 +83,7 @@ class Parser(Lexer):
         start = self.at
         while self.take_keyword("!") or self.take_keyword("time"):
             self.take_keyword("-p")
+            self.take_keyword("--")
         is_negated = self.text.count("!", start, self.at) % 2 == 1
         if self.at > start and self.peek() in ("", "\n", ";", ")"):
             return Series([])

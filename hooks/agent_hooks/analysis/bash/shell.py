@@ -39,12 +39,13 @@ class Shell(Scope):
         self.cwd = folders.pop() if len(folders) == 1 else UNKNOWN
         for outcome in remaining:
             self.functions.update(outcome.functions)
-        changed = {name for outcome in remaining for name in outcome.variables if self._differs(outcome, name)}
+        names = {name for outcome in remaining for name in outcome.variables}
+        changed = [name for name in names if any(self._differs(outcome, name) for outcome in remaining)]
         for name in changed:
             self.variables[name] = _agreed([outcome.variables.get(name, [UNKNOWN]) for outcome in remaining])
 
     def _differs(self, other: Shell, name: str) -> bool:
-        return self.variables.get(name) is not other.variables[name]
+        return self.variables.get(name) is not other.variables.get(name)
 
     def lookup(self, name: str) -> list[str] | None:
         """None when the command itself has not set it."""

@@ -140,5 +140,6 @@ def is_assignment(word: Word) -> bool:
         return False
     name, equals, _ = first.partition("=")
     if "[" in name:
-        return is_name(name.partition("[")[0]) and any(isinstance(part, str) and "]=" in part for part in word)
+        closes = any(isinstance(part, str) and ("]=" in part or "]+=" in part) for part in word)
+        return closes and is_name(name.partition("[")[0])
     return bool(equals) and is_name(name.removesuffix("+"))

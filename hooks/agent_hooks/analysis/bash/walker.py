@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # What follows one of these and `&&` counts as sure to run.
 _TAKEN_TO_SUCCEED = (["cd"], ["pushd"], ["mkdir"], ["echo"], ["true"], ["git", "add"])
+# These are run to decide. After any other command and `&&`, a `cd` or an assignment is taken to happen.
+_TESTS = (["["], ["test"], ["grep"], ["which"], ["type"], ["command", "-v"], ["cmp"], ["git", "diff"])
 _KEEP_THEIR_ASSIGNMENTS = ("read", "cd", "eval")
 
 
@@ -118,9 +120,12 @@ class Walker:
             previous = links.pop(0).command
             outputs.append(self.walk(previous, shell, stdin))
         sure_saves = saves_before if isinstance(previous, syntax.Negated) else line.saves
+        if_a_test_fails = []
         with line.branch(sure_saves):
             for link in links:
                 if link.after_success:
+                    if _is_a_test(previous):
+                        if_a_test_fails.append(shell.copy())
                     outputs.append(self.walk(link.command, shell, stdin))
                 else:
                     line.forget_saves_since(sure_saves)
@@ -130,8 +135,11 @@ class Walker:
                     shell.merge([outcome, shell.copy()])
                 if isinstance(link.command, syntax.Negated):
                     line.forget_saves_since(sure_saves)
+                previous = link.command
         if links and shell.has_left:  # an `exit` after `&&` is only a possibility
             shell.has_left, shell.may_have_left = False, True
+        if if_a_test_fails:
+            shell.merge([shell.copy(), *if_a_test_fails])
         line.is_certain &= not shell.may_have_left
         return traces.concat(outputs)
 
@@ -158,8 +166,10 @@ class Walker:
         for value in values:
             shell.variables[loop.name] = [traces.concat([value])]
             if UNKNOWN in value:  # it may stand for no round at all
+                if_none = shell.copy()
                 with self._line.branch():
                     outputs.append(self.enclosed(loop.body, shell, stdin))
+                shell.merge([shell.copy(), if_none])
             else:
                 outputs.append(self.enclosed(loop.body, shell, stdin))
         return traces.concat(outputs)
@@ -170,8 +180,11 @@ class Walker:
         for text in lines or [stdin]:
             saves = self._line.saves  # `until` runs its body after a failure
             outputs.append(self.walk(loop.condition, shell, text))
+            if_no_round = shell.copy()
             with self._line.branch(saves):
                 outputs.append(self.enclosed(loop.body, shell, text))
+            if not lines or UNKNOWN in text:
+                shell.merge([shell.copy(), if_no_round])
         return traces.concat(outputs)
 
     def _expander(self, shell: Shell, stdin: str) -> Expander:
@@ -224,6 +237,10 @@ def _starts_with(node: Node, words: list[str]) -> bool:
     elif isinstance(node, syntax.Chain):
         node = node.first
     return isinstance(node, syntax.Command) and node.words[: len(words)] == [[word] for word in words]
+
+
+def _is_a_test(node: Node) -> bool:
+    return isinstance(node, (syntax.Test, syntax.Negated)) or any(_starts_with(node, words) for words in _TESTS)
 
 
 def _is_taken_to_succeed(node: Node) -> bool:

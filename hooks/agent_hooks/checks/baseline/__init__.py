@@ -1,6 +1,6 @@
 """What a check said before the session. Once it fails, it is run in a copy with the session's changes undone.
 
-Nothing in the copy, or in the way that it is started, leads back to the real tree. Where that cannot be had,
+No link, variable or path that we can find leads from the copy back to the real tree. Where that cannot be had,
 FactError says why, and there is no baseline.
 """
 
@@ -10,8 +10,12 @@ import os
 import time
 
 from ...project.config import Check
+from ...project.state import Slot
 from ...support.errors import FactError
+from ...support.git import GitError
+from ...support.masking import mask
 from ...support.paths import find_up
+from ...support.saved import as_text
 from ...worktree.ledger import Ledger
 from .. import process, results
 from ..result import COULD_NOT_RUN, TIMED_OUT, Result
@@ -20,33 +24,46 @@ from .copying import make_copy
 from .isolation import Isolation, refuse_installers
 
 
-def baseline(ledger: Ledger, check: Check, deadline: float, is_last_chance: bool) -> Result:
+def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is_last_chance: bool) -> Result:
     """One that ran out of the hook's time, or could not run, is tried again only at the last chance."""
     checkout, epoch = ledger.checkout, ledger.entries.epoch
     slot = ledger.session.baseline(checkout.key, check.key)
     with checkout.records.lock(f"baseline-{check.key}", deadline - time.monotonic()):  # overlapping hooks share a run
+        _repeat_refusal(slot, epoch, is_last_chance)
         result = slot.load(lambda record: Result.from_record(record) if record["epoch"] == epoch else None)
         if result and not (is_last_chance and (result.cut_short or result.status == COULD_NOT_RUN)):
             return result
         origin = ledger.origin()
         result = results.known(checkout, check, origin) if origin else None
         if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
-            result = _run_in_copy(ledger, check, deadline)
+            try:
+                result = _run_in_copy(ledger, check, failed_at, deadline)
+            except FactError as error:
+                is_final = is_last_chance and not isinstance(error, GitError)
+                slot.save({"epoch": epoch, "refusal": mask(str(error)), "final": is_final})
+                raise
         slot.save({"epoch": epoch, **result.record()})
     return result
 
 
-def _run_in_copy(ledger: Ledger, check: Check, deadline: float) -> Result:
+def _repeat_refusal(slot: Slot, epoch: float, is_last_chance: bool) -> None:
+    """Or each failing edit would wait for the same vain attempt."""
+    record = slot.load(lambda record: {**record, "refusal": as_text(record["refusal"])})
+    if record and record.get("epoch") == epoch and (record.get("final") or not is_last_chance):
+        raise FactError(record["refusal"])
+
+
+def _run_in_copy(ledger: Ledger, check: Check, failed_at: float, deadline: float) -> Result:
     root = ledger.checkout.root
     refuse_installers(check, root)
     with scratch_folder(outside=ledger.checkout.project.checkouts) as scratch:
-        copy = make_copy(ledger, scratch, deadline)
+        copy = make_copy(ledger, scratch, failed_at, deadline)
         refuse_installers(check, copy.folder)
         isolation = Isolation(copy, scratch, ledger.checkout.project.checkouts)
         result = process.run(check, root, deadline - time.monotonic(), isolation.launch(check))
         if isolation.was_breached():
             raise FactError("the check writes to the real project or to installed packages, even from a copy")
-    if result.lacks_module and find_up(os.path.dirname(root), "node_modules"):
+    if result.lacks_module and find_up(os.path.dirname(copy.top), "node_modules"):
         result.doubt = "the check may need packages from above the project, which a copy lacks"
     result.doubt = result.doubt or copy.doubt
     return result

@@ -1,9 +1,10 @@
-"""Makes the copy: the project as it stands, with the session's changes undone. It shares no file with the real one."""
+"""Makes the copy: the project as it stands, with the session's changes undone."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import shlex
 import shutil
 import time
 from dataclasses import dataclass
@@ -12,82 +13,91 @@ from ...support import git, git_files, limits
 from ...support.errors import FactError
 from ...support.folders import BUILD_OUTPUT
 from ...support.masking import listing
-from ...support.paths import real, relative_to, within
+from ...support.paths import home, real, relative_to, within
 from ...worktree import originals
 from ...worktree.checkout import Checkout
 from ...worktree.ledger import Ledger
 from ...worktree.snapshot import EXECUTABLE, SYMLINK, Version
-from .listing import Entry, Lister, link_in_copy
+from .listing import Entry, Lister, link_in_copy, require_time
 from .relocation import Relocation
 
 _LARGEST_LAUNCHER = 200_000
+_CLOCK_TICK = 0.02  # by which a file's time can lag
+_BUILT_FROM_CODE = {"build", "dist", "target", "out", "lib", "bin", "obj", "generated"}
 
 
 @dataclass
 class Copy:
-    root: str  # the real one
-    folder: str
-    relocation: Relocation
+    root: str  # the real project
+    top: str  # the real folder that is copied: the project, or the repo around it
+    scratch: str
     doubt: str = ""  # how it differs from what the project was
 
+    def __post_init__(self) -> None:
+        self.top_folder = f"{self.scratch}/tree/{os.path.basename(self.top)}"
+        self.folder = self.top_folder + self.root.removeprefix(self.top)
+        self.relocation = Relocation(self.top, self.top_folder)
 
-def make_copy(ledger: Ledger, scratch: str, deadline: float) -> Copy:
-    checkout, own = ledger.checkout, ledger.entries.own
-    root, folder = checkout.root, f"{scratch}/tree/{os.path.basename(checkout.root)}"
-    copy = Copy(root, folder, Relocation(root, folder))
+
+def make_copy(ledger: Ledger, scratch: str, failed_at: float, deadline: float) -> Copy:
+    """`failed_at` is when the run began that it is to be compared with."""
+    checkout, root, own = ledger.checkout, ledger.checkout.root, ledger.entries.own
+    repo = git_files.top_level(root) if ledger.entries.seen and ledger.entries.seen.head else None
+    copy = Copy(root, repo if repo and not within(real(home()), repo) else root, scratch)
     deadline = min(deadline, time.monotonic() + limits.COPY_SECONDS)
-    has_commits = bool(ledger.entries.seen and ledger.entries.seen.head)
     undone = {path: version for path, version in own.items() if not checkout.is_secret(path)}
-    skipped = {*checkout.project.checkouts, *(f"{root}/{path}" for path in undone)}
-    lister = Lister(root, skipped, _ignored(root) if has_commits else BUILD_OUTPUT, copy.relocation, deadline)
-    planned = lister.list_for(folder, free_bytes=shutil.disk_usage(scratch).free // 2)
-    if has_commits and os.path.exists(f"{root}/.git"):
-        _add_repo(root, folder, scratch)
+    other_worktrees = set(git_files.worktrees(repo) if repo else ()) - {repo}
+    skipped = other_worktrees | {f"{root}/{path}" for path in undone}
+    ignored = _ignored(root, repo) if repo else {f"{root}/{name}" for name in BUILD_OUTPUT}
+    lister = Lister(root, skipped, ignored, copy.relocation, deadline)
+    planned = lister.list_for(copy.top, copy.top_folder, free_bytes=shutil.disk_usage(scratch).free // 2)
+    if repo == copy.top:
+        _add_repo(copy)
     for path, version in undone.items():  # first, since one that was not kept makes the rest pointless
-        _require_time(deadline)
+        require_time(deadline)
         if version.id:
             _restore(copy, checkout, path, version)
+    data = set(planned.data)
     for entry in planned.entries:
-        _require_time(deadline)
+        require_time(deadline)
         with contextlib.suppress(FileNotFoundError, PermissionError):  # the check could not read it either
-            _place(copy, entry)
-    if planned.left_out:
-        copy.doubt = f"a copy of the project has no room for {listing(planned.left_out, 3)}"
+            _place(copy, entry, is_data=entry in data)
+
+    began, ended = ledger.session.first_seen_at(), failed_at - _CLOCK_TICK
+    if needed := [path for path in planned.left_out if not path.endswith(".log")]:
+        copy.doubt = f"a copy of the project has no room for {listing(needed, 3)}"
     elif secrets := [path for path in own if path not in undone]:
         copy.doubt = f"{listing(secrets, 3)} has changed, and what a secret file held before is never kept"
+    elif rebuilt := [entry.path for entry in planned.data if _is_built(entry) and began < entry.modified < ended]:
+        copy.doubt = f"{listing(rebuilt, 3)} was built in this session, and is not kept as it was"
     return copy
 
 
-def _require_time(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise FactError("copying the project takes too long")
-
-
-def _ignored(root: str) -> set[str]:
-    top = git_files.top_level(root) or root
+def _ignored(root: str, repo: str) -> set[str]:
     changes = git.status(root, "--ignored=matching", "--", ".").changes
-    return {relative_to(f"{top}/{change.path}", root).rstrip("/") for change in changes if change.is_ignored}
+    return {f"{repo}/{change.path}".rstrip("/") for change in changes if change.is_ignored}
 
 
-def _add_repo(root: str, folder: str, scratch: str) -> None:
+def _is_built(entry: Entry) -> bool:
+    return not entry.is_folder and not _BUILT_FROM_CODE.isdisjoint(entry.path.split("/"))
+
+
+def _add_repo(copy: Copy) -> None:
     """Some checks ask git for the version or the list of files. It reads the real objects, and has no remote."""
-    git.ask(scratch, "clone", "--quiet", "--shared", "--no-checkout", "--template=", "--origin=origin", root, folder)
-    git.ask(folder, "config", "--remove-section", "remote.origin")
-    git.ask(folder, "read-tree", "HEAD")
-
-
-def _destination(copy: Copy, path: str) -> str:
-    destination = f"{copy.folder}/{path}"
-    if not within(real(os.path.dirname(destination)), copy.folder):
-        raise FactError(f"{path} leads out of the copy")
-    return destination
+    options = ["--quiet", "--shared", "--no-checkout", "--template=", "--origin=origin"]
+    git.ask(copy.scratch, "clone", *options, copy.top, copy.top_folder)
+    git.ask(copy.top_folder, "config", "--remove-section", "remote.origin")
+    git.ask(copy.top_folder, "read-tree", "HEAD")
 
 
 def _restore(copy: Copy, checkout: Checkout, path: str, version: Version) -> None:
-    destination, content = _destination(copy, path), originals.fetch(checkout, path, version)
+    source, destination = f"{copy.root}/{path}", f"{copy.folder}/{path}"
+    if not within(real(os.path.dirname(destination)), copy.folder):
+        raise FactError(f"{path} leads out of the copy")
+    content = originals.fetch(checkout, path, version)
     os.makedirs(os.path.dirname(destination), exist_ok=True)
     if version.mode == SYMLINK:
-        target = link_in_copy(f"{copy.root}/{path}", os.fsdecode(content), path, copy.relocation)
+        target = link_in_copy(source, os.fsdecode(content), relative_to(source, copy.top), copy.relocation)
         if not target:
             raise FactError(f"{path} was a link out of the project")
         os.symlink(target, destination)
@@ -98,25 +108,37 @@ def _restore(copy: Copy, checkout: Checkout, path: str, version: Version) -> Non
         os.chmod(destination, 0o755)
 
 
-def _place(copy: Copy, entry: Entry) -> None:
-    destination = f"{copy.folder}/{entry.path}"
+def _place(copy: Copy, entry: Entry, is_data: bool) -> None:
+    destination = f"{copy.top_folder}/{entry.path}"
     if entry.is_folder:
         os.makedirs(destination, exist_ok=True)
     elif entry.link_target:
         os.symlink(entry.link_target, destination)
-    elif _may_name_its_own_place(entry):
-        with open(entry.source, "rb") as source:
-            content = source.read()
-        with open(destination, "xb") as file:
-            file.write(content if b"\0" in content else os.fsencode(copy.relocation.text(os.fsdecode(content))))
+    elif is_data or _names_its_own_place(entry):
+        with open(entry.source, "rb") as source, open(destination, "xb") as file:
+            file.write(_relocated(copy, entry, source.read()))
         shutil.copystat(entry.source, destination)
     else:
         shutil.copy2(entry.source, destination)
 
 
-def _may_name_its_own_place(entry: Entry) -> bool:
-    """Installers write the full path into launchers, and into the files that make an install editable."""
+def _relocated(copy: Copy, entry: Entry, content: bytes) -> bytes:
+    """A build file, a launcher or an .env that names the real tree would lead the check back into it.
+
+    Source code is left as it is: in a project at /app, that text is as likely a URL's path.
+    """
+    if b"\0" in content or not (os.fsencode(copy.top) in content or _names_its_own_place(entry)):
+        return content
+    relocated = os.fsencode(copy.relocation.text(os.fsdecode(content)))
+    if relocated != content and shlex.quote(copy.scratch) != copy.scratch:
+        raise FactError(f"{entry.path} names the project's path, and the temp folder's name cannot stand in for it")
+    return relocated
+
+
+def _names_its_own_place(entry: Entry) -> bool:
+    """These hold full paths, perhaps through a link: launchers, what makes an install editable, and .env files."""
     folder, name = os.path.split(entry.path)
     is_launcher = folder.endswith(("/bin", "/.bin", "/Scripts"))
     is_path_file = name.endswith((".pth", ".egg-link")) or (name.startswith("__editable__") and name.endswith(".py"))
-    return entry.is_dependency and entry.size < _LARGEST_LAUNCHER and (is_launcher or is_path_file)
+    is_installed = entry.is_dependency and (is_launcher or is_path_file)
+    return entry.size < _LARGEST_LAUNCHER and (is_installed or name.startswith(".env"))

@@ -44,10 +44,10 @@ class Isolation:
     def launch(self, check: Check) -> Launch:
         copy, usual = self._copy, Launch.in_project(check, self._copy.root)
         cwd = copy.relocation.path(os.path.normpath(usual.cwd))
-        if cwd is None or not within(real(cwd), copy.folder):
+        if cwd is None or not within(real(cwd), copy.top_folder):
             raise FactError("the check runs outside the project")
         alias = f"{self._scratch}/root"
-        os.symlink(copy.folder, alias)
+        os.symlink(copy.top_folder, alias)
         command = copy.relocation.text(check.run, copy_alias=alias)
         if command != check.run and shlex.quote(alias) != alias:
             raise FactError("the check names the project's path, and the temp folder's name cannot stand in for it")
@@ -74,8 +74,8 @@ class Isolation:
             "OLDPWD": cwd,
             "GIT_CEILING_DIRECTORIES": self._scratch,
             "PYTHONPATH": os.pathsep.join(filter(None, [site, environment.get("PYTHONPATH")])),
-            "AGENT_HOOKS_COPY_OF": self._copy.root,
-            "AGENT_HOOKS_COPY": self._copy.folder,
+            "AGENT_HOOKS_COPY_OF": self._copy.top,
+            "AGENT_HOOKS_COPY": self._copy.top_folder,
             "UV_NO_SYNC": "1",
             "CARGO_TARGET_DIR": f"{self._scratch}/target",
         }

@@ -16,6 +16,7 @@ from .relocation import Relocation
 
 _NEVER_COPIED = {".git", STATE_FOLDER}
 _DEPENDENCY_NAMES = DEPENDENCIES | {"vendor", ".yarn"}
+_INTERPRETERS = ("python", "pypy", "node", "ruby")
 _PACKAGE_CACHES = (".cache", ".vite", ".vite-temp")
 
 
@@ -27,6 +28,7 @@ class Entry:
     is_folder: bool = False
     link_target: str = ""
     size: int = 0
+    modified: float = 0
 
 
 @dataclass
@@ -53,11 +55,12 @@ class Room:
 @dataclass
 class Listing:
     entries: list[Entry]
-    left_out: list[str]  # for lack of room
+    data: list[Entry] = field(default_factory=list)  # those of them that are optional, and no dependencies
+    left_out: list[str] = field(default_factory=list)  # for lack of room
 
 
 class Lister:
-    """The project's own files must fit. Dependencies, ignored files and what links bring in are taken if they do."""
+    """The project's own files must fit. Dependencies, ignored files and what lies outside it are taken if they do."""
 
     def __init__(
         self, root: str, skipped: set[str], ignored: set[str], relocation: Relocation, deadline: float
@@ -68,35 +71,40 @@ class Lister:
         self._relocation = relocation
         self._deadline = deadline
 
-    def list_for(self, copy: str, free_bytes: int) -> Listing:
+    def list_for(self, top: str, copy: str, free_bytes: int) -> Listing:
         room = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes))
-        own, optional = self._walk(Entry("", self._root, is_folder=True), room, copy, defers=True)
+        own, optional = self._walk(Entry("", top, is_folder=True), room, copy, defers=True)
         if not room.holds(own):
             raise FactError(f"a copy of the project does not fit in {room.files:,} files and {room.size // 10**6:,} MB")
         room.take(own)
-        for_data = Room(limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES)
-        parts = [self._walk(top, room if top.is_dependency else for_data, copy, defers=False)[0] for top in optional]
-        listing = Listing(own.entries, [])
-        for top, part in sorted(zip(optional, parts), key=lambda pair: (len(pair[1].entries), pair[1].size)):
-            rooms = [room] if top.is_dependency else [room, for_data]
-            if all(one.holds(part) for one in rooms):
-                listing.entries += part.entries
-                for one in rooms:
-                    one.take(part)
-            else:
-                listing.left_out.append(top.path)
+        room_for_data = Room(limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES)
+        parts = []
+        for entry in optional:
+            part, _ = self._walk(entry, room if entry.is_dependency else room_for_data, copy, defers=False)
+            parts.append(part)
+        listing = Listing(own.entries)
+        for part in sorted(parts, key=lambda part: (len(part.entries), part.size)):
+            first = part.entries[0]
+            if not room.holds(part) or not (first.is_dependency or room_for_data.holds(part)):
+                listing.left_out.append(first.path)
+                continue
+            room.take(part)
+            listing.entries += part.entries
+            if not first.is_dependency:
+                room_for_data.take(part)
+                listing.data += [entry for entry in part.entries if not entry.is_dependency]
         return listing
 
     def _walk(self, top: Entry, room: Room, copy: str, defers: bool) -> tuple[Part, list[Entry]]:
         """It gives up once the part has outgrown the room. Also returns the optional entries that it put off."""
         part, optional, pending = Part(), [], [top]
         while pending and room.holds(part):
-            if time.monotonic() > self._deadline:
-                raise FactError("copying the project takes too long")
+            require_time(self._deadline)
             entry = pending.pop()
             part.entries.append(entry)
             part.size += entry.size
-            for name in os.listdir(entry.source) if entry.is_folder and os.access(entry.source, os.R_OK) else ():
+            can_be_listed = entry.is_folder and os.access(entry.source, os.R_OK)
+            for name in os.listdir(entry.source) if can_be_listed else ():
                 inner = self._entry(entry, name, copy)
                 if inner and defers and self._is_optional(inner):
                     optional.append(inner)
@@ -105,7 +113,8 @@ class Lister:
         return part, optional
 
     def _is_optional(self, entry: Entry) -> bool:
-        return entry.is_dependency or entry.path in self._ignored or not within(entry.source, self._root)
+        is_the_projects = within(entry.source, self._root) or within(self._root, entry.source)
+        return entry.is_dependency or entry.source in self._ignored or not is_the_projects
 
     def _entry(self, parent: Entry, name: str, copy: str) -> Entry | None:
         path, source = f"{parent.path}/{name}".lstrip("/"), f"{parent.source}/{name}"
@@ -118,12 +127,17 @@ class Lister:
                     return Entry(path, source, link_target=target)
                 source = real(source)  # it leads outside, so what it leads to is copied in its place
                 info = os.lstat(source)
+                is_interpreter = parent.is_dependency and stat.S_ISREG(info.st_mode) and name.startswith(_INTERPRETERS)
+                if is_interpreter:  # it finds its library by its own place
+                    return Entry(path, source, link_target=source)
+                if within(self._root, source):
+                    return None
                 self._relocation.add(source, f"{copy}/{path}")
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return None  # the check could not read it either
         if stat.S_ISREG(info.st_mode):
-            return Entry(path, source, parent.is_dependency, size=info.st_size)
-        if not stat.S_ISDIR(info.st_mode) or within(self._root, source):
+            return Entry(path, source, parent.is_dependency, size=info.st_size, modified=info.st_mtime)
+        if not stat.S_ISDIR(info.st_mode):
             return None
         return Entry(path, source, parent.is_dependency or _holds_dependencies(name, source), is_folder=True)
 
@@ -136,8 +150,12 @@ def link_in_copy(link: str, target: str, path: str, relocation: Relocation) -> s
     full = os.path.join(os.path.dirname(link), target)
     if moved := relocation.path(os.path.normpath(full)):
         return moved
-    is_program = os.path.isfile(full) and os.access(full, os.X_OK)  # such as a virtual environment's Python
-    return full if is_program or full == os.devnull else ""
+    return full if full == os.devnull else ""
+
+
+def require_time(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise FactError("copying the project takes too long")
 
 
 def _is_never_needed(parent: Entry, name: str) -> bool:

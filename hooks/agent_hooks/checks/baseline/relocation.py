@@ -7,7 +7,7 @@ import re
 
 from ...support.paths import real, within
 
-_PATH_START = r"(?:(?<![\w./~}-])|(?<=://)|(?<=:///)|(?<=\s-\w))"
+_PATH_START = r"(?:(?<![\w./~}@#-])|(?<=://)|(?<=:///)|(?<=\s-\w))"
 _PATH = r"""(?:~|\$\w+|\$\{\w+\})?/[^\s'"`:;,&|<>()=$]+"""
 
 

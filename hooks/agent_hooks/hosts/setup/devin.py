@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from ..claude_code import ClaudeCode
@@ -45,6 +46,11 @@ class DevinSetup(Setup):
         events = self.host.setting(f"{root}/{imported}", "hooks")
         if not isinstance(events, dict) or self.host.known_events().issuperset(events):
             return []
+        handlers = str(events).count("'command':")
+        if handlers == str(events).count(f"--host {ClaudeCode.name}") and os.path.exists(
+            f"{root}/{self.host.settings_file}"
+        ):
+            return []  # it holds only ours, which Devin has in its own file
         message = f"Devin loads no hook from {imported}, which has events that it does not know"
         fix = f"Register there what Devin should run: {self.host.settings_file}. `init --host devin` does so for ours."
         return [Trap(message, fix)]

@@ -23,9 +23,11 @@ class State:
         self.folder = self.files.folder
 
     @property
-    def was_moved(self) -> bool:
-        """Away from what the repo has put in its usual place."""
-        return self.folder.startswith(f"{user_folder()}/projects/")
+    def why_moved(self) -> str:
+        """Empty while it is in its usual place."""
+        if not self.folder.startswith(f"{user_folder()}/projects/"):
+            return ""
+        return f"{STATE_FOLDER}/ holds links or committed files, so state and logs are in {self.folder}"
 
     def session(self, session_id: str) -> Session:
         return Session(self.files, session_id)

@@ -49,7 +49,7 @@ def _is_committed(files: StateFiles, root: str) -> bool:
             return False
         from ...support import git
 
-        if git.entries(root, "ls-files", "--", f":(icase){STATE_FOLDER}"):
+        if git.entries(root, "ls-files", "--", f":(icase){STATE_FOLDER}", seconds=1):  # every hook waits for this
             return True
         files.write(_CLEARED_INDEX, index)
     except FactError:

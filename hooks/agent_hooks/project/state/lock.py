@@ -10,7 +10,7 @@ from .files import NO_LINK, StateError, StateFiles
 
 
 class Lock:
-    """`held` is false after waiting in vain."""
+    """`held` is false after waiting in vain. Every write is atomic, so going on then risks a lost update at worst."""
 
     def __init__(self, files: StateFiles, name: str, wait_seconds: float) -> None:
         self._files = files
@@ -47,6 +47,8 @@ def try_lock(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
+    except (BlockingIOError, PermissionError):
         return False
+    except OSError:
+        pass  # this file system has no locks, and waiting would not bring any
     return True

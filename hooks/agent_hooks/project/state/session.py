@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from ...support.limits import APPROVAL_SECONDS
-from ...support.saved import as_text, as_texts, digest
+from ...support.saved import as_number, as_text, as_texts, digest
 from .files import Slot, StateFiles
 from .turn import Turn
 
@@ -44,7 +44,10 @@ class Session:
 
     def first_seen_at(self) -> float:
         """When it first looked at a checkout, or 0."""
-        return min((slot.saved_at() for slot in self._slots("start-")), default=0)
+        slots = self._slots("start-")
+        return min(
+            (slot.load(lambda record: as_number(record["began"])) or slot.saved_at() for slot in slots), default=0
+        )
 
     def first_time(self, topic: str) -> bool:
         """For what is said or done only once in a session."""
@@ -76,6 +79,13 @@ class Session:
     def record_untracked(self, checkout: str, paths: list[str]) -> None:
         self._slot(f"start-{digest(checkout)}").save({"untracked": paths})
 
+    def add_untracked(self, checkout: str, paths: set[str]) -> None:
+        """What the user makes between turns counts as older than the session."""
+        earlier = self.untracked_at_start(checkout) if paths else None
+        if earlier is not None:
+            began = self.first_seen_at()
+            self._slot(f"start-{digest(checkout)}").save({"untracked": sorted(earlier | paths), "began": began})
+
     def has_start_of(self, checkout: str) -> bool:
         return bool(self._slot(f"start-{digest(checkout)}").saved_at())
 
@@ -96,14 +106,11 @@ class Session:
     def holds(self, agent_id: str = "") -> Slot:
         return self._slot(f"holds-{digest(agent_id)}" if agent_id else "holds")
 
-    def note_change_by(self, agent_id: str) -> None:
-        self._files.touch(f"{self.folder}/changed-by/{digest(agent_id)}")
-
-    def has_change_by(self, agent_id: str) -> bool:
-        return self._files.has(f"{self.folder}/changed-by/{digest(agent_id)}")
+    def subagent_work(self, agent_id: str) -> Slot:
+        return self._slot(f"work-{digest(agent_id)}")
 
     def forget_subagent(self, agent_id: str) -> None:
-        self._files.remove(f"{self.folder}/changed-by/{digest(agent_id)}")
+        self.subagent_work(agent_id).remove()
         self.holds(agent_id).remove()
 
     # Approvals. `call` is a digest of the exact call.
