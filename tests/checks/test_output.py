@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from agent_hooks.checks import process
-from agent_hooks.checks.names import details
+from agent_hooks.checks.failing_tests import details
 from agent_hooks.project.config import Check
 
 OUTPUTS = Path(__file__).parent / "outputs"

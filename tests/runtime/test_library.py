@@ -89,6 +89,14 @@ def test_dispatch_judges_with_the_built_in_hooks_and_logs(repo):
     assert [line["rule"] for line in log_lines(repo)] == ["paths.secret"]
 
 
+def test_an_effect_says_where_it_comes_from_and_how_much_is_known(repo):
+    command = 'cd docs/api && rm ../a.md; [ -f x ] && rm "b $NAME"'
+    event = Event("PreToolUse", cwd=repo, tool="Bash", tool_input={"command": command})
+    sure, unsure = [effect for effect in event.effects if effect.kind == "delete"]
+    assert (sure.target, sure.resolved, sure.certain) == (f"{repo}/docs/a.md", True, True)
+    assert (unsure.resolved, unsure.certain, unsure.origin.source) == (False, False, 'rm "b $NAME"')
+
+
 def with_plugin(repo, event, body, host="claude-code", **config):
     source = f"from agent_hooks import Verdict\ndef register(r):\n    r.register({event!r}, lambda event: {body})\n"
     (repo / "plugin.py").write_bytes(("\ufeff" + source.replace("\n", "\r\n")).encode())

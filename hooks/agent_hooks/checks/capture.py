@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 
 from ..support.limits import OUTPUT_BYTES
-from .names import FAILURE_MARKS
+from .failing_tests import FAILURE_MARKS
 
 _LONGEST_LINE = 2000
 _LEAST_COST = 100  # of a line, in bytes, since reading one has a price however short it is

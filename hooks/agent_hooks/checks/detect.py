@@ -11,7 +11,7 @@ from ..project.config import Check, Config
 from ..support.folders import BUILD_OUTPUT, REGENERABLE
 from ..support.globs import escape
 from ..support.paths import relative_to
-from ..support.saved import Record
+from ..support.records import Record
 from . import scripts
 from .scripts import text_of
 

@@ -8,7 +8,7 @@ from collections import deque
 from ..support.limits import FAILURES
 from ..support.masking import MASK, mask, printable
 from .capture import Capture
-from .names import BANNER, FailingTests
+from .failing_tests import BANNER, FailingTests
 
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
 _NOTABLE = re.compile(

@@ -58,7 +58,7 @@ def _with_details(review: Review, headline: str, failures: list[str], others: li
 
 
 def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:
-    from .names import details
+    from .failing_tests import details
 
     notable, listed = review.result.notable_lines, {*failures, *others}
     unlisted = [line for line in notable if line not in listed]

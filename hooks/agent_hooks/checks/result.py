@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
 
-from ..support.saved import Record, as_number, as_record, as_text, as_texts
+from ..support.records import Record, as_number, as_record, as_text, as_texts
 
 PASSED, FAILED, TIMED_OUT, COULD_NOT_RUN, NO_TESTS = "passed", "failed", "timed_out", "could_not_run", "no_tests"
 

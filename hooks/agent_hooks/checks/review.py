@@ -11,7 +11,7 @@ from ..project.state.turn import RAN_CHECK
 from ..support.errors import FactError, describe
 from ..support.masking import excerpt
 from ..worktree.ledger import Ledger
-from . import results
+from . import running
 from .result import COULD_NOT_RUN, FAILED, PASSED, TIMED_OUT, Result
 
 
@@ -35,7 +35,7 @@ def review(
     event: Event, ledger: Ledger, check: Check, edited_file: str, *, run_deadline: float, deadline: float
 ) -> Review:
     """Runs the check unless its result is known, and after a failure its baseline too."""
-    result = results.current(event, ledger, check, run_deadline, edited_file)
+    result = running.current(event, ledger, check, run_deadline, edited_file)
     note_status(ledger, check, result.status)
     if result.status in (PASSED, FAILED):
         ledger.session.turn.mark(RAN_CHECK)

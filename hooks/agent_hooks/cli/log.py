@@ -9,7 +9,7 @@ from pathlib import Path
 from ..project import audit
 from ..project.project import Project
 from ..support.masking import excerpt
-from ..support.saved import Record
+from ..support.records import Record
 from .terminal import Report, show
 
 

@@ -6,7 +6,7 @@ from ..model import approval_codes
 from ..model.verdict import Verdict
 from ..project.state import StateError
 from ..support import jsonio
-from ..support.saved import digest
+from ..support.records import digest
 from . import journal
 
 TYPE_CHECKING = False

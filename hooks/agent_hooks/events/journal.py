@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.effects import Delete, Move, Read, Write
 from ..project.state import StateError
-from ..project.state import turn as facts
+from ..project.state import turn as marks
 from ..support.globs import Patterns
 from ..support.paths import real
 
@@ -50,11 +50,11 @@ def record_call(event: Event) -> list[str]:
     if event.tool is None:
         return []
     turn = event.session.turn
-    turn.mark(facts.OPEN_ENDED_CALL if event.tool.kind in ("shell", "mcp") else facts.FILE_CALL)
+    turn.mark(marks.OPEN_ENDED_CALL if event.tool.kind in ("shell", "mcp") else marks.FILE_CALL)
     try:
         effects = event.effects
     except Exception:  # the guard has had its say on that, and the call counts as open-ended
-        turn.mark(facts.OPEN_ENDED_CALL)
+        turn.mark(marks.OPEN_ENDED_CALL)
         return []
     _record_evidence(event, effects)
     changed = [effect.target for effect in effects if isinstance(effect, (Write, Delete, Move)) and effect.resolved]
@@ -67,8 +67,8 @@ def record_call(event: Event) -> list[str]:
 def _record_evidence(event: Event, effects: list[Effect]) -> None:
     turn, evidence = event.session.turn, event.project.config.evidence
     if read := [event.project.display(effect.target) for effect in effects if isinstance(effect, Read)]:
-        turn.mark(facts.READ_FILE)
+        turn.mark(marks.READ_FILE)
         if any(map(Patterns(evidence.sources).match, read)):
-            turn.mark(facts.READ_SOURCE)
+            turn.mark(marks.READ_SOURCE)
     if any(effect.origin.runs(phrase) for phrase in evidence.verifiers for effect in effects):
-        turn.mark(facts.RAN_VERIFIER)
+        turn.mark(marks.RAN_VERIFIER)

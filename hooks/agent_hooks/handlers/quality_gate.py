@@ -91,7 +91,7 @@ def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: floa
 
 def _is_slow(ledger: Ledger, check: Check) -> bool:
     from ..checks.result import TIMED_OUT
-    from ..checks.results import history
+    from ..checks.result_cache import history
 
     latest = history(ledger.checkout, check)[:1]
     return any(result.status == TIMED_OUT or result.duration_seconds >= QUICK_CHECK_SECONDS for result in latest)

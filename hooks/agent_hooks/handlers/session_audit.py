@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.event import Event
     from ..project.state import Session
-    from ..support.saved import Record
+    from ..support.records import Record
 
 _FILES_NAMED = 50
 

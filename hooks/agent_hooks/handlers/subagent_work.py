@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field, replace
 
 from ..checks.detect import checks_of
-from ..checks.results import history
+from ..checks.result_cache import history
 from ..checks.review import Review
 from ..events.event import Event
-from ..support.saved import Record, as_record, as_texts
+from ..support.records import Record, as_record, as_texts
 from ..worktree.checkout import Checkout
 
 _MOST_PATHS = 5000

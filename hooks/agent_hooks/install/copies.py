@@ -32,7 +32,7 @@ def release_files() -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in files.items() if path.exists()}
 
 
-class Copy:
+class InstalledCopy:
     def __init__(self, root: Path, folder: str) -> None:
         self.folder, self.path = folder, root / folder
         self.version = ""

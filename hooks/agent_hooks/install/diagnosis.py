@@ -20,9 +20,9 @@ from ..project.state.location import user_folder
 from ..support import git, git_files
 from ..support.errors import FactError, HookError
 from ..support.globs import wildcard
-from .copies import Copy, fingerprint, release_files
+from .copies import InstalledCopy, fingerprint, release_files
 from .installer import is_in_use
-from .probes import Probe
+from .probes import HookProbe
 from .settings import Settings, setups_with_our_entries
 
 OK, WARNING, ERROR = "ok", "warning", "error"
@@ -30,13 +30,13 @@ _INIT = "Run `agent-hooks init` again, from a checkout or a pip install."
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     level: str
     message: str
     fix: str = ""
 
 
-def diagnose(root: Path) -> dict[str, list[Finding]]:
+def diagnose(root: Path) -> dict[str, list[Diagnosis]]:
     """The findings under each subject."""
     project, installed = Project(root), setups_with_our_entries(root)
     sections = {"config": list(_config(project)), "project": list(_project(project))}
@@ -45,85 +45,87 @@ def diagnose(root: Path) -> dict[str, list[Finding]]:
         try:
             settings = Settings.read(setup, root)
         except HookError as error:
-            sections[setup.host.name] = [Finding(ERROR, str(error), "Mend the file; the host loads no hook from it.")]
+            sections[setup.host.name] = [Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it.")]
             continue
         folders += settings.folders()
         sections[setup.host.name] = [*_settings(settings), *_probes(settings), *_last_fired(setup, project)]
     for setup in SETUPS.values():
         for caution in setup.cautions(root.as_posix()) if setup in installed or is_in_use(setup, root) else ():
-            sections.setdefault(setup.host.name, []).append(Finding(WARNING, caution.message, caution.fix))
+            sections.setdefault(setup.host.name, []).append(Diagnosis(WARNING, caution.message, caution.fix))
     for folder in dict.fromkeys(folders):
         sections[f"{folder}/"] = [_copy(root, folder)]
     if not installed:
-        sections["hosts"] = [Finding(ERROR, "no host's settings register the hooks", "Run `agent-hooks init`.")]
+        sections["hosts"] = [Diagnosis(ERROR, "no host's settings register the hooks", "Run `agent-hooks init`.")]
     return sections
 
 
-def _config(project: Project) -> Iterator[Finding]:
+def _config(project: Project) -> Iterator[Diagnosis]:
     try:
         config = project.config
     except HookError as error:
-        yield Finding(ERROR, str(error), f"Mend {FILE_NAME}.")
+        yield Diagnosis(ERROR, str(error), f"Mend {FILE_NAME}.")
         return
     broken = broken_patterns(config)
-    yield from (Finding(ERROR, message, "Mend the pattern.") for message in broken.values())
+    yield from (Diagnosis(ERROR, message, "Mend the pattern.") for message in broken.values())
     if not broken:
-        yield Finding(OK, "none; the defaults apply" if config.is_empty else f"{FILE_NAME} is valid")
-    yield from (Finding(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
+        yield Diagnosis(OK, "none; the defaults apply" if config.is_empty else f"{FILE_NAME} is valid")
+    yield from (Diagnosis(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
     for key in config.rules:
         if not any(wildcard(key, rule) for rule in RULES):
-            yield Finding(
+            yield Diagnosis(
                 WARNING, f'"rules" names {key}, which matches no rule id', "`agent-hooks explain` shows the id."
             )
 
 
-def _project(project: Project) -> Iterator[Finding]:
+def _project(project: Project) -> Iterator[Diagnosis]:
     state = project.state
     if state.why_moved:
-        yield Finding(WARNING, state.why_moved, f"Take {STATE_FOLDER}/ out of git, and delete it.")
+        yield Diagnosis(WARNING, state.why_moved, f"Take {STATE_FOLDER}/ out of git, and delete it.")
     try:
         if os.path.lexists(state.folder):
             state.require_writable()
     except FactError as error:
-        yield Finding(
+        yield Diagnosis(
             ERROR, f"{error}, so nothing is checked, approved or logged", "Make room, or mend its permissions."
         )
     try:
         if git_files.top_level(project.root):
             git.status(project.root, "--", ".")
     except FactError as error:
-        yield Finding(WARNING, f"{error}, so the guards ask before any delete or discard", "Get `git status` to work.")
+        yield Diagnosis(
+            WARNING, f"{error}, so the guards ask before any delete or discard", "Get `git status` to work."
+        )
 
 
-def _settings(settings: Settings) -> Iterator[Finding]:
+def _settings(settings: Settings) -> Iterator[Diagnosis]:
     setup, mistakes = settings.setup, settings.mistakes()
-    yield from (Finding(ERROR, mistake, "Mend it; the host may drop every hook in the file.") for mistake in mistakes)
+    yield from (Diagnosis(ERROR, mistake, "Mend it; the host may drop every hook in the file.") for mistake in mistakes)
     if not mistakes:
-        yield Finding(OK, f"{settings.name} is valid")
+        yield Diagnosis(OK, f"{settings.name} is valid")
         traps = setup.traps(settings.root.as_posix(), settings.values, list(settings.ours()))
-        yield from (Finding(ERROR, trap.message, trap.fix) for trap in traps)
+        yield from (Diagnosis(ERROR, trap.message, trap.fix) for trap in traps)
     for event in sorted(settings.table.keys() - setup.host.known_events()):
-        yield Finding(WARNING, f"{event} is not a known event, so its hooks never fire", "Check its spelling.")
+        yield Diagnosis(WARNING, f"{event} is not a known event, so its hooks never fire", "Check its spelling.")
     yield from _registrations(settings)
     loaded = [found.ours() for found in (settings, *_also_loaded(settings))]
     counts = Counter((hook.event, command.script) for ours in loaded for hook, command in ours.items())
     if twice := sorted({script for (_, script), count in counts.items() if count > 1}):
         fix = f"Keep one entry each, in {settings.name}; look in {', '.join(setup.host.other_settings[:2])} too."
-        yield Finding(ERROR, f"registered twice, so events are acted on twice: {', '.join(twice)}", fix)
+        yield Diagnosis(ERROR, f"registered twice, so events are acted on twice: {', '.join(twice)}", fix)
 
 
-def _registrations(settings: Settings) -> Iterator[Finding]:
+def _registrations(settings: Settings) -> Iterator[Diagnosis]:
     setup = settings.setup
     hooks = {(hook.event, command.script): hook for hook, command in settings.ours().items()}
     for wanted in setup.registrations:
         hook, script = hooks.get((wanted.event, wanted.script)), wanted.script
         if hook is None:
-            yield Finding(ERROR, f"{script} is not registered for {wanted.event}", _INIT)
+            yield Diagnosis(ERROR, f"{script} is not registered for {wanted.event}", _INIT)
         elif setup.missed_tools(hook, wanted.matcher):
             message = f"{script} has the matcher {hook.matcher!r}, which misses some of {wanted.matcher!r}"
-            yield Finding(ERROR, message, _INIT)
+            yield Diagnosis(ERROR, message, _INIT)
         elif setup.timeout_key in hook.handler and not settings.has_time_for(hook, script):
-            yield Finding(
+            yield Diagnosis(
                 ERROR, f"{script} has a timeout below its own deadline, so it can be cut off unnoticed", _INIT
             )
 
@@ -140,26 +142,26 @@ def _also_loaded(settings: Settings) -> Iterator[Settings]:
                 continue  # it registers nothing
 
 
-def _probes(settings: Settings) -> Iterator[Finding]:
+def _probes(settings: Settings) -> Iterator[Diagnosis]:
     scripts = {hook.command: command.script for hook, command in settings.ours().items() if command.is_safe_to_run}
     if untried := sorted({command.script for command in settings.ours().values() if not command.is_safe_to_run}):
-        yield Finding(
+        yield Diagnosis(
             WARNING, f"not tried, since the command line does more than start it: {', '.join(untried)}", _INIT
         )
-    probes = [Probe(settings.setup.host, settings.root, script, line) for line, script in scripts.items()]
+    probes = [HookProbe(settings.setup.host, settings.root, script, line) for line, script in scripts.items()]
     failing: dict[str, list[str]] = {}
     for probe in probes:
         if problem := probe.problem():
             failing.setdefault(problem, []).append(probe.script)
     for problem, names in failing.items():
-        yield Finding(ERROR, f"{', '.join(names)}: {problem}", _fix_for(problem.lower()))
+        yield Diagnosis(ERROR, f"{', '.join(names)}: {problem}", _fix_for(problem.lower()))
     if failing or not probes:
         return
-    yield Finding(OK, f"{len(probes)} scripts answer; the guards pass a harmless sample and stop a forbidden one")
+    yield Diagnosis(OK, f"{len(probes)} scripts answer; the guards pass a harmless sample and stop a forbidden one")
     for probe in probes:
         if probe.script == "command_policy" and (seconds := probe.seconds_if_slow()):
             fix = f"A pyenv-style shim is the usual cause: put the real interpreter's path in {user_folder()}/python."
-            yield Finding(WARNING, f"slow: every tool call waits {seconds * 1000:.0f} ms", fix)
+            yield Diagnosis(WARNING, f"slow: every tool call waits {seconds * 1000:.0f} ms", fix)
 
 
 def _fix_for(problem: str) -> str:
@@ -172,13 +174,13 @@ def _fix_for(problem: str) -> str:
     return next((fix for clue, fix in fixes.items() if clue in problem), _INIT)
 
 
-def _last_fired(setup: Setup, project: Project) -> Iterator[Finding]:
+def _last_fired(setup: Setup, project: Project) -> Iterator[Diagnosis]:
     moments = {script: project.state.fired_at(setup.host.name, script) for script in SCRIPTS}
     if fired := [f"{script} {_ago(moment)}" for script, moment in moments.items() if moment]:
-        yield Finding(OK, "last fired: " + ", ".join(fired))
+        yield Diagnosis(OK, "last fired: " + ", ".join(fired))
     if never := [script for script, moment in moments.items() if not moment]:
         fix = " ".join([f"Run a session in `{setup.program}`.", *setup.next_steps])
-        yield Finding(WARNING, f"never fired yet: {', '.join(never) if fired else 'any hook'}", fix)
+        yield Diagnosis(WARNING, f"never fired yet: {', '.join(never) if fired else 'any hook'}", fix)
 
 
 def _ago(moment: float) -> str:
@@ -189,25 +191,25 @@ def _ago(moment: float) -> str:
     return f"{seconds} s ago"
 
 
-def _copy(root: Path, folder: str) -> Finding:
+def _copy(root: Path, folder: str) -> Diagnosis:
     try:
-        copy = Copy(root, folder)
+        copy = InstalledCopy(root, folder)
     except HookError as error:
-        return Finding(ERROR, str(error), _INIT)
+        return Diagnosis(ERROR, str(error), _INIT)
     release = {name: fingerprint(content) for name, content in release_files().items()}
     expected = copy.installed or release
     if missing := [name for name in expected if copy.on_disk(name) is None and not name.startswith(".git")]:
-        return Finding(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", _INIT)
+        return Diagnosis(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", _INIT)
     if copy.is_newer:
-        return Finding(
+        return Diagnosis(
             WARNING, f"the copy is {copy.version}, newer than this command", f"Run python3 {folder}/agent-hooks."
         )
     if copy.installed and (copy.version != VERSION or (copy.installed != release and not copy.is_running)):
-        return Finding(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT)
+        return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT)
     if unmerged := [name for name in expected if copy.on_disk(f"{name}.new")]:
         fix = "Merge it into your edited file, then delete it."
-        return Finding(WARNING, f"stale: an upgrade left {unmerged[0]}.new", fix)
+        return Diagnosis(WARNING, f"stale: an upgrade left {unmerged[0]}.new", fix)
     if edited := [name for name in expected if copy.on_disk(name) not in (None, expected[name])]:
         fix = "To drop the edits, delete those files and run init."
-        return Finding(WARNING, f"edited or stale: {', '.join(edited[:5])}", fix)
-    return Finding(OK, f"version {VERSION}, unedited")
+        return Diagnosis(WARNING, f"edited or stale: {', '.join(edited[:5])}", fix)
+    return Diagnosis(OK, f"version {VERSION}, unedited")

@@ -16,7 +16,7 @@ from ..project.config import FILE_NAME, Config
 from ..project.layout import DEFAULT_FOLDER, MANIFEST
 from ..project.state import STATE_FOLDER, State
 from ..support.errors import HookError
-from .copies import Copy
+from .copies import InstalledCopy
 from .plan import Plan
 from .settings import Settings, setups_with_our_entries
 
@@ -38,12 +38,12 @@ def plan_install(root: Path, host_names: list[str], folder: str | None) -> Insta
     earlier = list(dict.fromkeys(found for settings in all_settings for found in settings.folders()))
     folder = _checked_folder(root, folder or next(iter(earlier), DEFAULT_FOLDER))
     plan = Plan(root)
-    Copy(root, folder).plan_install(plan)
+    InstalledCopy(root, folder).plan_install(plan)
     for settings in all_settings:
         _register(plan, settings, folder)
     for old in earlier:
         if old != folder:
-            Copy(root, _checked_folder(root, old)).plan_uninstall(plan)
+            InstalledCopy(root, _checked_folder(root, old)).plan_uninstall(plan)
     if plan.current(FILE_NAME) is None:
         plan.set(FILE_NAME, _starter_config(root, folder, plan))
     steps = [f"{setup.host.name}: {step}" for setup in setups for step in setup.next_steps]
@@ -112,7 +112,7 @@ def plan_uninstall(root: Path) -> Installation:
             folders += settings.folders()
             plan.set(settings.name, _without_ours(settings))
     for folder in dict.fromkeys(folders):
-        Copy(root, _checked_folder(root, folder)).plan_uninstall(plan)
+        InstalledCopy(root, _checked_folder(root, folder)).plan_uninstall(plan)
     plan.notes.append(f"Kept {FILE_NAME} and the logs." if folders else "agent-hooks is not installed here.")
     return Installation(plan, folders, setups)
 

@@ -38,7 +38,7 @@ class _Answer:
 
 
 @dataclass(frozen=True)
-class Probe:
+class HookProbe:
     host: Host
     root: Path
     script: str

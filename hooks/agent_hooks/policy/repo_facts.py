@@ -41,9 +41,9 @@ class RepoFacts:
         self._session = session
         self._deadline = deadline
         self._tops: dict[str, str | None] = {}
-        self._statuses: dict[tuple[str, ...], list[git.Change] | git.GitError] = {}
-        self._unwatched: dict[str, list[git.Change]] = {}
-        self._by_place: dict[tuple[object, ...], dict[str, list[git.Change]]] = {}
+        self._statuses: dict[tuple[str, ...], list[git.StatusEntry] | git.GitError] = {}
+        self._unwatched: dict[str, list[git.StatusEntry]] = {}
+        self._by_place: dict[tuple[object, ...], dict[str, list[git.StatusEntry]]] = {}
         self._untracked_at_start: dict[str, set[str] | None] = {}
 
     def _seconds(self) -> float:
@@ -71,7 +71,7 @@ class RepoFacts:
         lost = {f"{top}/{change.path}": change for change in changes}
         return [file for file, change in lost.items() if not change.is_untracked or self._is_older(file, tree)]
 
-    def unsaved(self, folder: str, pathspecs: Sequence[str], saves: Sequence[Save]) -> list[git.Change]:
+    def unsaved(self, folder: str, pathspecs: Sequence[str], saves: Sequence[Save]) -> list[git.StatusEntry]:
         """The changes that exist nowhere else. Their paths are relative to the top of the repo."""
         changes = self._changes(folder, pathspecs)
         if not changes or not saves:
@@ -79,7 +79,7 @@ class RepoFacts:
         saved = self._saved(self.top_of(folder) or folder, saves)
         return [change for change in changes if change.path not in saved.committed and change.path not in saved.stashed]
 
-    def edited_unwatched(self, top: str) -> list[git.Change]:
+    def edited_unwatched(self, top: str) -> list[git.StatusEntry]:
         """Edits that `git status` does not show, and that no stash or commit takes."""
         if top not in self._unwatched:
             listed = git.unwatched_files(top, self._seconds())
@@ -135,7 +135,7 @@ class RepoFacts:
         leaving = [join(folder, pathspec) for pathspec in pathspecs if pathspec.startswith(("/", ".."))]
         return "" in pathspecs or not all(within(real(path), top) for path in leaving)
 
-    def _changes(self, folder: str, pathspecs: Sequence[str] = ()) -> list[git.Change]:
+    def _changes(self, folder: str, pathspecs: Sequence[str] = ()) -> list[git.StatusEntry]:
         """Deleted files are left out: bringing one back loses nothing."""
         key = (folder, *pathspecs)
         if key not in self._statuses:
@@ -148,17 +148,17 @@ class RepoFacts:
             raise git.GitError(str(answer))
         return answer
 
-    def _status(self, folder: str, pathspecs: Sequence[str]) -> list[git.Change]:
+    def _status(self, folder: str, pathspecs: Sequence[str]) -> list[git.StatusEntry]:
         if time.monotonic() > self._deadline:
             raise git.GitError("there was no time left to ask git")
         status = git.status(folder, "--", *pathspecs, seconds=self._seconds())
         return [change for change in status.changes if not change.is_deletion]
 
-    def _changes_by_place(self, top: str, saves: Sequence[Save]) -> dict[str, list[git.Change]]:
+    def _changes_by_place(self, top: str, saves: Sequence[Save]) -> dict[str, list[git.StatusEntry]]:
         """Under each file and each folder above it, since one call can ask about thousands of paths."""
         key = (top, *saves)
         if key not in self._by_place:
-            by_place: dict[str, list[git.Change]] = {}
+            by_place: dict[str, list[git.StatusEntry]] = {}
             for change in self.unsaved(top, (), saves):
                 place = change.path.rstrip("/")
                 while place:
@@ -204,8 +204,8 @@ class RepoFacts:
         return at_start is None or relative_to(path, checkout).rstrip("/") in at_start
 
 
-def _files_without_git(tree: str, path: str) -> list[git.Change]:
+def _files_without_git(tree: str, path: str) -> list[git.StatusEntry]:
     if not os.path.isdir(path):
-        return [git.Change(relative_to(path, tree), git.UNTRACKED)]
+        return [git.StatusEntry(relative_to(path, tree), git.UNTRACKED)]
     names = (relative_to(f"{folder}/{name}", tree) for folder, _, files in os.walk(path) for name in files)
-    return [git.Change(name, git.UNTRACKED) for name in names if not is_build_output(name)]
+    return [git.StatusEntry(name, git.UNTRACKED) for name in names if not is_build_output(name)]

@@ -14,7 +14,7 @@ from .state.location import FOLDER_VARIABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.saved import Record
+    from ..support.records import Record
     from .project import Project
 
 HOOK_LOG = "hook-audit.log"

@@ -5,14 +5,14 @@ from __future__ import annotations
 from ..support import jsonio
 from ..support.errors import HookError
 from ..support.globs import Patterns, escape
-from ..support.saved import digest
+from ..support.records import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from ..support.saved import Record
+    from ..support.records import Record
     from .config_schema import UnknownKey
 
 FILE_NAME = "agent-hooks.json"

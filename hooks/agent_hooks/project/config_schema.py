@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..support.saved import Record
+    from ..support.records import Record
 
 SCHEMA_PATH = f"{ENGINE}/config.schema.json"
 _TYPE_NAMES = {

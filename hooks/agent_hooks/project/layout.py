@@ -15,7 +15,7 @@ ENGINE = os.path.dirname(os.path.dirname(real(__file__)))
 HOOKS_FOLDER = os.path.dirname(ENGINE)
 
 
-class Script:
+class HookScript:
     def __init__(self, handler: str, events: list[str], *, deadline: float, host_timeout: int) -> None:
         self.handler = handler  # its module under handlers/
         self.events = events
@@ -28,16 +28,16 @@ class Script:
 
 
 SCRIPTS = {
-    "session_context": Script("session_context", ["SessionStart", "SubagentStart"], deadline=20, host_timeout=30),
-    "prompt_router": Script("prompt_router", ["UserPromptSubmit"], deadline=20, host_timeout=30),
-    "path_guard": Script("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
-    "command_policy": Script("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
-    "quality_gate": Script(  # a failed shell call can edit, too
+    "session_context": HookScript("session_context", ["SessionStart", "SubagentStart"], deadline=20, host_timeout=30),
+    "prompt_router": HookScript("prompt_router", ["UserPromptSubmit"], deadline=20, host_timeout=30),
+    "path_guard": HookScript("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
+    "command_policy": HookScript("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
+    "quality_gate": HookScript(  # a failed shell call can edit, too
         "quality_gate", ["PostToolUse", "Error"], deadline=limits.EDIT_CHECKS_SECONDS + 12, host_timeout=120
     ),
-    "stop_gate": Script(
+    "stop_gate": HookScript(
         "stop_gate", ["Stop", "SubagentStop"], deadline=limits.STOP_CHECKS_SECONDS + 40, host_timeout=600
     ),
-    "session_audit": Script("session_audit", ["SessionEnd"], deadline=2, host_timeout=3),  # Codex allows no more
+    "session_audit": HookScript("session_audit", ["SessionEnd"], deadline=2, host_timeout=3),  # Codex allows no more
 }
 FILES_BESIDE_ENGINE = [*(f"{name}.py" for name in SCRIPTS), "common.py", LAUNCHER, "agent-hooks"]

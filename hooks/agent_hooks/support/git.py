@@ -48,7 +48,7 @@ def entries(folder: str, subcommand: str, *args: str, seconds: float = GIT_SECON
     return [entry for entry in ask(folder, subcommand, "-z", *args, seconds=seconds).split("\0") if entry]
 
 
-class Change:
+class StatusEntry:
     """A path that differs from HEAD, or may."""
 
     def __init__(self, path: str, code: str, committed_id: str = "", committed_mode: str = "") -> None:
@@ -84,7 +84,7 @@ class Status:
     def __init__(self, rows: list[str]) -> None:
         self.head = ""  # empty before the first commit
         self.branch = ""
-        self.changes: list[Change] = []
+        self.changes: list[StatusEntry] = []
         for row in rows:
             self._read(row)
 
@@ -94,15 +94,15 @@ class Status:
         elif row.startswith("# branch.head "):
             self.branch = row.removeprefix("# branch.head ")
         elif row.startswith("? "):
-            self.changes.append(Change(row[2:], UNTRACKED))
+            self.changes.append(StatusEntry(row[2:], UNTRACKED))
         elif row.startswith("! "):
-            self.changes.append(Change(row[2:], IGNORED))
+            self.changes.append(StatusEntry(row[2:], IGNORED))
         elif row.startswith("1 "):
             _, code, _, committed_mode, _, _, committed_id, _, path = row.split(" ", 8)
-            self.changes.append(Change(path, code, committed_id, committed_mode))
+            self.changes.append(StatusEntry(path, code, committed_id, committed_mode))
         elif row.startswith("u "):
             _, _, _, _, our_mode, _, _, _, our_id, _, path = row.split(" ", 10)
-            self.changes.append(Change(path, "UU", our_id, our_mode))
+            self.changes.append(StatusEntry(path, "UU", our_id, our_mode))
 
 
 def status(folder: str, *args: str, seconds: float = GIT_SECONDS) -> Status:
@@ -110,7 +110,7 @@ def status(folder: str, *args: str, seconds: float = GIT_SECONDS) -> Status:
     return Status(entries(folder, "status", *options, *args, seconds=seconds))
 
 
-def unwatched_files(folder: str, seconds: float = GIT_SECONDS) -> list[Change]:
+def unwatched_files(folder: str, seconds: float = GIT_SECONDS) -> list[StatusEntry]:
     """The files under a folder that `status` never lists, changed or not. Their paths are relative to that folder."""
     found = []
     for row in entries(folder, "ls-files", "-v", "--stage", seconds=seconds):
@@ -118,5 +118,5 @@ def unwatched_files(folder: str, seconds: float = GIT_SECONDS) -> list[Change]:
             about, _, path = row.partition("\t")
             tag, mode, blob_id, _ = about.split()
             if mode.startswith("100"):  # a regular file
-                found.append(Change(path, ASSUME_UNCHANGED if tag == "h" else SKIP_WORKTREE, blob_id, mode))
+                found.append(StatusEntry(path, ASSUME_UNCHANGED if tag == "h" else SKIP_WORKTREE, blob_id, mode))
     return found

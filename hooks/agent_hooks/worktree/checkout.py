@@ -8,8 +8,8 @@ import time
 from ..project import audit
 from ..project.places import Places
 from ..support import git, git_files
-from ..support.saved import as_list, as_number, as_record, as_text, as_text_table, as_texts
-from . import looking
+from ..support.records import as_list, as_number, as_record, as_text, as_text_table, as_texts
+from . import scanning
 from .differences import Difference, differences
 
 TYPE_CHECKING = False
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ..project.project import Project
-    from ..support.saved import Record
+    from ..support.records import Record
     from .snapshot import Snapshot
 
 ANY_CONTENT = "*"
@@ -55,29 +55,29 @@ class Checkout:
         if top is None:
             if earlier and earlier.head:
                 raise git.GitError("the project's .git is gone")
-            return looking.by_walking(self.root, earlier, self._counts)
+            return scanning.by_walking(self.root, earlier, self._counts)
         try:
-            return looking.by_git(self.root, earlier, self._counts, self._unwatched(top))
+            return scanning.by_git(self.root, earlier, self._counts, self._unwatched(top))
         except git.GitError as error:
             if earlier and earlier.head:
                 raise
-            now = looking.by_walking(self.root, earlier, self._counts)
+            now = scanning.by_walking(self.root, earlier, self._counts)
             now.shortfall = now.shortfall or f"{error}, so the files are watched without git"
             return now
 
-    def _counts(self, change: git.Change) -> bool:
+    def _counts(self, change: git.StatusEntry) -> bool:
         full = f"{self.root}/{change.path}"
         if full.startswith(self._logs) or full in self.project.checkouts:
             return False
         return not change.is_ignored or self.is_guarded(change.path)  # as .env is
 
-    def _unwatched(self, top: str) -> list[git.Change]:
+    def _unwatched(self, top: str) -> list[git.StatusEntry]:
         """Git is asked only when its index has changed."""
         index = git_files.index_signature(top)
 
-        def if_current(record: Record) -> list[git.Change] | None:
+        def if_current(record: Record) -> list[git.StatusEntry] | None:
             rows = as_list(record["unwatched"])
-            return [git.Change(*as_texts(row)) for row in rows] if record["index"] == index else None
+            return [git.StatusEntry(*as_texts(row)) for row in rows] if record["index"] == index else None
 
         found = self.records.index_facts.load(if_current)
         if found is None:

@@ -6,7 +6,7 @@ import os
 
 from ..hosts import HOSTS
 from ..support.paths import real
-from ..support.saved import as_number, as_text, as_text_table, as_texts
+from ..support.records import as_number, as_text, as_text_table, as_texts
 from .checkout import Checkout
 from .differences import Difference, arrived_with_commits
 from .snapshot import ABSENT, Snapshot, Version
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
     from ..events.event import Event
     from ..project.state import Session
-    from ..support.saved import Record
+    from ..support.records import Record
 
 _NOT_KNOWN = Version("?")
 _ANY_PARENT = "*"  # claims for a subagent whose parent the host does not name; the next session to look takes them on
 
 
-class Entries:
+class LedgerState:
     """What a ledger stores."""
 
     def __init__(self, root: str) -> None:
@@ -35,7 +35,7 @@ class Entries:
         self.handed_over: list[str] = []  # the session's own, until the user changed them
 
     @classmethod
-    def from_record(cls, record: Record) -> Entries:
+    def from_record(cls, record: Record) -> LedgerState:
         entries, modes = cls(as_text(record["root"])), as_text_table(record.get("modes", {}))
         entries.seen = Snapshot.from_record(record["seen"])
         entries.own = {path: Version(id, modes.get(path, "")) for path, id in as_text_table(record["own"]).items()}
@@ -56,9 +56,9 @@ class Entries:
         }
 
 
-def stored_entries(session: Session) -> list[Entries]:
+def stored_entries(session: Session) -> list[LedgerState]:
     """One for each checkout that the session has worked in."""
-    return [entries for slot in session.ledgers() if (entries := slot.load(Entries.from_record))]
+    return [entries for slot in session.ledgers() if (entries := slot.load(LedgerState.from_record))]
 
 
 def ledgers_of(event: Event, paths: Iterable[str] = (), with_earlier: bool = False) -> list[Ledger]:
@@ -78,7 +78,7 @@ class Ledger:
     def __init__(self, session: Session, checkout: Checkout, claimant: str) -> None:
         self.session = session
         self.checkout = checkout
-        self.entries = Entries(checkout.root)
+        self.entries = LedgerState(checkout.root)
         self._claimant = claimant
         self._slot = session.ledger(checkout.key)
 
@@ -91,7 +91,7 @@ class Ledger:
         return bool(self.entries.own) and self.session.turn.has_changed(self.checkout.key)
 
     def load(self) -> None:
-        self.entries = self._slot.load(Entries.from_record) or Entries(self.checkout.root)
+        self.entries = self._slot.load(LedgerState.from_record) or LedgerState(self.checkout.root)
 
     def look(self) -> Snapshot:
         return self.checkout.look(self.entries.seen)
@@ -135,10 +135,12 @@ class Ledger:
                 changed = self._start_late(now, names)
             by_subagents, foreign = self._made_by_others(now, changed)
             named = {path for path in changed if _is_under(path, names)}
-            unnamed = (changed.keys() if anything else changed.keys() & by_subagents) - named - foreign
+            explained = set(changed) if anything else changed.keys() & by_subagents
+            unnamed = explained - named - foreign
             mine = named | unnamed
             # An earlier look may have given this session a file that another session has claimed since.
-            if not_mine := (changed.keys() | (foreign & entries.own.keys())) - mine:
+            taken_by_mistake = foreign & entries.own.keys()
+            if not_mine := (changed.keys() | taken_by_mistake) - mine:
                 self._disown(now, not_mine)
             if mine:
                 self._take_on({path: changed[path] for path in mine})

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 
 from ..support import jsonio
-from ..support.saved import as_number, as_record, as_text, as_texts, digest
+from ..support.records import as_number, as_record, as_text, as_texts, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.saved import Record
+    from ..support.records import Record
 
 REGULAR, EXECUTABLE, SYMLINK = "100644", "100755", "120000"  # as git writes them
 

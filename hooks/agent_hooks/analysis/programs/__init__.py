@@ -60,8 +60,8 @@ _HANDLERS = {
     "databases.other_client": "sqlite litecli duckdb sqlcmd clickhouse-client clickhouse cqlsh snowsql usql sqlplus",
     "databases.redis": "redis-cli valkey-cli",
     "databases.mongo": "mongo mongosh",
-    "own.command_line": "agent-hooks agent_hooks",
-    "own.prompt_router": "prompt_router.py launch.sh",
+    "self_protection.command_line": "agent-hooks agent_hooks",
+    "self_protection.prompt_router": "prompt_router.py launch.sh",
 }
 _BY_PROGRAM = {program: handler for handler, programs in _HANDLERS.items() for program in programs.split()}
 _GNU_TOOLS = {

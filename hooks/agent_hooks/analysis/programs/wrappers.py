@@ -74,7 +74,7 @@ def unwrap(call: Call) -> None:
         call.run(["sh", "-c", text, *call.argv])
     else:
         if any("approve" in text.lower() for text in (*call.args, call.stdin)):
-            from .own import typed_approval
+            from .self_protection import typed_approval
 
             typed_approval(call)
         subcommands.match(call)

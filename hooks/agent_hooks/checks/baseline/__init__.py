@@ -15,9 +15,9 @@ from ...support.errors import FactError
 from ...support.git import GitError
 from ...support.masking import mask
 from ...support.paths import find_up
-from ...support.saved import as_text
+from ...support.records import as_text
 from ...worktree.ledger import Ledger
-from .. import process, results
+from .. import process, result_cache
 from ..result import COULD_NOT_RUN, TIMED_OUT, Result
 from ..scratch import scratch_folder
 from .copying import make_copy
@@ -34,7 +34,7 @@ def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is
         if result and not (is_last_chance and (result.cut_short or result.status == COULD_NOT_RUN)):
             return result
         origin = ledger.origin()
-        result = results.known(checkout, check, origin) if origin else None
+        result = result_cache.known(checkout, check, origin) if origin else None
         if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
             try:
                 result = _run_in_copy(ledger, check, failed_at, deadline)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...model.verdict import Verdict
-from ...project.state import turn as facts
+from ...project.state import turn as marks
 from ...project.state.turn import Prompt
 
 TYPE_CHECKING = False
@@ -46,14 +46,14 @@ def missing(event: Event, prompt: Prompt) -> list[str]:
         return []
     needs = []
     if settings.verifiers:
-        if not marked(facts.RAN_VERIFIER):
+        if not marked(marks.RAN_VERIFIER):
             needs.append("run " + " or ".join(f"`{verifier}`" for verifier in settings.verifiers))
-        if not marked(facts.READ_FILE):
+        if not marked(marks.READ_FILE):
             needs.append("read at least one file")
-    elif not any(map(marked, (facts.READ_FILE, facts.FILE_CALL, facts.OPEN_ENDED_CALL, facts.RAN_CHECK))):
+    elif not any(map(marked, (marks.READ_FILE, marks.FILE_CALL, marks.OPEN_ENDED_CALL, marks.RAN_CHECK))):
         needs.append("read at least one file, or run a command or a check")
     on_topic = prompt.names_a_topic or _find(settings.topic_words, event.reply)
-    if on_topic and not marked(facts.READ_SOURCE) and (example := _first_source(event.project.root, settings)):
+    if on_topic and not marked(marks.READ_SOURCE) and (example := _first_source(event.project.root, settings)):
         needs.append(f"read a source file matching {', '.join(settings.sources)}, such as {example}")
     return needs
 
@@ -78,7 +78,7 @@ def _claims(reply: str, settings: Evidence) -> bool:
 def _first_source(root: str, settings: Evidence) -> str:
     from ...support import git
     from ...support.globs import Patterns
-    from ...worktree.looking import files_under
+    from ...worktree.scanning import files_under
 
     try:
         paths = git.entries(root, "ls-files", "--cached", "--others", "--exclude-standard")

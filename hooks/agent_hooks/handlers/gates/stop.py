@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ...project.state import StateError
-from ...support.saved import as_number, as_texts
+from ...support.records import as_number, as_texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...checks.review import Review
     from ...events.event import Event
     from ...project.state import Slot
-    from ...support.saved import Record
+    from ...support.records import Record
     from ...worktree.ledger import Ledger
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...support.saved import as_text
+from ...support.records import as_text
 from .files import Slot, StateError
 from .location import STATE_FOLDER, locate, user_folder
 from .session import Session

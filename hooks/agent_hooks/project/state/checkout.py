@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...support.saved import digest
+from ...support.records import digest
 from .files import Slot, StateFiles
 from .lock import Lock
 

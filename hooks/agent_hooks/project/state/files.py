@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from ...support.saved import Record
+    from ...support.records import Record
 
     Parsed = TypeVar("Parsed")
 

@@ -7,7 +7,7 @@ import os
 from ...support import git_files
 from ...support.errors import FactError
 from ...support.paths import home
-from ...support.saved import digest
+from ...support.records import digest
 from .files import StateFiles
 
 STATE_FOLDER = ".hook-state"

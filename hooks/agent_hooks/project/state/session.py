@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from ...support.limits import APPROVAL_SECONDS
-from ...support.saved import as_number, as_text, as_texts, digest
+from ...support.records import as_number, as_text, as_texts, digest
 from .files import Slot, StateFiles
 from .turn import Turn
 

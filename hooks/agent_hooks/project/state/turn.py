@@ -7,7 +7,7 @@ from .files import Slot, StateFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...support.saved import Record
+    from ...support.records import Record
 
 # Each fact is an empty file, so a call costs the same however many came before it.
 FILE_CALL = "file-call"

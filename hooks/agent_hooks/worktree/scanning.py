@@ -16,12 +16,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    Counts = Callable[[git.Change], bool]
+    Counts = Callable[[git.StatusEntry], bool]
 
 _CLOCK_TICK_SECONDS = 2  # the coarsest that file systems have
 
 
-def by_git(root: str, earlier: Snapshot | None, counts: Counts, unwatched: Sequence[git.Change] = ()) -> Snapshot:
+def by_git(root: str, earlier: Snapshot | None, counts: Counts, unwatched: Sequence[git.StatusEntry] = ()) -> Snapshot:
     """`counts` picks among the changes."""
     now = Snapshot("", {}, time.time())
     top = git_files.top_level(root) or root
@@ -41,7 +41,7 @@ def by_walking(root: str, earlier: Snapshot | None, counts: Counts) -> Snapshot:
     paths = list(files_under(root, root))
     if len(paths) > limits.FILES_WITHOUT_GIT:
         now.shortfall = f"without git, only the first {limits.FILES_WITHOUT_GIT:,} files are watched"
-    _fill(now, _Reader(root, earlier, "sha1"), [git.Change(path, git.UNTRACKED) for path in paths], counts)
+    _fill(now, _Reader(root, earlier, "sha1"), [git.StatusEntry(path, git.UNTRACKED) for path in paths], counts)
     return now
 
 
@@ -55,7 +55,7 @@ def files_under(folder: str, root: str) -> Iterator[str]:
             return
 
 
-def _fill(now: Snapshot, reader: _Reader, changes: list[git.Change], counts: Counts) -> None:
+def _fill(now: Snapshot, reader: _Reader, changes: list[git.StatusEntry], counts: Counts) -> None:
     for change in changes:
         is_new = change.is_untracked or change.is_ignored
         if (is_new and is_regenerable(change.path)) or within(change.path, STATE_FOLDER) or not counts(change):
@@ -127,5 +127,5 @@ def _nested_repo(folder: str) -> Version:
         return Version(by_walking(folder, None, _unless_ignored).id)
 
 
-def _unless_ignored(change: git.Change) -> bool:
+def _unless_ignored(change: git.StatusEntry) -> bool:
     return not change.is_ignored

@@ -1,0 +1,56 @@
+"""Gets a check's result for the tree as it stands, and runs the check only if none is known."""
+
+from __future__ import annotations
+
+import time
+
+from ..events import journal
+from ..events.event import STOP_EVENTS, Event
+from ..project.config import Check
+from ..project.state.turn import OPEN_ENDED_CALL
+from ..support.masking import excerpt
+from ..worktree.checkout import Checkout
+from ..worktree.ledger import Ledger
+from ..worktree.snapshot import Snapshot
+from .generated_files import note_outputs
+from .latest_result import outcome, publish
+from .result import COULD_NOT_RUN, TIMED_OUT, Result
+from .result_cache import known, remember
+
+
+def current(event: Event, ledger: Ledger, check: Check, deadline: float, edited_file: str) -> Result:
+    checkout, began = ledger.checkout, time.time()
+    now = ledger.entries.seen or ledger.look()
+    if result := _reusable(event, known(checkout, check, now), began):
+        latest = event.project.state.latest_check.load(dict) or {}
+        if latest.get("name") == excerpt(check.name) and latest.get("fingerprint") != result.snapshot_id:
+            publish(event, check, result, edited_file, now.taken)  # the tree is back in an earlier state
+        return result
+    with checkout.records.lock(f"running-{check.key}", deadline - time.monotonic()) as lock:
+        if not lock.held:
+            return Result(TIMED_OUT, cut_short=True)
+        before = checkout.look(now)
+        if result := _reusable(event, known(checkout, check, before), began):  # an overlapping hook has just run it
+            return result
+        result = _run(checkout, check, before, deadline)
+    publish(event, check, result, edited_file, result.started)
+    journal.log_if_possible(event, "check", name=check.name, **outcome(result))
+    return result
+
+
+def _reusable(event: Event, result: Result | None, began: float) -> Result | None:
+    """What a check lacked may have been installed since, which the tree does not show. So a stop tries again."""
+    if result is None or event.name not in STOP_EVENTS or result.started >= began:
+        return result
+    called_since = event.session.turn.marked_at(OPEN_ENDED_CALL) > result.started
+    return None if result.status == COULD_NOT_RUN or (result.lacks_module and called_since) else result
+
+
+def _run(checkout: Checkout, check: Check, before: Snapshot, deadline: float) -> Result:
+    from . import process
+
+    result = process.run(check, checkout.root, deadline - time.monotonic())
+    result.snapshot_id = before.id
+    note_outputs(checkout, before)
+    remember(checkout, check, result, before)
+    return result
