@@ -25,6 +25,13 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#([^)]+)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target).read_text())
+        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
 def test_the_example_config_is_valid_and_shows_every_key():
     example = json.loads(blocks("docs/config.md", "json")[0])
     assert Config(example).unknown_keys == []
