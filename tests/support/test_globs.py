@@ -160,3 +160,7 @@ def test_a_full_path_is_matched_from_the_root():
 def test_no_patterns_cover_nothing():
     assert not Patterns([]).match("a")
     assert not Patterns(["", "!a"]).match("a")
+
+
+def test_both_spellings_of_an_accent_are_the_same():
+    assert Patterns(["caf\u00e9/"]).match("cafe\u0301/menu") and Patterns(["cafe\u0301/"]).match("caf\u00e9/menu")

@@ -102,10 +102,18 @@ def best_match(table: dict[str, str], name: str) -> str | None:
     return table[max(keys, key=lambda key: (key == name, len(key)))] if keys else None
 
 
+def _comparable(text: str, ignore_case: bool) -> str:
+    if not text.isascii():  # an accent can be spelled in two ways, which macOS takes for the same name
+        from unicodedata import normalize
+
+        text = normalize("NFC", text)
+    return text.lower() if ignore_case else text
+
+
 class _Pattern:
     def __init__(self, text: str, ignore_case: bool) -> None:
         self.is_exception = text.startswith("!")
-        body = (text.lower() if ignore_case else text).removeprefix("!").removeprefix("./")
+        body = _comparable(text, ignore_case).removeprefix("!").removeprefix("./")
         self.folders_only = body.endswith("/")
         names = [name for name in body.split("/") if name]
         self.segments = names if body.startswith("/") else ["**", *names]
@@ -130,7 +138,7 @@ class Patterns:
 
     def match(self, path: str, is_file: bool = False) -> bool:
         """The last pattern that fits decides."""
-        names = (path.lower() if self._ignore_case else path).strip("/").split("/")
+        names = _comparable(path, self._ignore_case).strip("/").split("/")
         for pattern in reversed(self._patterns):
             if pattern.covers(names, is_file):
                 return not pattern.is_exception
