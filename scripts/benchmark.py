@@ -32,6 +32,7 @@ from agent_hooks.project.project import Project
 
 PYTHON = os.path.realpath(sys.executable)
 HARMLESS = "git status --short && grep -rn TODO src | head -20"
+SOURCE = (REPO / "hooks/agent_hooks/analysis/call.py").read_text()
 Job = tuple[Sequence[str], bytes]  # a command line, and its standard input
 FLOOR: Job = ([PYTHON, "-S", "-c", "import json"], b"")
 
@@ -163,12 +164,83 @@ class Bench:
         self.compare(dict(jobs), rounds)
         config.write_text(usual_config)
 
+    def grow_to_50_000_files(self) -> None:
+        if not (self.root / "big").exists():
+            write(self.root, {f"big/{number // 100}/{number}.py": f"x = {number}\n" for number in range(50_000)})
+            time.sleep(1)  # or git would go on rereading files that are as new as its index
+            commit_all(self.root)
+
+    def begin_session(self) -> list[float]:
+        start = self.script("session_context", self.payload("SessionStart"))
+        prompt = self.script("prompt_router", self.payload("UserPromptSubmit", prompt="Look around"))
+        return [self.seconds(start), self.seconds(prompt)]
+
+    def keeping(self) -> None:
+        """The same edit, with history on and off by turns. No check is configured."""
+        self.grow_to_50_000_files()
+        configs = {"on": {"checks": []}, "off": {"checks": [], "history": False}}
+        edit = self.payload("PostToolUse", tool_name="Edit", tool_input={"file_path": "src/app.py"})
+        write(self.root, {"agent-hooks.json": json.dumps(configs["on"])})
+        self.begin_session()
+        ratios: dict[str, list[float]] = {name: [] for name in configs}
+        for number in range(self.rounds):
+            for name, config in configs.items():
+                write(self.root, {"agent-hooks.json": json.dumps(config)})
+                self.seconds(self.script("quality_gate", edit))  # takes in the change of config
+                write(self.root, {"src/app.py": f"{SOURCE}# {name} {number}\n"})
+                ratios[name].append(self.seconds(self.script("quality_gate", edit)) / self.seconds(FLOOR))
+        for name, values in ratios.items():
+            show(f"quality gate after an edit, 50,000 files, history {name}", values)
+        added = statistics.median(on - off for on, off in zip(ratios["on"], ratios["off"]))
+        print(f"keeping the edit adds {added:.2f} floors")
+        write(self.root, {"agent-hooks.json": json.dumps(configs["on"])})
+
+    def storage(self) -> None:
+        for files, size in ((20, 50_000_000), (10_000, 100_000)):
+            with tempfile.TemporaryDirectory() as folder:
+                Bench(Path(folder).resolve() / "project", self.rounds, None).ignored_data(files, size)
+        for bound in (2000, 2):
+            with tempfile.TemporaryDirectory() as folder:
+                Bench(Path(folder).resolve() / "project", self.rounds, None).long_session(bound)
+
+    def ignored_data(self, files: int, size: int) -> None:
+        write(self.root, {".gitignore": "data/\n", "data/README": ""})
+        for number in range(files):
+            (self.root / f"data/{number}.bin").write_bytes(os.urandom(size))
+        waits = self.begin_session()
+        after_call = self.script(
+            "quality_gate", self.payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
+        )
+        while self.stored_bytes() < files * size and len(waits) < 100:
+            waits.append(self.seconds(after_call))
+        print(f"1 GB of ignored data in {files:,} files")
+        print(f"  the session's start waits {waits[0]:.2f} s, and the first prompt {waits[1]:.2f} s")
+        print(f"  all is kept after {len(waits)} hooks, of which the longest took {max(waits):.2f} s")
+        self.compare({"  quality gate from then on": after_call}, max(self.rounds // 5, 3))
+
+    def long_session(self, bound_mb: int) -> None:
+        """Every other call changes one of 50 source files."""
+        write(self.root, {"agent-hooks.json": json.dumps({"checks": [], "history": {"max_total_mb": bound_mb}})})
+        self.begin_session()
+        written = largest = 0
+        for number in range(2000):
+            name = f"src/{number // 2 % 50}.py"
+            call = {"tool_name": "Bash", "tool_input": {"command": "ls"}}
+            if number % 2:
+                write(self.root, {name: f"{SOURCE}# {number}\n"})
+                call = {"tool_name": "Edit", "tool_input": {"file_path": name}}
+                written += (self.root / name).stat().st_size
+            self.seconds(self.script("quality_gate", self.payload("PostToolUse", "bench", **call)))
+            largest = max(largest, self.stored_bytes())
+        told = f"2,000 calls that wrote {written / 1e6:.1f} MB, with a bound of {bound_mb:,} MB"
+        print(f"{told}: the store reached {largest / 1e6:.2f} MB")
+
+    def stored_bytes(self) -> int:
+        return sum(path.stat().st_size for path in Path(self.env["HOME"]).rglob("*") if path.is_file())
+
     def gates(self) -> None:
-        write(self.root, {f"big/{number // 100}/{number}.py": f"x = {number}\n" for number in range(50_000)})
-        time.sleep(1)  # or git would go on rereading files that are as new as its index
-        commit_all(self.root)
-        self.seconds(self.script("session_context", self.payload("SessionStart")))
-        self.seconds(self.script("prompt_router", self.payload("UserPromptSubmit", prompt="Look around")))
+        self.grow_to_50_000_files()
+        self.begin_session()
         after_call = self.payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
         jobs = {
             "git status, 50,000 files": (["git", "status"], b""),
@@ -197,7 +269,7 @@ def show(name: str, ratios: list[float]) -> None:
 
 
 def main() -> None:
-    sections = ["guards", "imports", "corpus", "launcher", "history", "sizes", "floods", "gates"]
+    sections = ["guards", "imports", "corpus", "launcher", "history", "sizes", "floods", "gates", "keeping", "storage"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=" ".join(sections))
     parser.add_argument("--rounds", type=int, default=60)
@@ -211,7 +283,7 @@ def main() -> None:
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores, floor {floor * 1e3:.0f} ms")
         for section in args.sections or sections:
             # git, Node and a running check use several threads, so their sections get every core.
-            with contextlib.nullcontext() if section in ("launcher", "floods", "gates") else one_core():
+            with contextlib.nullcontext() if section in ("launcher", "floods", "gates", "keeping") else one_core():
                 getattr(bench, section)()
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import shlex
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -11,6 +14,7 @@ import textwrap
 from pathlib import Path
 
 DISCOUNTS = "checkout/discounts.py"
+NOTES, DATABASE = "docs/draft-notes.md", "orders.db"
 
 
 class Walkthrough:
@@ -51,7 +55,32 @@ class Walkthrough:
         print(f"   {name}:\n     | {shown}")
         return shown
 
+    def leave_users_work(self) -> None:
+        (self.repo / NOTES).write_text("Ask about gift cards.\n")
+        with contextlib.closing(sqlite3.connect(self.repo / DATABASE)) as database:
+            database.executescript("CREATE TABLE orders(cents); INSERT INTO orders VALUES (2999), (450), (1200)")
+
+    def users_work(self) -> str:
+        with contextlib.closing(sqlite3.connect(self.repo / DATABASE)) as database:
+            (orders,) = database.execute("SELECT count(*) FROM orders").fetchone()
+        found = f"{NOTES} says {(self.repo / NOTES).read_text().strip()!r}, and {DATABASE} has {orders} orders."
+        print(f"   {found}")
+        return found
+
+    def run_script(self, command: str) -> str:
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        expect(self.hook("command_policy", "PreToolUse", **call), "pass")
+        self.run_command(command)
+        return self.hook("quality_gate", "PostToolUse", **call)
+
+    def run_command(self, command: str) -> str:
+        argv = [sys.executable, *shlex.split(command)[1:]]
+        output = subprocess.run(argv, cwd=self.repo, stdout=subprocess.PIPE, text=True, check=True).stdout
+        print(f"   $ {command}\n{textwrap.indent(output, '     | ')}", end="")
+        return output
+
     def play(self) -> None:
+        self.leave_users_work()
         print("1. The session starts and gets the project's context.")
         expect(self.hook("session_context", "SessionStart", source="startup"), "generated/", "unittest")
 
@@ -76,7 +105,13 @@ class Walkthrough:
         expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
         expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed."), "pass")
 
-        print("\n7. The session ends and leaves its audit line.")
+        print("\n7. A script destroys uncommitted work and an ignored database, and `undo` brings them back.")
+        lost = self.run_script("python3 tidy.py")
+        expect(lost, "[undo.lost]", NOTES, DATABASE)
+        expect(self.run_command(lost.partition("To bring it back: ")[2].splitlines()[0]), "restored")
+        expect(self.users_work(), "Ask about gift cards", "3 orders")
+
+        print("\n8. The session ends and leaves its audit line.")
         expect(self.hook("session_audit", "SessionEnd", reason="exit"), "pass")
         expect(self.show_file("reports/session-audit.log", "session_id", "summary"), '"calls_stopped": 2', "passed")
 
@@ -88,7 +123,8 @@ def expect(answer: str, *fragments: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = f"{folder}/state"  # so that the demo's history goes with it
         repo = Path(folder).resolve() / "checkout-demo"
         subprocess.run(["bash", Path(__file__).with_name("reset-demo.sh"), repo], check=True, stdout=subprocess.DEVNULL)
         Walkthrough(repo).play()
-    print("\nAll seven steps went as they should.")
+    print("\nAll eight steps went as they should.")

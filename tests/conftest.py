@@ -6,6 +6,7 @@ from sample_repo import make_repo
 
 import harness
 from agent_hooks.hosts import HOSTS
+from studio import Studio
 
 RELOCATIONS = [variable for host in HOSTS.values() for variable in host.relocations]
 
@@ -41,3 +42,8 @@ def clean(tmp_path_factory):
 def dirty(tmp_path_factory):
     """Shared between tests, so only for judging."""
     return make_repo(tmp_path_factory.mktemp("dirty") / "project", dirty=True)
+
+
+@pytest.fixture
+def studio(tmp_path):
+    return Studio(tmp_path)

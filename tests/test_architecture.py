@@ -17,12 +17,12 @@ from agent_hooks.project.layout import SCRIPTS
 
 ENGINE = REPO / "hooks/agent_hooks"
 # From the top down. Folders on one level do not import each other.
-LEVELS = "cli install runtime handlers checks policy,worktree events analysis project hosts model support"
+LEVELS = "cli install runtime handlers checks policy history worktree events analysis project hosts model support"
 DEPTH = {folder: depth for depth, level in enumerate(LEVELS.split()) for folder in level.split(",")}
 FILES = {".".join(path.relative_to(ENGINE).with_suffix("").parts): path for path in sorted(ENGINE.rglob("*.py"))}
 OUTSIDE_HOSTS = [module for module in FILES if not module.startswith("hosts.")]
 ENTRY_POINTS = ["__init__", "__main__"]
-RULE_MODULES = ["policy.judge", "policy.loss_rules", "policy.path_rules", "policy.rules"]
+RULE_MODULES = ["policy.judge", "policy.loss_rules", "policy.path_rules", "policy.recovery_rules", "policy.rules"]
 # All that a rule module may import, besides the model and the other rule modules. None of it touches the disk.
 FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),

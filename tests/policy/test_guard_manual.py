@@ -1,7 +1,7 @@
 """Keeps docs/rules.md true."""
 
 import pytest
-from sample_repo import HOME, REPO, judge
+from sample_repo import HOME, REPO, judge, make_repo
 
 from agent_hooks.policy.rules import RULES
 
@@ -19,7 +19,10 @@ def test_the_page_lists_every_rule_with_its_default():
 
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row[0])
-def test_the_examples_hold(dirty, row, monkeypatch):
+def test_the_examples_hold(tmp_path, row, monkeypatch):
+    dirty = make_repo(tmp_path / "project", dirty=True)
+    with open(dirty / "video.mov", "wb") as sparse:
+        sparse.truncate(101_000_000)
     monkeypatch.setenv("HOME", HOME)
     rule, default, _, stopped, passed = row
     verdict = verdict_on(dirty, stopped)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.effects import UNKNOWN, Chmod, Delete, Move, Origin, Probe, Read, Risk, Run, Send, Write
+from ..model.effects import UNKNOWN, Chmod, Delete, Move, Origin, Overwrite, Probe, Read, Risk, Run, Send, Write
 from . import programs, traces
 from .options import Options
 from .targets import effect_on
@@ -112,9 +112,15 @@ class Call:
         self.affect(Probe, texts)
 
     def write(self, *texts: str, content: str = UNKNOWN, append: bool = False) -> None:
-        self.affect(Write, texts)
+        self.affect(Write if append else Overwrite, texts)
         for text in texts:
             self.disk.write(self.path(text), content, append)
+
+    def edit(self, *texts: str) -> None:
+        """A change in place."""
+        self.affect(Write, texts)
+        for text in texts:
+            self.disk.write(self.path(text), UNKNOWN, False)
 
     def delete(self, *texts: str, recursive: bool = False) -> None:
         self.affect(Delete, texts, recursive)

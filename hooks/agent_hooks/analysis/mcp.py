@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.effects import Delete, McpCall, Move, Read, Write
+from ..model.effects import Delete, McpCall, Move, Overwrite, Read, Write
 from ..support import jsonio
 from ..support.paths import from_host, full_path, join
 from .sql import sql_effects
@@ -119,12 +119,12 @@ class McpTool:
         if self.verb in _DELETES:
             on_path = Delete
         elif self.verb in _WRITES and self.verb != "copy":
-            on_path = Write
+            on_path = Overwrite if self.verb in ("write", "create") else Write
         on_source = Move if self.verb in ("move", "rename") else Read
         return [
             *self._on_paths(on_path, _PATH_KEYS),
             *self._on_paths(on_source, _SOURCE_KEYS),
-            *self._on_paths(Write, _TARGET_KEYS),
+            *self._on_paths(Overwrite, _TARGET_KEYS),
         ]
 
     def _on_paths(self, kind: type[PathEffect], keys: tuple[str, ...]) -> list[Effect]:

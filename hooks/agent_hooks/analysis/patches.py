@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ..model.effects import Delete, Move, PathEffect, Write
+from ..model.effects import Delete, Move, Overwrite, PathEffect, Write
 
 _MOVE = "*** Move to"
 _HEADERS: dict[str, type[PathEffect]] = {
-    "*** Add File": Write,
+    "*** Add File": Overwrite,
     "*** Update File": Write,
     "*** Delete File": Delete,
-    _MOVE: Write,
+    _MOVE: Overwrite,
 }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.effects import Delete, Probe, Read, Risk, Write
+from ..model.effects import Delete, Overwrite, Probe, Read, Risk, Write
 from ..support.paths import full_path, join
 from .targets import effect_on
 
@@ -53,7 +53,7 @@ def _is_about_syntax(effect: Effect) -> bool:
 
 
 def _of_files(tool: Tool, cwd: str) -> list[Effect]:
-    named = [(_FILE_EFFECTS[tool.kind], path) for path in tool.paths]
+    named = [(Overwrite if tool.replaces else _FILE_EFFECTS[tool.kind], path) for path in tool.paths]
     if tool.patch:
         from .patches import changed_paths
 

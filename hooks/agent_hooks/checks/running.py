@@ -50,6 +50,7 @@ def _run(checkout: Checkout, check: Check, before: Snapshot, deadline: float) ->
     from . import process
 
     result = process.run(check, checkout.root, deadline - time.monotonic())
+    checkout.has_run_checks = True
     result.snapshot_id = before.id
     note_outputs(checkout, before)
     remember(checkout, check, result, before)

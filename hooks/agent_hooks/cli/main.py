@@ -12,13 +12,22 @@ from typing import Any
 
 from ..hosts import HOSTS
 from ..project.layout import DEFAULT_FOLDER, VERSION
-from ..project.project import find_root, root_above
+from ..project.project import Project, find_root, root_above
 from ..support.errors import HookError
 from ..support.masking import printable
-from ..support.paths import real
-from . import doctor, explain, init, log, uninstall
+from ..support.paths import join, real
+from . import doctor, explain, history, init, log, undo, uninstall
+from .history_access import current_folder
 
-_SUBCOMMANDS = {"init": init, "uninstall": uninstall, "doctor": doctor, "explain": explain, "log": log}
+_SUBCOMMANDS = {
+    "init": init,
+    "uninstall": uninstall,
+    "doctor": doctor,
+    "explain": explain,
+    "log": log,
+    "history": history,
+    "undo": undo,
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,12 +57,22 @@ def _parser() -> argparse.ArgumentParser:
     explaining.add_argument("--read", action="store_true", help="with --path: judge reading it instead")
     logging = command("log", "show what the hooks did in the last session")
     logging.add_argument("--all", action="store_true", help="every session")
-    for changing in (installing, command("uninstall", "take the hooks out, keeping the config and the logs")):
+    listing = command("history", "list the points that undo can go back to", "--repo")
+    listing.add_argument("path", nargs="?", metavar="PATH", help="only the changes to this file or folder")
+    listing.add_argument("--show", metavar="POINT", help="show what changed at a point")
+    listing.add_argument("--all", action="store_true", help="every point, not only the latest")
+    listing.add_argument("--clear", action="store_true", help="forget all that is kept for this project")
+    undoing = command("undo", "take back the agent's latest turn, or go back to a point", "--repo")
+    undoing.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
+    undoing.add_argument("--to", metavar="POINT", help="a point that `history` lists")
+    for changing in (installing, undoing, command("uninstall", "take the hooks out, keeping the config and the logs")):
         changing.add_argument("--dry-run", action="store_true", help="show the changes without making them")
     return parser
 
 
 def _root(args: argparse.Namespace) -> Path:
+    if args.action in ("history", "undo"):
+        return Path(_checkout_or_folder(args.repo))
     if args.repo and not os.path.isdir(args.repo):
         raise HookError(f"{args.repo} is not a folder")
     if args.repo and args.action == "init":
@@ -61,6 +80,15 @@ def _root(args: argparse.Namespace) -> Path:
     if args.repo or args.action == "init":
         return Path(root_above(args.repo or "."))
     return Path(find_root())
+
+
+def _checkout_or_folder(repo: str | None) -> str:
+    """It may have been deleted."""
+    here = current_folder()
+    if repo:
+        return real(join(here, repo))
+    root = find_root(cwd=here)
+    return here if root == root_above(here) or Project(root).checkout_of(here) else root
 
 
 def main() -> int:

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import os
+
+from ..model.effects import Change, Chmod, Delete, Overwrite
 from ..model.verdict import Verdict
 from ..policy.judge import findings
+from ..support.paths import real
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.event import Event
 
 _OTHERS_SHOWN = 4
+_FOR_GOOD = "delete.unrecoverable"
 
 
 def handle(event: Event) -> Verdict:
     found = [finding for finding in findings(event) if finding.decision != "pass"]
+    if all(finding.decision != "deny" for finding in found):
+        _keep_edited_files(event)
     if not found:
         return Verdict()
     from ..policy.messages import headline, message
@@ -22,8 +29,21 @@ def handle(event: Event) -> Verdict:
     lines = [message(deciding, event.project)]
     if deciding.decision == "ask":
         # One approval covers the whole call, so the user must hear of everything in it that asks.
-        others = [other for other in rest if other.effect.argv != deciding.effect.argv]
+        others = [other for other in rest if other.effect.argv != deciding.effect.argv or other.rule == _FOR_GOOD]
         lines += [f"Also [{other.rule}] {headline(other)}" for other in others[:_OTHERS_SHOWN]]
         if len(others) > _OTHERS_SHOWN:
             lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
     return Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)
+
+
+def _keep_edited_files(event: Event) -> None:
+    """The user may have changed one since the last look. What the call destroys was kept to judge that."""
+    changes = [
+        effect for effect in event.effects if isinstance(effect, Change) and not isinstance(effect, (Delete, Overwrite))
+    ]
+    files = [effect for effect in changes if os.path.isfile(effect.target)] if event.session_id else []
+    if files:
+        from ..history.named_files import NamedFiles
+
+        named = NamedFiles(event.project, event.session_id)
+        named.keep([real(effect.target) for effect in files], always=any(isinstance(effect, Chmod) for effect in files))

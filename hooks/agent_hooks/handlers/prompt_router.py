@@ -13,6 +13,7 @@ from ..project.config_review import broken_patterns
 from ..support.errors import FactError
 from ..support.words import occurrences
 from ..worktree.ledger import ledgers_of
+from . import keeping
 from .gates import evidence
 from .gates.stop import Holds
 from .not_checked import not_checked
@@ -29,12 +30,14 @@ def handle(event: Event) -> Verdict:
     try:
         _start_turn(event)
         verdict = approvals.redeem(event) or verdict
-        if verdict.decision == "pass":
-            for ledger in ledgers_of(event, with_earlier=True):
-                ledger.catch_up()
+        if verdict.decision != "pass":
+            return verdict
+        ledgers = ledgers_of(event, with_earlier=True)
+        for ledger in ledgers:
+            ledger.catch_up()
     except (FactError, OSError) as error:
-        return combine([verdict, not_checked(event, error)])
-    return verdict
+        ledgers, verdict = [], combine([verdict, not_checked(event, error)])
+    return combine([verdict, keeping.at_prompt(event, ledgers)]) if verdict.decision == "pass" else verdict
 
 
 def _start_turn(event: Event) -> None:

@@ -1,16 +1,18 @@
-"""Quality gate: after a call that changed something, runs the quick checks that it concerns."""
+"""Quality gate: after a call that changed something, keeps it for undo and runs the quick checks that it concerns."""
 
 from __future__ import annotations
 
 import time
 
 from ..events import journal
+from ..events.running_calls import can_change_files
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 from ..project.state.turn import OPEN_ENDED_CALL, TOLD_NOT_CHECKED
 from ..support.errors import FactError
 from ..support.limits import EDIT_CHECKS_SECONDS, QUICK_CHECK_SECONDS
 from ..worktree.ledger import ledgers_of
+from . import keeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,15 +24,30 @@ if TYPE_CHECKING:
 
 
 def handle(event: Event) -> Verdict:
+    deadline = time.monotonic() + EDIT_CHECKS_SECONDS
     try:
-        return _check_changes(event)
+        claimed = _claim(event)
     except (FactError, OSError) as error:
-        from .not_checked import not_checked
+        return combine([_keep(event, []), _not_checked_once(event, error)])
+    kept = _keep(event, list(claimed))  # before any check can change a file
+    try:
+        checked = [_check(event, ledger, changed, deadline) for ledger, changed in claimed.items() if changed]
+    except (FactError, OSError) as error:
+        checked = [_not_checked_once(event, error)]
+    return combine([kept, keeping.after_checks(event, list(claimed)), *checked])
 
-        if _has_been_told(event.session):
-            return Verdict()  # the stop gate says it again
-        verdict = not_checked(event, error)
-        return Verdict(context=verdict.notice, notice=verdict.notice)
+
+def _keep(event: Event, ledgers: list[Ledger]) -> Verdict:
+    return keeping.after_call(event, ledgers) if can_change_files(event) else Verdict()
+
+
+def _not_checked_once(event: Event, error: Exception) -> Verdict:
+    from .not_checked import not_checked
+
+    if _has_been_told(event.session):
+        return Verdict()  # the stop gate says it again
+    verdict = not_checked(event, error)
+    return Verdict(context=verdict.notice, notice=verdict.notice)
 
 
 def _has_been_told(session: Session) -> bool:
@@ -42,22 +59,23 @@ def _has_been_told(session: Session) -> bool:
     return told
 
 
-def _check_changes(event: Event) -> Verdict:
-    deadline, turn = time.monotonic() + EDIT_CHECKS_SECONDS, event.session.turn
+def _claim(event: Event) -> dict[Ledger, list[str]]:
+    """What the call has changed in each checkout."""
+    turn = event.session.turn
     written = {*journal.record_call(event), *turn.recent_writes()}
     event.project.state.note_quality_gate()
-    if event.tool is None or event.tool.kind in ("read", "search", "list"):
-        return Verdict()
+    if event.tool is None or not can_change_files(event):
+        return {}
     anything = turn.marked(OPEN_ENDED_CALL) or event.tool.kind == "other"
-    verdicts = []
-    for ledger in ledgers_of(event, written):
-        if changed := ledger.claim(written, anything):
-            if event.agent_id:
-                from .subagent_work import note_changes
+    return {ledger: ledger.claim(written, anything) for ledger in ledgers_of(event, written)}
 
-                note_changes(event, ledger.checkout, changed)
-            verdicts += [_unannounced(ledger, changed), *_run_checks(event, ledger, changed, deadline)]
-    return combine(verdicts)
+
+def _check(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> Verdict:
+    if event.agent_id:
+        from .subagent_work import note_changes
+
+        note_changes(event, ledger.checkout, changed)
+    return combine([_unannounced(ledger, changed), *_run_checks(event, ledger, changed, deadline)])
 
 
 def _unannounced(ledger: Ledger, changed: list[str]) -> Verdict:

@@ -18,6 +18,7 @@ from ..support.masking import excerpt, listing, mask
 from ..support.paths import join, real
 from ..worktree.ledger import Ledger, ledgers_of
 from ..worktree.snapshot import Snapshot
+from . import keeping
 
 _MOST_CHARACTERS = 8000  # hosts cut context at about 10,000
 
@@ -33,13 +34,14 @@ def handle(event: Event) -> Verdict:
     except (FactError, OSError) as error:
         now = Snapshot("", {}, 0)
         warnings.append(f"Changes are not checked, because {excerpt(describe(error), 400)}.")
+    kept = Verdict() if _is_mid_turn(event) else keeping.at_start(event, [ledger])
     if now.shortfall:
         warnings.append(f"agent-hooks: {excerpt(now.shortfall, 400)}.")
     notes = [text for branch, text in config.branch_notes.items() if wildcard(branch, now.branch)] + config.notes
     text = mask("\n".join([*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes), *warnings]))
     room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
     files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
-    notice = "" if event.name == "SubagentStart" else "\n".join(warnings)
+    notice = "" if event.name == "SubagentStart" else "\n".join(filter(None, [*warnings, kept.notice]))
     return Verdict(context="\n\n".join([text, *files])[:_MOST_CHARACTERS], notice=notice)
 
 
@@ -49,9 +51,12 @@ def _look(event: Event, ledger: Ledger) -> Snapshot:
         event.project.state.prune(running=event.session)
         scratch.remove_abandoned()
     ledger.load()
-    # In the middle of a turn, what has changed may be the agent's own work.
-    is_mid_turn = event.name == "SubagentStart" or event.source == "compact"
-    return ledger.look() if is_mid_turn and ledger.entries.seen else ledger.catch_up()
+    return ledger.look() if _is_mid_turn(event) and ledger.entries.seen else ledger.catch_up()
+
+
+def _is_mid_turn(event: Event) -> bool:
+    """Then what has changed may be the agent's own work."""
+    return event.name == "SubagentStart" or event.source == "compact"
 
 
 def _state_warning(event: Event) -> list[str]:

@@ -10,6 +10,7 @@ from ..project.state.turn import NO_PROMPT, OPEN_ENDED_CALL
 from ..support.errors import FactError
 from ..support.limits import STOP_CHECKS_SECONDS
 from ..worktree.ledger import ledgers_of
+from . import keeping
 from .gates import evidence, failing_checks
 from .gates.stop import Holds, Stop
 
@@ -23,26 +24,30 @@ GATES = (failing_checks.judge, evidence.judge)  # the first that answers decides
 
 
 def handle(event: Event) -> Verdict:
+    deadline, kept = time.monotonic() + STOP_CHECKS_SECONDS, Verdict()
     try:
         if not event.session.is_known:
             if os.path.isdir(event.project.root):
                 event.project.state.require_writable()  # else that is why there is no record
             return Verdict()
-        verdict = Verdict() if event.aborted else _judge(event)
+        verdict = Verdict()
+        if not event.aborted:
+            ledgers = _claim_last_changes(event)
+            kept = keeping.at_stop(event, ledgers)
+            judge = _judge_subagent if event.name == "SubagentStop" else _judge
+            verdict = judge(event, ledgers, deadline)
+            kept = combine([kept, keeping.after_checks(event, ledgers)])
         if verdict.decision == "pass":
             _let_go(event)
     except (FactError, OSError) as error:
         from .not_checked import not_checked
 
-        return not_checked(event, error)
-    return verdict
+        verdict = not_checked(event, error)
+    return combine([verdict, kept])
 
 
-def _judge(event: Event) -> Verdict:
-    deadline = time.monotonic() + STOP_CHECKS_SECONDS
-    if event.name == "SubagentStop":
-        return _judge_subagent(event, deadline)
-    ledgers, reviews = _claim_last_changes(event), []
+def _judge(event: Event, ledgers: list[Ledger], deadline: float) -> Verdict:
+    reviews = []
     for ledger in ledgers:
         if ledger.changed_this_turn:
             reviews += _reviews(event, ledger, list(ledger.entries.own), deadline)
@@ -53,14 +58,14 @@ def _judge(event: Event) -> Verdict:
     return combine([verdict, *_remarks_on_checks(stop), *(_remarks_on_files(ledger) for ledger in ledgers)])
 
 
-def _judge_subagent(event: Event, deadline: float) -> Verdict:
+def _judge_subagent(event: Event, ledgers: list[Ledger], deadline: float) -> Verdict:
     """It answers for its own changes, even after the turn in which it made them. The rest is for its parent."""
     from .subagent_work import work_of
 
     work = work_of(event)
     if work is None:
         return Verdict()
-    ledgers, reviews = _claim_last_changes(event), []
+    reviews = []
     for ledger in ledgers:
         still_changed = [path for path in work.paths if path in ledger.entries.own]
         reviews += [work.own_part(review) for review in _reviews(event, ledger, still_changed, deadline)]

@@ -24,6 +24,8 @@ _NAMES = {
     "list": "glob list ls list_directory",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_WRITE_WHOLE_FILES = ("write", "create", "write_file")
+_BACKGROUND_KEYS = ("run_in_background", "is_background", "detach")
 _PATH_KEYS = ("file_path", "path", "paths", "notebook_path", "absolute_path", "target_file", "dir_path")
 _PICK_KEYS = ("glob", "glob_pattern", "include", "include_pattern")
 _COMMAND_KEYS = ("command", "cmd", "text_input", "bytes_input", "input")
@@ -54,6 +56,18 @@ class Tool:
     @property
     def runs_bash(self) -> bool:
         return self.kind == "shell" and "powershell" not in self.name.lower()
+
+    @property
+    def replaces(self) -> bool:
+        """Whether it writes whole files, rather than editing them."""
+        return self.kind == "write" and self.name.lower() in _WRITE_WHOLE_FILES
+
+    @property
+    def outlives_call(self) -> bool:
+        """Whether it leaves something running."""
+        is_asked_for = isinstance(self.input, dict) and any(map(self.input.get, _BACKGROUND_KEYS))
+        is_detached = any(word.endswith("&") and word != "&&" for word in self.command.split())
+        return self.kind == "shell" and (is_asked_for or is_detached)
 
     def _read(self, arguments: Json) -> None:
         if not self.name:  # typed by hand: the fields tell the rest

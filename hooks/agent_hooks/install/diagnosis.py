@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..history import coverage
+from ..history.bounds import EXCLUDED, IN_WORDS
+from ..history.store import Timeline, why_never_kept
 from ..hosts.setup import SETUPS, Setup
 from ..policy.rules import RULES
 from ..project.config import FILE_NAME
@@ -18,8 +21,11 @@ from ..project.project import Project
 from ..project.state import STATE_FOLDER
 from ..project.state.location import user_folder
 from ..support import git, git_files
-from ..support.errors import FactError, HookError
+from ..support.errors import FactError, HookError, describe
 from ..support.globs import wildcard
+from ..support.masking import listing
+from ..support.sizes import in_units
+from ..worktree.checkout import Checkout
 from .copies import InstalledCopy, fingerprint, release_files
 from .installer import is_in_use
 from .probes import HookProbe
@@ -40,6 +46,8 @@ def diagnose(root: Path) -> dict[str, list[Diagnosis]]:
     """The findings under each subject."""
     project, installed = Project(root), setups_with_our_entries(root)
     sections = {"config": list(_config(project)), "project": list(_project(project))}
+    if all(found.level != ERROR for found in sections["config"]):
+        sections["history"] = list(_history(project))
     folders: list[str] = []
     for setup in installed:
         try:
@@ -95,6 +103,31 @@ def _project(project: Project) -> Iterator[Diagnosis]:
         yield Diagnosis(
             WARNING, f"{error}, so the guards ask before any delete or discard", "Get `git status` to work."
         )
+
+
+def _history(project: Project) -> Iterator[Diagnosis]:
+    bounds = project.config.history
+    if not bounds.is_on:
+        yield Diagnosis(OK, "off, so nothing can be undone")
+        return
+    if why := why_never_kept(project.root):
+        yield Diagnosis(WARNING, f"nothing is kept here: {why}", "Run the agent in a project's own folder.")
+        return
+    try:
+        timeline = Timeline.find(project, project.root)
+        reasons = coverage.not_kept(Checkout(project, project.root), timeline)
+        if timeline is None:
+            yield Diagnosis(OK, "nothing is kept yet; the first session starts it")
+        else:
+            size = f"{in_units(timeline.store.bytes())} of {in_units(bounds.total_bytes)}"
+            yield Diagnosis(OK, f"{len(timeline.points()):,} points, {size}, in {timeline.store.folder}")
+    except (FactError, OSError) as error:
+        yield Diagnosis(WARNING, f"it is not known what is kept: {describe(error)}", "Mend that, and run this again.")
+        return
+    for why, paths in reasons.items():
+        level = OK if why in (coverage.REMADE, IN_WORDS[EXCLUDED]) else WARNING
+        fix = "" if level == OK else f'Back it up another way, or see "history" in {FILE_NAME}.'
+        yield Diagnosis(level, f"not kept: {listing(paths, 8)} ({why})", fix)
 
 
 def _settings(settings: Settings) -> Iterator[Diagnosis]:

@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..history.store import TRIAL_SESSION
 from ..hosts import HOSTS, Host
 from ..hosts.setup.samples import sample_payload
 from ..hosts.tools import Tool, file_tool, shell_tool
@@ -68,7 +69,7 @@ class HookProbe:
         return min(own) if min(own) > _SLOW_FLOORS * min(floor) else 0
 
     def _try(self, tool: Tool | None) -> _Answer:
-        payload = json.dumps(sample_payload(str(self.root), "doctor", tool)).encode()
+        payload = json.dumps(sample_payload(str(self.root), TRIAL_SESSION, tool)).encode()
         with tempfile.TemporaryDirectory() as state:
             started = time.perf_counter()
             try:

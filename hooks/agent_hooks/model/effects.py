@@ -107,11 +107,21 @@ class Probe(PathEffect):
 
 
 class Change(PathEffect):
-    """Any of the four below."""
+    """Any of those below."""
 
 
 class Write(Change):
     kind = "write"
+
+
+class Overwrite(Write):
+    """Nothing of what it held stays, unlike with an edit or an append."""
+
+
+class Restore(Write):
+    """`agent-hooks undo` brings it back."""
+
+    follows_link = False
 
 
 class Delete(Change):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..events.event import Event
+    from ..history.named_files import NamedFiles, NotKept
     from ..model.effects import Effect, PathEffect
     from ..project.places import Places
     from .repo_facts import RepoFacts
@@ -52,6 +53,19 @@ class Facts:
 
             self._repo = RepoFacts(self.places, self._event.session, self._deadline)
         return self._repo
+
+    def keep(self, paths: list[str]) -> list[NotKept]:
+        """The work at these paths that history lacks. Only trying tells what fits in the time, so this keeps it."""
+        return self._named_files().keep(paths) if paths else []
+
+    def undo_line(self, paths: list[str]) -> str:
+        """The command that would bring them all back; empty if none would."""
+        return self._named_files().undo_line(paths, real(self._event.cwd))
+
+    def _named_files(self) -> NamedFiles:
+        from ..history.named_files import NamedFiles
+
+        return NamedFiles(self._event.project, self._event.session_id)
 
     def display(self, path: str) -> str:
         return self._event.project.display(path)

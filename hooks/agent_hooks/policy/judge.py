@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Change, Delete, HttpRequest, McpCall, Read, Risk, Run, Send
+from ..model.effects import Change, Delete, HttpRequest, McpCall, Overwrite, Read, Risk, Run, Send
 from ..model.verdict import STRENGTH
 from ..support.globs import best_match
 from .facts import Facts
@@ -19,6 +19,8 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     facts = Facts(event)
     found = [finding for effect in event.effects if (finding := _judge(effect, facts))]
+    if all(finding.decision != "deny" for finding in found):
+        found += _judge_recovery(found, facts)
     return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))
 
 
@@ -28,8 +30,24 @@ def _judge(effect: Effect, facts: Facts) -> Finding | None:
         why = entry.reason or f"the project has a rule for `{entry.match}`"
         return Finding("commands.match", effect, why, subject=entry.match, decision=entry.decision)
     finding = _built_in_rule(effect, facts)
-    if finding is None:
-        return None
+    return _decided(finding, facts) if finding else None
+
+
+def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
+    may_destroy = any(isinstance(effect, (Delete, Overwrite)) or effect.kind == "discard" for effect in facts.effects)
+    if not (may_destroy and facts.config.history.is_on):
+        return []
+    from .recovery_rules import advise_undo, judge_recovery
+
+    finding = judge_recovery(found, facts)
+    for other in found:
+        if other.at_stake and other.decision == "ask":
+            advise_undo(other, facts)
+    return [_decided(finding, facts)] if finding else []
+
+
+def _decided(finding: Finding, facts: Facts) -> Finding:
+    entry = _command_rule(finding.effect, facts.config)
     if entry and entry.decision == "pass" and finding.rule != "paths.hooks":
         finding.decision = "pass"
     elif not finding.decision:

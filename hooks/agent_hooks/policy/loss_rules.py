@@ -41,7 +41,9 @@ def _losing(effect: Effect, paths: list[str], facts: Facts) -> Finding | None:
     from ..support.masking import listing
 
     why = f"it would lose uncommitted work in {listing([facts.display(path) for path in paths])}"
-    return Finding(_rule_for(effect), effect, why)
+    finding = Finding(_rule_for(effect), effect, why)
+    finding.at_stake = paths
+    return finding
 
 
 def _judge_delete(effect: Delete, facts: Facts) -> Finding | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import UNKNOWN, Chmod, Delete, Probe, Read, Write
+from ..model.effects import UNKNOWN, Chmod, Delete, Probe, Read, Restore, Write
 from ..project.secrets import is_example
 from .rules import Finding
 
@@ -19,6 +19,10 @@ _LITTER = ("/__pycache__", ".pyc", "/.DS_Store")
 def judge_read(effect: Read, facts: Facts) -> Finding | None:
     forms = facts.forms(effect)
     reached = forms[-1]
+    if facts.places.is_history(forms):
+        return _finding(
+            "paths.hooks", effect, reached, facts, "holds the history, which only `agent-hooks history` shows"
+        )
     if not facts.places.is_secret(forms) or facts.places.is_allowed(forms):
         return None
     if _is_test_fixture(reached, facts) and facts.call_also(Write, reached):
@@ -31,6 +35,10 @@ def judge_change(effect: Change, facts: Facts) -> Finding | None:
         return None
     forms = facts.forms(effect)
     reached = forms[-1]
+    if isinstance(effect, Restore) and not facts.places.tree_of(reached):
+        return _finding("paths.hooks", effect, reached, facts, "is in another project, where only the user runs undo")
+    if isinstance(effect, Restore) and not facts.exists(reached):
+        return None
     if isinstance(effect, Write) and reached.startswith(_DISKS):
         return Finding("delete.disk", effect, f"it overwrites the disk {reached}")
     parent = reached.rpartition("/")[0] or "/"
@@ -51,7 +59,8 @@ def _guarded(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
     places, reached = facts.places, forms[-1]
     if isinstance(effect, Delete) and reached.endswith(_LITTER):
         return None
-    if places.is_hook_file(forms) or (_takes_folder(effect) and places.is_settings_folder(forms)):
+    holds_hook_files = _takes_folder(effect) and (places.is_settings_folder(forms) or places.is_above_history(reached))
+    if places.is_hook_file(forms) or holds_hook_files:
         return _finding("paths.hooks", effect, reached, facts, "is part of the hooks, their settings or their records")
     why = _why_protected(effect, forms, facts)
     if not why or places.is_allowed(forms):

@@ -44,6 +44,8 @@ class RepoFacts:
         self._statuses: dict[tuple[str, ...], list[git.StatusEntry] | git.GitError] = {}
         self._unwatched: dict[str, list[git.StatusEntry]] = {}
         self._by_place: dict[tuple[object, ...], dict[str, list[git.StatusEntry]]] = {}
+        self._tracked: dict[str, set[str]] = {}
+        self._cleaned: dict[Clean, list[str]] = {}
         self._untracked_at_start: dict[str, set[str] | None] = {}
 
     def _seconds(self) -> float:
@@ -79,6 +81,18 @@ class RepoFacts:
         saved = self._saved(self.top_of(folder) or folder, saves)
         return [change for change in changes if change.path not in saved.committed and change.path not in saved.stashed]
 
+    def is_only_on_disk(self, path: str, saves: Sequence[Save]) -> bool:
+        """Whether git lacks what the file holds: it is changed, untracked or ignored."""
+        top = self.top_of(os.path.dirname(path))
+        if top is None:
+            return True
+        name = relative_to(path, top)
+        if name in self._changes_by_place(top, ()):
+            return name in self._changes_by_place(top, saves)
+        if top not in self._tracked:
+            self._tracked[top] = set(git.entries(top, "ls-files", seconds=self._seconds()))
+        return name not in self._tracked[top]
+
     def edited_unwatched(self, top: str) -> list[git.StatusEntry]:
         """Edits that `git status` does not show, and that no stash or commit takes."""
         if top not in self._unwatched:
@@ -107,6 +121,11 @@ class RepoFacts:
 
     def cleaned(self, clean: Clean, folder: str) -> list[str]:
         """The files and folders that it would remove."""
+        if clean not in self._cleaned:
+            self._cleaned[clean] = self._ask_what_is_cleaned(clean, folder)
+        return self._cleaned[clean]
+
+    def _ask_what_is_cleaned(self, clean: Clean, folder: str) -> list[str]:
         pathspecs = [pathspec for pathspec in clean.pathspecs if UNKNOWN not in pathspec]
         if self._is_refused(folder, pathspecs):
             return []

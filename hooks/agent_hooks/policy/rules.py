@@ -24,6 +24,7 @@ class Finding:
         self.subject = subject  # the path, host, tool or phrase that the config can name
         self.decision = decision  # given where the config speaks of this very subject; else the judge sets it
         self.advice = advice or RULES[rule].advice
+        self.at_stake: list[str] = []  # the files whose uncommitted work it would lose
 
 
 _TELL_USER = "If it is really needed, ask the user to run it."
@@ -37,6 +38,7 @@ _RULES = (
     Rule("delete.permissions", "deny", "Name the exact files that you mean to change."),
     Rule("delete.disk", "deny", _TELL_USER),
     Rule("delete.uncommitted", "ask", "Save the work first with `git stash -u`, or delete only what you made."),
+    Rule("delete.unrecoverable", "ask", "Move it aside instead, or go on only if the user wants it gone for good."),
     Rule("delete.unresolved", "ask", "Write the path out, so that it can be checked."),
     Rule("git.discard", "ask", "Uncommitted work can be saved first with `git stash -u`."),
     Rule("git.force-push", "ask", "Use `git push --force-with-lease`."),

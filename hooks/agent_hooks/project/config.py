@@ -54,6 +54,7 @@ class Config:
         self.checks = [Check(entry) for entry in values["checks"]] if "checks" in values else None  # None: detect them
         self.max_blocks: int = values.get("stop", {}).get("max_blocks", 3)
         self.evidence = Evidence(values.get("evidence", True))
+        self.history = HistoryBounds(values.get("history", True))
         self.audit_folder: str = values.get("audit", {}).get("dir", ".hook-state")
         self.plugins: list[str] = values.get("plugins", [])
         self.on_error: dict[str, str] = values.get("on_error", {})
@@ -97,6 +98,16 @@ class Evidence:
         self.claim_words: list[str] = values.get("claim_words", _CLAIM_WORDS.split(", "))
         self.topic_words: list[str] = values.get("topic_words", _TOPIC_WORDS.split(", "))
         self.ignore_words: list[str] = values.get("ignore_words", _IGNORE_WORDS.split(", "))
+
+
+class HistoryBounds:
+    def __init__(self, setting: Record | bool) -> None:
+        values = setting if isinstance(setting, dict) else {}
+        self.is_on = setting is not False
+        self.file_bytes = int(values.get("max_file_mb", 100) * 1e6)
+        self.total_bytes = int(values.get("max_total_mb", 2000) * 1e6)
+        self.days: float = values.get("days", 14)
+        self.excluded = Patterns(values.get("exclude", []))
 
 
 class Check:

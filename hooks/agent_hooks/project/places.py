@@ -15,7 +15,7 @@ from ..support.paths import real, relative_to, within
 from . import secrets
 from .config import FILE_NAME
 from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST
-from .state.location import STATE_FOLDER, user_folder
+from .state.location import STATE_FOLDER, history_folder, user_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,10 +99,23 @@ class Places:
         project = self.project
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
         files += [real(paths.join(project.root, plugin)) for plugin in project.config.plugins]
-        files += [user_folder(), *log_paths(project)]
+        files += [user_folder(), real(user_folder()), *log_paths(project)]
         in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in files]
         rotated_logs = [f"{pattern}.[0-9]" for pattern in in_any_checkout if pattern.endswith(".log")]
         return [f"/{FILE_NAME}", STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
+
+    def is_history(self, forms: list[str]) -> bool:
+        """Whether reading it would show what is kept for undo, secret files included."""
+        suspects = [path for path in forms if "agent-hooks" in path or "/history" in path]
+        stores = (
+            [history_folder(), real(history_folder()), f"{self.project.root}/{STATE_FOLDER}/history"]
+            if suspects
+            else []
+        )
+        return any(within(path, store) or path == os.path.dirname(stores[1]) for path in suspects for store in stores)
+
+    def is_above_history(self, path: str) -> bool:
+        return within(real(history_folder()), path)
 
     def is_settings_folder(self, forms: list[str]) -> bool:
         """Whether a host keeps its hook settings right in it."""

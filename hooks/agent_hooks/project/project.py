@@ -37,10 +37,12 @@ def _installed_in() -> str:
 
 
 class Project:
-    def __init__(self, root: str | os.PathLike[str], other_roots: Sequence[str] = ()) -> None:
+    def __init__(
+        self, root: str | os.PathLike[str], other_roots: Sequence[str] = (), config: Config | None = None
+    ) -> None:
         self.root = real(os.fspath(root))
         self.other_roots = [real(folder) for folder in other_roots]
-        self._config: Config | None = None
+        self._config = config
         self._state: State | None = None
         self._checkouts: list[str] = []
 

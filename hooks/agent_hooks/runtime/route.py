@@ -5,7 +5,7 @@ A hook process and the library take both steps. `explain` takes only the first, 
 
 from __future__ import annotations
 
-from ..events import journal
+from ..events import journal, running_calls
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 
@@ -69,5 +69,6 @@ def _record(event: Event, verdict: Verdict) -> Verdict:
 def _record_call(event: Event) -> None:
     try:
         journal.record_call(event)
+        running_calls.note_begun(event)
     except StateError:
         pass  # the quality gate records it again, and names the failure

@@ -38,6 +38,11 @@ def index_signature(top: str) -> str:
     return f"{info.st_ino}:{info.st_size}:{info.st_ctime_ns}"
 
 
+def index_bytes(top: str) -> int:
+    signature = index_signature(top)
+    return int(signature.split(":")[1]) if signature else 0
+
+
 def _git_folder(top: str) -> str:
     return _pointer(f"{top}/.git") or f"{top}/.git"
 

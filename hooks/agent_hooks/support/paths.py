@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
 
 def slashed(path: str) -> str:
     return path.replace(os.sep, "/")
@@ -43,6 +47,13 @@ def full_path(text: str, folder: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def is_under(relative: str, places: Collection[str]) -> bool:
+    """Whether it is one of the relative paths, or lies in one."""
+    while relative and relative not in places:
+        relative = relative.rpartition("/")[0]
+    return bool(relative)
 
 
 def relative_to(path: str, folder: str) -> str:

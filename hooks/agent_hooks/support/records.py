@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Record = dict[str, "Any"]
+_LARGE_PRIME = 0x9E3779B97F4A7C55
 
 
 def as_text(value: object) -> str:
@@ -39,6 +40,11 @@ def as_texts(value: object) -> list[str]:
 
 def as_text_table(value: object) -> dict[str, str]:
     return {key: as_text(item) for key, item in as_record(value).items()}
+
+
+def quick_digest(text: str) -> str:
+    """As `digest`, for a guard, which cannot spare the time to import `hashlib`."""
+    return f"{int.from_bytes(text.encode('utf-8', 'backslashreplace'), 'big') % _LARGE_PRIME:016x}"
 
 
 def digest(text: str) -> str:

@@ -41,6 +41,8 @@ class Checkout:
         self.records = project.state.checkout(root)
         self.key = self.records.key
         self.places = Places(project)
+        self.latest_look: Snapshot | None = None  # by this process
+        self.has_run_checks = False  # likewise
         self._logs = tuple(audit.log_paths(project))
 
     def is_guarded(self, path: str) -> bool:
@@ -51,6 +53,10 @@ class Checkout:
 
     def look(self, earlier: Snapshot | None) -> Snapshot:
         """`earlier` spares reading unchanged files. If it had a commit, nothing but git can be compared with it."""
+        self.latest_look = self._scan(earlier)
+        return self.latest_look
+
+    def _scan(self, earlier: Snapshot | None) -> Snapshot:
         top = git_files.top_level(self.root)
         if top is None:
             if earlier and earlier.head:
@@ -65,9 +71,13 @@ class Checkout:
             now.shortfall = now.shortfall or f"{error}, so the files are watched without git"
             return now
 
+    def is_foreign(self, path: str) -> bool:
+        """Our logs and another worktree may lie in the checkout, and are no part of it."""
+        full = f"{self.root}/{path}"
+        return full.startswith(self._logs) or full in self.project.checkouts
+
     def _counts(self, change: git.StatusEntry) -> bool:
-        full = f"{self.root}/{change.path}"
-        if full.startswith(self._logs) or full in self.project.checkouts:
+        if self.is_foreign(change.path):
             return False
         return not change.is_ignored or self.is_guarded(change.path)  # as .env is
 

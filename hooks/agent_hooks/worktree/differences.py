@@ -16,7 +16,7 @@ class Difference:
 
 def differences(root: str, old: Snapshot, new: Snapshot) -> dict[str, Difference] | None:
     """None when the old commit is gone."""
-    committed = _between_commits(root, old.head, new.head)
+    committed = between_commits(root, old.head, new.head)
     if committed is None:
         return None
     changed = {}
@@ -40,13 +40,14 @@ def arrived_with_commits(root: str, old: Snapshot, new: Snapshot) -> set[str]:
     arrived: set[str] = set()
     for (after, _, action), before in zip(moves, starting_points):
         if not action.startswith(_OWN_MOVES):
-            arrived.update(_between_commits(root, before, after) or ())
+            arrived.update(between_commits(root, before, after) or ())
         if before == old.head:
             break
     return arrived - old.files.keys() - new.files.keys()
 
 
-def _between_commits(root: str, old: str, new: str) -> dict[str, Difference] | None:
+def between_commits(root: str, old: str, new: str) -> dict[str, Difference] | None:
+    """None when the old commit is gone."""
     if old == new:
         return {}
     empty_tree = object_id(b"", algorithm_of(old or new), b"tree")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..hosts import HOSTS
-from ..support.paths import real
+from ..support.paths import is_under, real
 from ..support.records import as_number, as_text, as_text_table, as_texts
 from .checkout import Checkout
 from .differences import Difference, arrived_with_commits
@@ -61,13 +61,17 @@ def stored_entries(session: Session) -> list[LedgerState]:
     return [entries for slot in session.ledgers() if (entries := slot.load(LedgerState.from_record))]
 
 
+def has_hidden_parent(event: Event) -> bool:
+    """Whether it comes from a subagent whose host does not say whom it works for."""
+    return event.host in HOSTS and HOSTS[event.host].hides_parents and not event.session.was_opened
+
+
 def ledgers_of(event: Event, paths: Iterable[str] = (), with_earlier: bool = False) -> list[Ledger]:
     """For the checkout that the call runs in, those that hold the paths, and perhaps those it has worked in before."""
     project, session = event.project, event.session
     earlier = [entries.root for entries in stored_entries(session)] if with_earlier else []
     roots = [project.checkout_of(real(event.cwd)) or project.root, *map(project.checkout_of, [*paths, *earlier])]
-    has_hidden_parent = event.host in HOSTS and HOSTS[event.host].hides_parents and not session.was_opened
-    claimant = _ANY_PARENT if has_hidden_parent else session.id
+    claimant = _ANY_PARENT if has_hidden_parent(event) else session.id
     existing = [root for root in dict.fromkeys(roots) if root and os.path.isdir(root)]
     return [Ledger(session, Checkout(project, root), claimant) for root in existing]
 
@@ -79,6 +83,7 @@ class Ledger:
         self.session = session
         self.checkout = checkout
         self.entries = LedgerState(checkout.root)
+        self.disowned: set[str] = set()  # what this process has found to be somebody else's
         self._claimant = claimant
         self._slot = session.ledger(checkout.key)
 
@@ -134,7 +139,7 @@ class Ledger:
             if changed is None:
                 changed = self._start_late(now, names)
             by_subagents, foreign = self._made_by_others(now, changed)
-            named = {path for path in changed if _is_under(path, names)}
+            named = {path for path in changed if is_under(path, names)}
             explained = set(changed) if anything else changed.keys() & by_subagents
             unnamed = explained - named - foreign
             mine = named | unnamed
@@ -189,12 +194,10 @@ class Ledger:
         return self.session.turn.began_at() or self.session.first_seen_at()
 
     def _disown(self, now: Snapshot, paths: Collection[str]) -> None:
-        from . import originals
-
         for path in paths:
             self.entries.own.pop(path, None)
         self.entries.epoch = now.taken
-        originals.keep(self.checkout, now, paths)
+        self.disowned.update(paths)
 
     def _save(self, now: Snapshot) -> None:
         entries = self.entries
@@ -202,12 +205,6 @@ class Ledger:
         if entries.epoch == now.taken and not entries.own:
             self.session.origin(self.checkout.key).save({"epoch": entries.epoch, **now.record()})
         self._slot.save(entries.record(now))
-
-
-def _is_under(path: str, names: set[str]) -> bool:
-    while path and path not in names:
-        path = path.rpartition("/")[0]
-    return bool(path)
 
 
 def _changed_since(path: str, moment: float) -> bool:

@@ -31,8 +31,9 @@ def by_git(root: str, earlier: Snapshot | None, counts: Counts, unwatched: Seque
     if not all(change.path for change in status.changes):  # a repo above ignores the whole project
         return by_walking(root, earlier, counts)
     now.head, now.branch = status.head, status.branch
-    algorithm = algorithm_of(now.head) if now.head else git.ask(root, "rev-parse", "--show-object-format").strip()
-    _fill(now, _Reader(root, earlier, algorithm), [*status.changes, *unwatched], counts)
+    now.algorithm = algorithm_of(now.head) if now.head else git.ask(root, "rev-parse", "--show-object-format").strip()
+    now.all_ignored = [change.path for change in status.changes if change.is_ignored]
+    _fill(now, _Reader(root, earlier, now.algorithm), [*status.changes, *unwatched], counts)
     return now
 
 
@@ -41,7 +42,7 @@ def by_walking(root: str, earlier: Snapshot | None, counts: Counts) -> Snapshot:
     paths = list(files_under(root, root))
     if len(paths) > limits.FILES_WITHOUT_GIT:
         now.shortfall = f"without git, only the first {limits.FILES_WITHOUT_GIT:,} files are watched"
-    _fill(now, _Reader(root, earlier, "sha1"), [git.StatusEntry(path, git.UNTRACKED) for path in paths], counts)
+    _fill(now, _Reader(root, earlier, now.algorithm), [git.StatusEntry(path, git.UNTRACKED) for path in paths], counts)
     return now
 
 
@@ -49,6 +50,7 @@ def files_under(folder: str, root: str) -> Iterator[str]:
     count = 0
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = sorted(set(subfolders) - REGENERABLE - BUILD_OUTPUT - {STATE_FOLDER, ".git"})
+        names += [name for name in subfolders if os.path.islink(f"{parent}/{name}")]
         yield from (relative_to(f"{slashed(parent)}/{name}", root) for name in sorted(names))
         count += len(names)
         if count > limits.FILES_WITHOUT_GIT:
@@ -86,7 +88,7 @@ class _Reader:
         try:
             info = os.lstat(full)
             if stat.S_ISDIR(info.st_mode):
-                return FileState(_nested_repo(full), committed)
+                return _folder(full, committed)
             if stat.S_ISLNK(info.st_mode):
                 target = os.fsencode(os.readlink(full))
                 return FileState(Version(object_id(target, self._algorithm), SYMLINK), committed)
@@ -117,14 +119,19 @@ class _Reader:
             return None
 
 
-def _nested_repo(folder: str) -> Version:
+def _folder(folder: str, committed: Version) -> FileState:
+    nested = of_nested_repo(folder) if os.path.exists(f"{folder}/.git") else None
+    state = FileState(Version(nested.id) if nested else ABSENT, committed)
+    state.nested = nested
+    return state
+
+
+def of_nested_repo(folder: str) -> Snapshot:
     """A submodule, or a repo that lies untracked in this one."""
-    if not os.path.exists(f"{folder}/.git"):
-        return ABSENT
     try:
-        return Version(by_git(folder, None, _unless_ignored).id)
+        return by_git(folder, None, _unless_ignored)
     except git.GitError:  # its files can still be watched
-        return Version(by_walking(folder, None, _unless_ignored).id)
+        return by_walking(folder, None, _unless_ignored)
 
 
 def _unless_ignored(change: git.StatusEntry) -> bool:

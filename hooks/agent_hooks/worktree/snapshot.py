@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
-
 from ..support import jsonio
 from ..support.records import as_number, as_record, as_text, as_texts, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ..support.records import Record
 
 REGULAR, EXECUTABLE, SYMLINK = "100644", "100755", "120000"  # as git writes them
@@ -16,7 +16,15 @@ REGULAR, EXECUTABLE, SYMLINK = "100644", "100755", "120000"  # as git writes the
 
 def object_id(content: bytes, algorithm: str, kind: bytes = b"blob") -> str:
     """The id that git would give it, so that committing a file does not change its id."""
-    return hashlib.new(algorithm, b"%b %d\0%b" % (kind, len(content), content), usedforsecurity=False).hexdigest()
+    hasher = object_hasher(len(content), algorithm, kind)
+    hasher.update(content)
+    return str(hasher.hexdigest())
+
+
+def object_hasher(size: int, algorithm: str, kind: bytes = b"blob") -> Any:
+    import hashlib
+
+    return hashlib.new(algorithm, b"%b %d\0" % (kind, size), usedforsecurity=False)
 
 
 def is_object_id(text: str) -> bool:
@@ -46,6 +54,7 @@ class FileState:
         self.present = present
         self.committed = committed
         self.signature = signature  # its size and times, by which an unchanged file is not read again
+        self.nested: Snapshot | None = None  # of a repo that lies here, in a snapshot that has just been taken
 
     @classmethod
     def from_record(cls, saved: object) -> FileState:
@@ -66,7 +75,9 @@ class Snapshot:
         self.branch = ""
         self.uncommitted: list[str] = []
         self.untracked: list[str] = []
-        self.ignored: list[str] = []
+        self.ignored: list[str] = []  # those among its files
+        self.all_ignored: list[str] = []  # as git lists them: a folder stands for all in it
+        self.algorithm = "sha1"
         self.shortfall = ""  # why it was taken without git, or does not hold every file
 
     @classmethod

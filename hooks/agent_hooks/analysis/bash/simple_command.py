@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.effects import UNKNOWN, Read, Write
+from ...model.effects import UNKNOWN, Overwrite, Read, Write
 from .. import traces
 from . import syntax
 from .builtins import DECLARATIONS
@@ -103,7 +103,7 @@ class Redirection:
         if operator == "<>" or (">" in operator and redirect.descriptor not in ("", "1")):
             shell.write(target, append=operator != ">")
         elif ">" in operator:
-            shell.affect(Write, [target])
+            shell.affect(Write if ">>" in operator else Overwrite, [target])
             self._output_files[call.path(target)] = ">>" in operator
 
     def _heredoc(self, redirect: syntax.Redirect) -> str:

@@ -20,7 +20,8 @@ _AS_COMMANDS = {
     **dict.fromkeys(
         ["readFile", "createReadStream", "readTextFile", "readfile", "file_get_contents", "File.read"], "cat"
     ),
-    **dict.fromkeys(["writeFile", "appendFile", "createWriteStream", "writeTextFile", "truncate"], "truncate"),
+    **dict.fromkeys(["writeFile", "createWriteStream", "writeTextFile", "truncate"], "truncate"),
+    "appendFile": "tee -a",
     **dict.fromkeys(["file_put_contents", "File.write", "Bun.write"], "truncate"),
     **dict.fromkeys(["rm", "rmdir", "unlink", "File.delete"], "rm"),
     **dict.fromkeys(["rm_rf", "rm_r", "rmtree", "remove_tree", "rimraf"], "rm -r"),

@@ -74,8 +74,10 @@ def perform(call: Call, name: str, values: list[Value], keywords: dict[str, Valu
     if name in _AS_COMMANDS:
         command = _AS_COMMANDS[name].split()
         call.act_as(*command, "--", *([first, second] if command[0] in ("mv", "cp") else [first]))
-    elif name in _OPENS and set(second) & set("wax+"):
+    elif name in _OPENS and "w" in second:
         call.write(first)
+    elif name in _OPENS and set(second) & set("ax+"):
+        call.edit(first)
     elif name in _OPENS:
         call.read(first)
     elif name in _RUNS:

@@ -22,7 +22,7 @@ def tar(call: Call) -> None:
     members = [traces.join_paths(folder, member) for member in options.operands]
     if options.has("-c -r -u --create --append --update"):
         call.read(*members)
-        call.write(*options.values("-f --file"))
+        call.write(*options.values("-f --file"), append=not options.has("-c --create"))
         if options.has("--remove-files"):
             call.move(*members)
     elif options.has("-x --extract --get") and not options.has("-O --to-stdout"):
@@ -33,7 +33,7 @@ def zip_files(call: Call) -> None:
     excluding = call.args.index("-x") if "-x" in call.args and call.name == "zip" else len(call.args)
     options = call.options("-P -d -x" if call.name == "unzip" else "-P", args=call.args[:excluding])
     if call.name == "zip":
-        call.write(*options.operands[:1])
+        call.edit(*options.operands[:1])
         call.read(*options.operands[1:])
     elif not options.has("-l -p -t -v -c -Z"):
         call.write(f"{options.value('-d') or '.'}/{UNKNOWN}")
@@ -50,4 +50,4 @@ def compress(call: Call) -> None:
     if options.has("-c --stdout") or not options.operands:
         call.read(*options.operands)
     elif not options.has("-l -t --list --test"):
-        call.write(*options.operands)
+        call.edit(*options.operands)

@@ -155,7 +155,7 @@ def patch(call: Call) -> None:
         named = options.values("-o --output") or options.operands[:1]
         diff = call.content(options.value("-i --input") or "-")
         paths = named or diff_paths(diff, options.value("-p --strip") or "0")
-        call.write(*(traces.join_paths(options.value("-d --directory"), path) for path in paths))
+        call.edit(*(traces.join_paths(options.value("-d --directory"), path) for path in paths))
 
 
 def agent_patch(call: Call) -> None:

@@ -119,9 +119,9 @@ def _config(call: Call, options: Options) -> None:
     if words and words[0].lower() == "core.hookspath":
         call.risk("git.skip-hooks", "it redirects the repo's git hooks", call.scope.cwd)
     elif options.has("--global"):
-        call.write(f"{call.scope.text('HOME')}/.gitconfig")
+        call.edit(f"{call.scope.text('HOME')}/.gitconfig")
     elif options.has("--system"):
-        call.write("/etc/gitconfig")
+        call.edit("/etc/gitconfig")
 
 
 def _read_objects(call: Call, operands: list[str]) -> None:
@@ -148,7 +148,7 @@ def _apply(call: Call, options: Options) -> None:
     from .files import diff_paths
 
     if not options.has("--cached --check --stat --numstat --summary"):
-        call.write(*diff_paths("".join(map(call.content, options.operands or ["-"])), options.value("-p") or "1"))
+        call.edit(*diff_paths("".join(map(call.content, options.operands or ["-"])), options.value("-p") or "1"))
 
 
 def _clone(call: Call, options: Options) -> None:

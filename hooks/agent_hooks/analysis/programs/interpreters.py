@@ -54,7 +54,7 @@ def script(call: Call) -> None:
             return
     files = operands if inline else operands[1:]
     if line_editor and options.has("-i"):
-        call.write(*files)
+        call.edit(*files)
     elif line_editor and options.has("-n -p"):
         call.read(*files)
     if code := _code(call, inline, operands):

@@ -89,7 +89,7 @@ def read_files(call: Call) -> None:
             names = [f"{file}/{UNKNOWN}" if call.is_folder(file) else file for file in files]
             call.output = traces.concat([*names, ""], "\n")
     elif rewrites:
-        call.write(*files)
+        call.edit(*files)
     else:
         picks = [name for name in options.values(reader.names) if not name.startswith("!")]
         picked = [f"{folder}/{name}" for name in picks for folder in files or ["."]]
@@ -137,6 +137,6 @@ def _filtered_names(text: str, pattern: str, extended: bool, inverted: bool) -> 
 def _awk_program(call: Call, program: str) -> None:
     import re
 
-    call.write(*re.findall(r'\bprintf?\b[^;{}>]{0,200}>>?\s*"([^"]+)"', program))
+    call.edit(*re.findall(r'\bprintf?\b[^;{}>]{0,200}>>?\s*"([^"]+)"', program))
     for command in re.findall(r'\bsystem\("([^"]+)"\)', program):
         call.run_bash(command, stdin="")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ...model import approval_codes
-from ...model.effects import UNKNOWN
+from ...model.effects import UNKNOWN, Restore
 from ...project.config import FILE_NAME
+from ...support.paths import join, within
+from ..targets import normalised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +16,25 @@ _ONLY_THE_USER = "only the user can give an approval"
 
 
 def command_line(call: Call) -> None:
-    options = call.options("--host --dir", abbreviated=True)
+    options = call.options("--host --dir --repo --to --show", abbreviated=True)
     action, repo, *_ = [*options.operands, ".", "."]
     if action in ("init", "uninstall") and not options.dry_run:
         call.write(f"{repo}/{FILE_NAME}")
+    elif action == "history" and (options.has("--clear") or any(UNKNOWN in word for word in options.operands)):
+        call.risk("paths.hooks", "only the user can clear the history")
+    elif action == "undo" and not options.dry_run:
+        _undo(call, options.operands[1:], options.value("--repo"))
+
+
+def _undo(call: Call, paths: list[str], repo: str) -> None:
+    here, root = call.scope.cwd, normalised(call.path(repo)) if repo else call.project_root
+    start = here if within(here, root) or not repo else root
+    targets = [normalised(call.path(join(start, path))) for path in paths]
+    if not targets or any(UNKNOWN in target or target == root for target in targets):
+        call.risk("paths.hooks", "only the user can undo a whole turn; name the files to bring back")
+        return
+    for target in targets:
+        call.affect(Restore, [target], recursive=call.is_folder(target))
 
 
 def prompt_router(call: Call) -> None:

@@ -9,12 +9,13 @@ import shutil
 import time
 from dataclasses import dataclass
 
+from ...history.for_baseline import content_before_session
+from ...history.worth import is_log
 from ...support import git, git_files, limits
 from ...support.errors import FactError
 from ...support.folders import BUILD_OUTPUT
 from ...support.masking import listing
 from ...support.paths import home, real, relative_to, within
-from ...worktree import originals
 from ...worktree.checkout import Checkout
 from ...worktree.ledger import Ledger
 from ...worktree.snapshot import EXECUTABLE, SYMLINK, Version
@@ -55,7 +56,7 @@ def make_copy(ledger: Ledger, scratch: str, failed_at: float, deadline: float) -
         _add_repo(copy)
     for path, version in undone.items():  # first, since one that was not kept makes the rest pointless
         require_time(deadline)
-        if version.id:
+        if version.id and not is_log(path):  # which history does not keep
             _restore(copy, checkout, path, version)
     data = set(planned.data)
     for entry in planned.entries:
@@ -64,7 +65,7 @@ def make_copy(ledger: Ledger, scratch: str, failed_at: float, deadline: float) -
             _place(copy, entry, is_data=entry in data)
 
     began, ended = ledger.session.first_seen_at(), failed_at - _CLOCK_TICK
-    if needed := [path for path in planned.left_out if not path.endswith(".log")]:
+    if needed := [path for path in planned.left_out if not is_log(path)]:
         copy.doubt = f"a copy of the project has no room for {listing(needed, 3)}"
     elif secrets := [path for path in own if path not in undone]:
         copy.doubt = f"{listing(secrets, 3)} has changed, and what a secret file held before is never kept"
@@ -94,7 +95,7 @@ def _restore(copy: Copy, checkout: Checkout, path: str, version: Version) -> Non
     source, destination = f"{copy.root}/{path}", f"{copy.folder}/{path}"
     if not within(real(os.path.dirname(destination)), copy.folder):
         raise FactError(f"{path} leads out of the copy")
-    content = originals.fetch(checkout, path, version)
+    content = content_before_session(checkout, path, version)
     os.makedirs(os.path.dirname(destination), exist_ok=True)
     if version.mode == SYMLINK:
         target = link_in_copy(source, os.fsdecode(content), relative_to(source, copy.top), copy.relocation)

@@ -32,6 +32,9 @@ class State:
     def session(self, session_id: str) -> Session:
         return Session(self.files, session_id)
 
+    def has_sessions(self) -> bool:
+        return bool(self.files.names("sessions"))
+
     def session_above(self, agent_id: str, parent_id: str) -> str:
         """The id of the session that a subagent works for. Its parent may be a subagent too."""
         session_id = self.session(parent_id).parent.load(lambda record: as_text(record["session_id"])) or parent_id
@@ -69,22 +72,6 @@ class State:
 
     def has_quality_gate(self) -> bool:
         return self.files.has(_QUALITY_GATE_HAS_FIRED)
-
-    def original(self, content_id: str) -> bytes | None:
-        return self.files.read(f"originals/{content_id}")
-
-    def renew_original(self, content_id: str) -> bool:
-        """False if there is none to renew."""
-        kept = self.files.has(f"originals/{content_id}")
-        if kept:
-            self.files.touch(f"originals/{content_id}")
-        return kept
-
-    def save_original(self, content_id: str, content: bytes) -> None:
-        self.files.write(f"originals/{content_id}", content)
-
-    def remove_original(self, content_id: str) -> None:
-        self.files.remove(f"originals/{content_id}")
 
     def settings_backup(self, host: str) -> bytes | None:
         return self.files.read(f"backups/{host}")

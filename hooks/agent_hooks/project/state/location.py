@@ -21,6 +21,10 @@ def user_folder() -> str:
     return f"{chosen if os.path.isabs(chosen) else home() + '/.local/state'}/agent-hooks"
 
 
+def history_folder() -> str:
+    return f"{user_folder()}/history"
+
+
 def locate(root: str) -> StateFiles:
     if chosen := os.environ.get(FOLDER_VARIABLE):
         return StateFiles(chosen, root)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from ...support.limits import APPROVAL_SECONDS
-from ...support.records import as_number, as_text, as_texts, digest
+from ...support.records import as_number, as_text, as_texts, digest, quick_digest
 from .files import Slot, StateFiles
 from .turn import Turn
 
@@ -100,6 +100,15 @@ class Session:
         for slot in self._slots("check-"):
             statuses.update(slot.load(lambda record: {as_text(record["name"]): as_text(record["status"])}) or {})
         return statuses
+
+    # Calls that have begun, and not ended as far as we know.
+
+    def running_call(self, call: str) -> Slot:
+        """Two calls may share a slot, which bounds their number where no hook reports their end."""
+        return self._slot(f"running-{quick_digest(call)[-2:]}")
+
+    def running_calls(self) -> list[Slot]:
+        return self._slots("running-")
 
     # The stop gate. A subagent has a count of its own.
 

@@ -1,0 +1,105 @@
+"""The calls of a session that have begun and not ended. History tells by them whose change a change is."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.effects import Change, Delete, Overwrite, Run
+from ..support.paths import join, real
+from ..support.records import as_text, as_texts, quick_digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..project.state import Session, Slot
+    from ..support.records import Record
+    from .event import Event
+
+_MOST_PATHS = 500
+
+
+class RunningCall:
+    def __init__(self, is_open_ended: bool = True, began: float = 0) -> None:
+        self.is_open_ended = is_open_ended  # it may change files that it does not name
+        self.began = began  # by the file system's clock; 0 where that is not known
+        self.paths: list[str] = []
+        self.destroyed: list[str] = []  # those that it deletes or overwrites
+        self.words: list[str] = []  # the file names among its arguments. They may be secrets, and are never stored.
+
+
+def note_begun(event: Event) -> None:
+    if not can_change_files(event):
+        return
+    slot, call = event.session.running_call(_identity(event)), call_of(event)
+    if not slot.saved_at():
+        named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
+        slot.save({"call": _identity(event), "is_open_ended": call.is_open_ended, **named})
+
+
+def with_those_beside(event: Event) -> list[RunningCall]:
+    """The call that has just ended, and those that ran beside it."""
+    call = call_of(event)
+    if slot := _own_slot(event):
+        call.began = slot.saved_at()
+    return [call, *still_running(event.session)]
+
+
+def note_ended(event: Event) -> None:
+    if event.tool and not event.tool.outlives_call and (slot := _own_slot(event)):
+        slot.remove()
+
+
+def _own_slot(event: Event) -> Slot | None:
+    slot = event.session.running_call(_identity(event))
+    return slot if slot.load(lambda record: as_text(record["call"])) == _identity(event) else None
+
+
+def still_running(session: Session) -> list[RunningCall]:
+    return [call for slot in session.running_calls() if (call := _stored(slot))]
+
+
+def forget(event: Event) -> None:
+    """All of its session's, when a turn begins or ends."""
+    for slot in event.session.running_calls():
+        slot.remove()
+
+
+def can_change_files(event: Event) -> bool:
+    return event.tool is not None and event.tool.kind not in ("read", "search", "list")
+
+
+def _entry_and_target(path: str) -> list[str]:
+    """A link may itself be changed, or be written through."""
+    folder, name = os.path.split(path)
+    return list(dict.fromkeys([join(real(folder), name), real(path)]))
+
+
+def call_of(event: Event) -> RunningCall:
+    assert event.tool
+    call = RunningCall(is_open_ended=event.tool.kind in ("shell", "mcp", "other"))
+    try:
+        effects = event.effects
+    except Exception:  # the guard has had its say on that
+        return RunningCall()
+    for effect in effects:
+        if isinstance(effect, Change) and effect.resolved:
+            reached = _entry_and_target(effect.target)[: 2 if effect.follows_link else 1]
+            call.paths += reached
+            call.destroyed += reached if isinstance(effect, (Delete, Overwrite)) else []
+        elif isinstance(effect, Run):
+            call.words += [word.rpartition("/")[2] for word in effect.argv[1:]]
+    return call
+
+
+def _identity(event: Event) -> str:
+    assert event.tool
+    tool = event.tool
+    return quick_digest(f"{event.agent_id} {tool.name} {tool.command[:2000]} {tool.paths} {tool.patch[:2000]}")
+
+
+def _stored(slot: Slot) -> RunningCall | None:
+    def parse(record: Record) -> RunningCall:
+        call = RunningCall(bool(record["is_open_ended"]), slot.saved_at())
+        call.paths, call.destroyed = as_texts(record["paths"]), as_texts(record["destroyed"])
+        return call
+
+    return slot.load(parse)

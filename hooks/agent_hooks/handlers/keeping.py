@@ -1,0 +1,154 @@
+"""History's part in each hook: it records the look that the hook has taken, and tells of a loss."""
+
+from __future__ import annotations
+
+import os
+
+from ..events import journal, running_calls
+from ..events.running_calls import RunningCall
+from ..history import recording
+from ..history.blame import Suspect
+from ..history.history import History
+from ..history.points import CALL, CHECKS, PROMPT, START, STOP
+from ..history.store import Timeline, is_kept
+from ..model.verdict import Verdict, combine
+from ..support.errors import FactError, describe
+from ..support.paths import real
+from ..worktree.checkout import Checkout
+from ..worktree.ledger import has_hidden_parent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..events.event import Event
+    from ..worktree.ledger import Ledger
+
+    Recorder = Callable[[History], "recording.Harm | None"]
+    Ending = Callable[[Event], None]
+
+_LABEL_LENGTH = 100
+
+
+def at_start(event: Event, ledgers: list[Ledger]) -> Verdict:
+    def record(history: History) -> None:
+        from ..history.pruning import remove_abandoned
+
+        recording.record_opening(history, START, "", event.session_id)
+        remove_abandoned(spared=history.store)
+
+    return _in_each_checkout(event, ledgers, record, running_calls.forget)
+
+
+def at_prompt(event: Event, ledgers: list[Ledger]) -> Verdict:
+    def record(history: History) -> None:
+        recording.record_opening(history, PROMPT, _label(event.prompt), event.session_id)
+
+    return _in_each_checkout(event, ledgers, record, running_calls.forget)
+
+
+def after_call(event: Event, ledgers: list[Ledger]) -> Verdict:
+    assert event.tool
+    tool = event.tool
+    try:
+        calls = running_calls.with_those_beside(event)
+    except FactError:  # the gates name that failure
+        calls = [running_calls.call_of(event)]
+
+    def record(history: History) -> recording.Harm:
+        return recording.record_call(
+            history, _suspect(event, history, calls), CALL, lambda: _label(tool.command or tool.name)
+        )
+
+    return _in_each_checkout(event, ledgers, record, running_calls.note_ended)
+
+
+def after_checks(event: Event, ledgers: list[Ledger]) -> Verdict:
+    """A test that we ran can wipe a database as well as one that the agent ran."""
+
+    def record(history: History) -> recording.Harm:
+        suspect = _suspect(event, history, [RunningCall(began=history.latest.looked_at - 0.02)])
+        suspect.check_outputs = set(history.checkout.outputs())
+        return recording.record_call(history, suspect, CHECKS)
+
+    checked = [ledger for ledger in ledgers if ledger.checkout.has_run_checks]
+    return _in_each_checkout(event, checked, record) if checked else Verdict()
+
+
+def at_stop(event: Event, ledgers: list[Ledger]) -> Verdict:
+    ends_turn = event.name == "Stop" and not event.waiting
+
+    def record(history: History) -> recording.Harm:
+        # Where the quality gate is not installed, any change in the turn may be the agent's.
+        calls = (
+            running_calls.still_running(event.session) if event.project.state.has_quality_gate() else [RunningCall()]
+        )
+        return recording.record_call(history, _suspect(event, history, calls), STOP, ends_turn=ends_turn)
+
+    return _in_each_checkout(event, ledgers, record, running_calls.forget if ends_turn else None)
+
+
+def _suspect(event: Event, history: History, calls: list[RunningCall]) -> Suspect:
+    session_id, turns = event.session_id, history.latest.turns
+    if turns and has_hidden_parent(event):
+        session_id = list(turns)[-1]
+    return Suspect(session_id, history.checkout.root, calls)
+
+
+def _label(text: str) -> str:
+    from ..support.masking import excerpt
+
+    return excerpt(text, _LABEL_LENGTH)
+
+
+def _in_each_checkout(
+    event: Event, ledgers: list[Ledger], record: Recorder, afterwards: Ending | None = None
+) -> Verdict:
+    """With no ledgers, the gates have failed or the project is gone, and history goes on without them."""
+    project, verdicts, failure = event.project, [], None
+    own_root = project.checkout_of(real(event.cwd)) or project.root
+    try:
+        for checkout in [ledger.checkout for ledger in ledgers] or [Checkout(project, own_root)]:
+            if timeline := _timeline_of(event, checkout):
+                with History(checkout, timeline) as history:
+                    harm = record(history)
+                    history.save(prunes_by_age=event.name in ("SessionStart", "UserPromptSubmit"))
+                    verdicts += [_lost(event, history, harm)] if harm and harm.losses else []
+                failure = failure or history.failure
+        for ledger in ledgers:
+            if ledger.disowned and not is_kept(project, ledger.checkout.root):
+                from ..history.for_baseline import keep_without_history
+
+                keep_without_history(ledger)
+        if afterwards and not failure:  # after a failure, the next look must still know of the calls
+            afterwards(event)
+    except (FactError, OSError) as error:
+        failure = error
+    return combine([*verdicts, _not_kept(event, failure) if failure else None])
+
+
+def _timeline_of(event: Event, checkout: Checkout) -> Timeline | None:
+    if not is_kept(event.project, checkout.root, event.session_id):
+        return None
+    find = Timeline.find_or_make if os.path.isdir(checkout.root) else Timeline.find
+    return find(event.project, checkout.root)
+
+
+def _lost(event: Event, history: History, harm: recording.Harm) -> Verdict:
+    from ..history.loss_report import report
+
+    told = report(history, harm, is_run_there=real(event.cwd) == history.checkout.root == event.project.root)
+    journal.log_if_possible(event, "lost", rule="undo.lost", message=told.partition("\n")[0])
+    advice = "Unless the user asked for exactly this, bring it back. Either way, tell them."
+    return Verdict(context=f"[undo.lost] {told}\n{advice}", notice=f"[undo.lost] {told}")
+
+
+def _not_kept(event: Event, error: Exception) -> Verdict:
+    from ..support.masking import excerpt
+
+    try:
+        is_news = event.session.first_time("history has failed")
+    except FactError:
+        is_news = True
+    told = f"[undo] Changes are not kept for undo, because {excerpt(describe(error), 400)}."
+    return Verdict(notice=told if is_news else "")

@@ -1,0 +1,75 @@
+"""Whether a change that no call named is the agent's. It is if it came while one of the agent's commands ran."""
+
+from __future__ import annotations
+
+import os
+
+from ..support.paths import is_under, relative_to, within
+from .points import AGENT, NAMED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..events.running_calls import RunningCall
+    from .latest import Latest, Turn
+    from .survey import Sighting
+
+
+class Suspect:
+    """What one session's calls may have done to a checkout since the last look."""
+
+    def __init__(self, session_id: str, root: str, calls: list[RunningCall], *, were_cut_off: bool = False) -> None:
+        self.session_id = session_id
+        self._root = root
+        self._were_cut_off = were_cut_off
+        # A file tool that never reported back was refused, and the user may have made its edit by hand.
+        calls = [call for call in calls if call.is_open_ended or not were_cut_off]
+        self.named = self._inside([path for call in calls for path in call.paths])
+        self.destroyed = self._inside([path for call in calls for path in call.destroyed])
+        self._words = {word for call in calls for word in call.words}
+        self.check_outputs: set[str] | None = None  # where it is our checks that ran, and the user may edit meanwhile
+        self.since = min((call.began for call in calls if call.is_open_ended), default=None)
+
+    @property
+    def is_checks(self) -> bool:
+        return self.check_outputs is not None
+
+    def _inside(self, paths: list[str]) -> set[str]:
+        return {relative_to(path, self._root) for path in paths if within(path, self._root)}
+
+    def explains(self, sighting: Sighting, latest: Latest, last_look: float) -> str:
+        """AGENT, NAMED or nothing."""
+        if is_under(sighting.path, self.named):
+            return NAMED
+        if not self._came_meanwhile(sighting, latest.turns.get(self.session_id), last_look):
+            return ""
+        return NAMED if os.path.basename(sighting.path) in self._words else AGENT
+
+    def _came_meanwhile(self, sighting: Sighting, turn: Turn | None, last_look: float) -> bool:
+        changed_at = _changed_at(f"{self._root}/{sighting.path}")
+        is_mode_alone = sighting.is_first_sight and sighting.before.version.id == sighting.after.version.id
+        if is_mode_alone and changed_at <= last_look:  # which only a thorough look can see
+            return bool(turn and turn.ran_commands and turn.began <= changed_at <= (turn.ended or last_look))
+        if self.since is None:
+            return False
+        if self.check_outputs is not None:
+            return not sighting.info or sighting.after.is_ignored or sighting.path in self.check_outputs
+        if self._were_cut_off:  # it is not known when they ended, so only what nobody would miss counts
+            return (not sighting.info or sighting.is_clean) and changed_at >= self.since
+        return changed_at >= self.since or _came_with_folder(self._root, sighting, self.since)
+
+
+def _changed_at(path: str) -> float:
+    """A deleted file shows in the time of its folder, and a write to a database in that of its log."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    log = f"{path}-wal"
+    return max(os.lstat(path).st_ctime, os.lstat(log).st_mtime if os.path.lexists(log) else 0)
+
+
+def _came_with_folder(root: str, sighting: Sighting, since: float) -> bool:
+    """Moving a folder leaves the times of its files alone."""
+    return sighting.moved_from is not None and any(
+        os.lstat(f"{root}/{sighting.path[:end]}").st_ctime >= since
+        for end, character in enumerate(sighting.path)
+        if character == "/"
+    )

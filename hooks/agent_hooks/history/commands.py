@@ -1,0 +1,40 @@
+"""The command lines that messages offer, ready to paste."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Sequence
+
+from ..project.layout import HOOKS_FOLDER
+from ..support.paths import relative_to, within
+
+
+def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
+    """For the checkout at `root`."""
+    script = f"{HOOKS_FOLDER}/agent-hooks"
+    if not os.path.isfile(script):
+        program = ["agent-hooks"]  # installed by pip
+    else:
+        program = ["python3", relative_to(script, root) if is_run_there and within(script, root) else script]
+    return shlex.join([*program, *arguments, *([] if is_run_there else ["--repo", root])])
+
+
+def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int = 0, most: int = 20) -> str:
+    """Files that are too many to name, or whose names cannot be shown, give way to their folders."""
+    named = [_printable_part(path) for path in paths]
+    while len(named) > most:
+        deepest = max(path.count("/") for path in named)
+        named = list(dict.fromkeys(os.path.dirname(path) if path.count("/") == deepest else path for path in named))
+    if "" in named:
+        named = []
+    if not is_run_there:
+        named = [f"{root}/{path}" for path in named]
+    arguments = [f"./{path}" if path.startswith("-") else path for path in dict.fromkeys(named)]
+    return command_line(root, is_run_there, "undo", *arguments, *(["--to", str(to)] if to else []))
+
+
+def _printable_part(path: str) -> str:
+    while not path.isprintable():
+        path = os.path.dirname(path)
+    return path

@@ -1,0 +1,144 @@
+"""Keeps the files that a call names before it runs. Most are as the last look saw them, which takes no lock to tell."""
+
+from __future__ import annotations
+
+import os
+
+from ..support import limits
+from ..support.errors import FactError, describe
+from ..support.paths import is_under, relative_to, slashed
+from . import bounds, worth
+from .latest import Latest, editor_of, has_changed_since, mode_of
+from .store import Timeline, is_kept
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..project.project import Project
+
+
+class NotKept:
+    def __init__(self, path: str, why: str, is_older: bool) -> None:
+        self.path = path  # a full one
+        self.why = why
+        self.is_older = is_older  # it holds work from before the session, and that is kept nowhere
+
+
+class NamedFiles:
+    """With no session, as in `explain`, nothing is written, and a file counts as kept if a guard could keep it."""
+
+    def __init__(self, project: Project, session_id: str) -> None:
+        self._project = project
+        self._session_id = session_id
+
+    def covers(self, path: str) -> bool:
+        root = self._project.checkout_of(path)
+        return root is not None and is_kept(self._project, root, self._session_id)
+
+    def keep(self, paths: list[str], always: bool = False) -> list[NotKept]:
+        """Paths are full and real, and a folder stands for the work in it. `always` keeps a committed file too."""
+        by_checkout: dict[str, list[str]] = {}
+        for path in paths:
+            if self.covers(path) and os.path.lexists(path):
+                root = self._project.checkout_of(path) or ""
+                by_checkout.setdefault(root, []).append(relative_to(path, root))
+        return [left for root, names in by_checkout.items() for left in self._keep_in(root, names, always)]
+
+    def undo_line(self, paths: list[str], cwd: str) -> str:
+        from .commands import undo_line
+
+        root = self._project.checkout_of(paths[0]) or ""
+        if not all(self.covers(path) and self._project.checkout_of(path) == root for path in paths):
+            return ""
+        names = [relative_to(path, root) for path in paths]
+        try:
+            timeline = Timeline.find(self._project, root)
+            entries = (timeline.latest() if timeline else Latest({})).entries
+            for name, path in zip(names, paths):
+                entry = entries.get(name)
+                if entry is None or entry.why_not_kept or not entry.is_as_seen(path, os.lstat(path)):
+                    return ""
+        except (FactError, OSError):
+            return ""
+        return undo_line(root, cwd == root == self._project.root, names, most=3)
+
+    def _keep_in(self, root: str, names: list[str], always: bool) -> list[NotKept]:
+        failure = ""
+        try:
+            timeline = Timeline.find(self._project, root)
+            latest = timeline.latest() if timeline else Latest({})
+        except FactError as error:
+            timeline, latest, failure = None, Latest({}), describe(error)
+        files = dict(_files(root, names, latest))
+        stale = {path: info for path, info in files.items() if always or _is_stale(root, path, info, latest, timeline)}
+        known = {path: latest.entries.get(path) for path in stale}
+        config = self._project.config.history
+        reasons = {path: bounds.past_config(config, path, info.st_size) for path, info in stale.items()}
+        wanted = [path for path, why in reasons.items() if not why]
+        if wanted and self._session_id:
+            try:
+                reasons.update(self._copy(root, wanted))
+            except (FactError, OSError) as error:
+                reasons.update(dict.fromkeys(wanted, bounds.FAILED))
+                failure = describe(error)
+        left = []
+        for path, why in reasons.items():
+            if why:
+                entry, words = known[path], failure if why == bounds.FAILED and failure else bounds.IN_WORDS[why]
+                is_own = entry and entry.editor == editor_of(self._session_id)
+                is_older = ":" in entry.inherited_id if entry and is_own else bool(entry) or self._is_old(stale[path])
+                left.append(NotKept(f"{root}/{path}", words, is_older))
+        return left
+
+    def _copy(self, root: str, paths: list[str]) -> dict[str, str]:
+        from ..worktree.checkout import Checkout
+        from .history import History
+
+        with History(Checkout(self._project, root), Timeline.find_or_make(self._project, root)) as history:
+            history.keep_now(paths)
+            history.save()
+            if history.failure:
+                raise history.failure
+            return {path: entry.why_not_kept for path in paths if (entry := history.latest.entries.get(path))}
+
+    def _is_old(self, info: os.stat_result) -> bool:
+        began = self._project.state.session(self._session_id).first_seen_at() if self._session_id else 0
+        return not began or info.st_ctime < began
+
+
+def _is_stale(root: str, path: str, info: os.stat_result, latest: Latest, timeline: Timeline | None) -> bool:
+    if entry := latest.entries.get(path):
+        is_held = entry.version.id == entry.committed_id or (timeline and timeline.store.holds(entry.version.id))
+        return not is_held or not entry.is_as_seen(f"{root}/{path}", info)
+    is_committed = not has_changed_since(info, latest.walked_at) and not is_under(path, latest.crowded)
+    return not (is_committed and latest.is_usual(mode_of(info)))
+
+
+def _files(root: str, names: list[str], latest: Latest) -> Iterator[tuple[str, os.stat_result]]:
+    skipped = set(latest.skipped)
+    for name in names:
+        is_folder = os.path.isdir(f"{root}/{name}") and not os.path.islink(f"{root}/{name}")
+        found = {*_work_under(root, name), *latest.entries.under(name)} if is_folder else [name]
+        for path in found:
+            is_work = path in latest.entries.texts or (worth.is_surely_work(path) and not is_under(path, skipped))
+            if is_work and not worth.database_of(path):
+                try:
+                    yield path, os.lstat(f"{root}/{path}")
+                except (FileNotFoundError, NotADirectoryError):
+                    continue
+
+
+def _work_under(root: str, name: str) -> Iterator[str]:
+    if not worth.is_surely_work(f"{name}/file"):
+        return
+    seen = 0
+    for folder, subfolders, files in os.walk(f"{root}/{name}"):
+        if worth.holds_no_work([*subfolders, *files]):
+            subfolders.clear()
+            continue
+        subfolders[:] = [subfolder for subfolder in subfolders if worth.is_work_folder(subfolder, True)]
+        yield from (relative_to(f"{slashed(folder)}/{file}", root) for file in files)
+        seen += len(files)
+        if seen > limits.FILES_SEARCHED:
+            return

@@ -1,0 +1,134 @@
+"""Works out what an undo would do, from the points alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..support.errors import HookError
+from ..support.paths import is_under
+from ..worktree.snapshot import Version, is_object_id
+from .latest import Latest
+from .points import AGENT, CHECKOUT, OTHERS, PROMPT, UNDO, FileChange, Point
+
+BY_OTHERS = "others have changed it since"
+BY_CHECKOUT = "a checkout or a pull brought it"
+BY_SERVER = "it is ignored and no call named it, so a running server may have written it"
+
+
+class BranchChangedError(HookError):
+    def __init__(self, was: str, now: str, point: int) -> None:
+        super().__init__(f"the branch was {was} before that turn, and is {now} now")
+        self.point = point
+
+
+@dataclass(frozen=True)
+class Dated:
+    point: Point
+    change: FileChange
+
+
+@dataclass(frozen=True)
+class Step:
+    path: str
+    wanted: Version
+    present: Version
+    is_ignored: bool
+    older_point: int = 0  # where the wanted content was not kept, and that of this point stands in
+
+
+@dataclass
+class Plan:
+    turns: list[int] = field(default_factory=list)  # those that it takes back
+    steps: list[Step] = field(default_factory=list)
+    left_alone: dict[str, str] = field(default_factory=dict)  # and why
+
+
+def changes_by_path(points: list[Point]) -> dict[str, list[Dated]]:
+    changes = defaultdict(list)
+    for point in points:
+        for path, change in point.changes.items():
+            changes[path].append(Dated(point, change))
+    return dict(changes)
+
+
+def plan_undo(points: list[Point], latest: Latest, paths: Sequence[str], to: int = 0) -> Plan:
+    """`paths` are relative, and the empty one stands for all. With no point to go `to`, each has its latest turn."""
+    plan, all_changes = Plan(), changes_by_path(points)
+    for place in paths or [""]:
+        changes = {path: found for path, found in all_changes.items() if not place or is_under(path, [place])}
+        turn = 0 if to else _latest_turn(changes)
+        if turn and turn not in plan.turns:
+            _require_same_branch(points, latest, turn)
+            plan.turns.append(turn)
+        for path, found in sorted(changes.items()):
+            first = _first_to_undo(found, to, turn, is_named=path in paths)
+            if first is not None and path not in plan.left_alone:
+                _add(plan, path, found[:first], found[first:], turn, is_named=path in paths)
+    plan.steps = list({step.path: step for step in plan.steps}.values())
+    return plan
+
+
+def _latest_turn(changes: dict[str, list[Dated]]) -> int:
+    """One that only made a file and removed it again has changed nothing."""
+    last_points: dict[int, int] = {}
+    for found in changes.values():
+        by_turn = defaultdict(list)
+        for dated in found:
+            if dated.change.is_the_agents and dated.point.turn:
+                by_turn[dated.point.turn].append(dated)
+        for turn, own in by_turn.items():
+            if not own[0].change.before.same_as(own[-1].change.after):
+                last_points[turn] = max(last_points.get(turn, 0), own[-1].point.id)
+    return max(last_points, key=last_points.__getitem__, default=0)
+
+
+def _require_same_branch(points: list[Point], latest: Latest, turn: int) -> None:
+    began = next((point for point in points if point.id == turn and point.kind == PROMPT), None)
+    began = began or next((point for point in reversed(points) if point.id < turn), points[0])
+    if began.branch and latest.branch and began.branch != latest.branch:
+        raise BranchChangedError(began.branch, latest.branch, began.id)
+
+
+def _first_to_undo(changes: list[Dated], to: int, turn: int, is_named: bool) -> int | None:
+    if to:
+        return next((at for at, dated in enumerate(changes) if dated.point.id > to), None)
+    if turn:
+        return next((at for at, e in enumerate(changes) if e.point.turn == turn and e.change.is_the_agents), None)
+    # No agent is known to have changed it, but its name is the user's word for what they want back.
+    others = [at for at, dated in enumerate(changes) if dated.change.by != UNDO]
+    return others[-1] if is_named and others else None
+
+
+def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: int, is_named: bool) -> None:
+    last = since[-1].change
+    if since[0].change.before.same_as(last.after):
+        return
+    foreign = [at for at, dated in enumerate(since) if _is_foreign(dated, turn)]
+    if foreign and not is_named:
+        # A file that the agent deleted comes back as the others left it: a server writes between any two calls.
+        if last.after.id or foreign[-1] == len(since) - 1 or not (turn or last.is_ignored):
+            plan.left_alone[path] = BY_CHECKOUT if since[foreign[-1]].change.by == CHECKOUT else BY_OTHERS
+            return
+        earlier, since = earlier + since[: foreign[-1] + 1], since[foreign[-1] + 1 :]
+    if last.is_ignored and last.after.id and not is_named and _may_be_a_servers(since):
+        plan.left_alone[path] = BY_SERVER
+        return
+    wanted, older_point = since[0].change.before, 0
+    if wanted.id and not is_object_id(wanted.id) and not last.after.id:
+        kept = next((dated for dated in reversed(earlier) if is_object_id(dated.change.before.id)), None)
+        if kept:
+            wanted, older_point = kept.change.before, kept.point.id - 1
+    if not wanted.same_as(last.after):
+        plan.steps.append(Step(path, wanted, last.after, last.is_ignored, older_point))
+
+
+def _is_foreign(dated: Dated, turn: int) -> bool:
+    """To one turn, a later turn of another session is somebody else too."""
+    is_other_turn = bool(turn) and dated.change.is_the_agents and dated.point.turn != turn
+    return dated.change.by in (OTHERS, CHECKOUT) or is_other_turn
+
+
+def _may_be_a_servers(changes: list[Dated]) -> bool:
+    return all(dated.change.by == AGENT for dated in changes)
