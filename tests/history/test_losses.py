@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 from sample_repo import commit_all, git
@@ -44,6 +45,7 @@ ORDINARY = {
     "a chmod": lambda s: (s.root / IDEAS).chmod(0o600),
     "a commit": lambda s: commit_all(s.root),
     "a commit, then a delete": lambda s: (commit_all(s.root), git(s.root, "rm", "-q", IDEAS), commit_all(s.root)),
+    "formatting and committing": lambda s: (s.edit({"src/app.py": s.text("src/app.py").upper()}), commit_all(s.root)),
     "a stash": lambda s: git(s.root, "stash", "-u"),
     "deleting what is staged": lambda s: (git(s.root, "add", IDEAS), s.remove(IDEAS)),
     "deleting a committed file": lambda s: s.remove("src/util.py"),
@@ -90,6 +92,53 @@ def test_the_users_work_stays_theirs_through_the_agents_edits_and_moves(studio):
     assert agent.write(IDEAS, prose("idea", 41)).silent
     assert call(agent, lambda: move(studio, IDEAS, "ideas.md")).silent
     assert "deleted ideas.md" in call(agent, lambda: studio.remove("ideas.md"), "rm ideas.md").notice
+
+
+def test_the_users_work_stays_theirs_through_a_stash(studio):
+    agent = studio.agent()
+    assert call(agent, lambda: git(studio.root, "stash", "-u")).silent
+    assert call(agent, lambda: git(studio.root, "stash", "pop")).silent
+    assert f"deleted {IDEAS}" in call(agent, lambda: studio.remove("notes")).notice
+
+
+@pytest.mark.parametrize("way_out", [("merge", "--abort"), ("checkout", "--ours", ".")])
+def test_settling_a_conflict_from_before_the_session_is_no_loss(studio, way_out):
+    commit_all(studio.root)
+    for branch in ("theirs", "ours"):
+        git(studio.root, "checkout", "-qb", branch, "main")
+        studio.edit({"src/util.py": prose(branch), f"{branch}.py": prose(branch)})
+        commit_all(studio.root)
+    with pytest.raises(subprocess.CalledProcessError):
+        git(studio.root, "merge", "theirs")
+    assert call(studio.agent(), lambda: git(studio.root, *way_out)).silent
+
+
+@pytest.mark.parametrize("onlooker", ["another session", "the history command"])
+def test_a_look_during_the_call_does_not_take_its_loss_away(studio, onlooker):
+    agent, other = studio.agent(), studio.agent("two")
+    look = (lambda: other.write("b.txt", "b\n")) if onlooker == "another session" else studio.points
+    assert f"replaced {IDEAS}" in call(agent, lambda: (studio.edit({IDEAS: "gone\n"}), look())).notice
+    studio.undo("notes")
+    assert studio.text(IDEAS) == prose("idea")
+
+
+def test_the_loss_of_an_interrupted_call_is_told_at_the_next_prompt(studio):
+    agent = studio.agent()
+    agent.before_shell("make tidy")
+    studio.remove("notes")
+    studio.run_offered(agent.prompt("What happened?").notice)
+    assert studio.text(IDEAS) == prose("idea")
+
+
+@pytest.mark.parametrize("folder", ["data/", ""])
+def test_the_command_for_many_emptied_files_works_and_the_agent_may_run_it(studio, folder):
+    names = [f"{folder}{number}.csv" for number in range(26)]
+    studio.edit({name: prose(name) for name in names})
+    before, agent = studio.files(), studio.agent()
+    notice = call(agent, lambda: studio.edit(dict.fromkeys(names, ""))).notice
+    assert agent.before_shell(notice.rpartition("back: ")[2]).silent
+    studio.run_offered(notice)
+    assert studio.files() == before
 
 
 def test_the_agent_may_rewrite_its_own_part_of_the_users_file(studio):

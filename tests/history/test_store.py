@@ -15,7 +15,7 @@ from agent_hooks.project.project import Project
 from agent_hooks.support import limits
 from harness import Agent, agent_hooks, configure
 from shop import Shop
-from studio import Studio, call, paths, prose, store, store_bytes
+from studio import Studio, call, files_in, paths, prose, store, store_bytes
 
 
 def kept_texts(folder=None):
@@ -115,6 +115,33 @@ def test_data_that_would_fill_the_store_leaves_room_for_edits(tmp_path):
     agent.write("notes/ideas.md", "other\n")
     studio.undo()
     assert studio.text("notes/ideas.md") == prose("idea")
+
+
+def test_new_data_never_pushes_out_what_the_latest_turn_destroyed(tmp_path):
+    studio, model = Studio(tmp_path, history={"max_total_mb": 10}), os.urandom(6_000_000)
+    (studio.root / "data/model.bin").write_bytes(model)
+    agent = studio.agent()
+    lost = call(agent, lambda: studio.remove("data/model.bin"))
+    call(agent, lambda: (studio.root / "data/new.bin").write_bytes(os.urandom(6_000_000)))
+    studio.run_offered(lost.notice)
+    assert (studio.root / "data/model.bin").read_bytes() == model
+
+
+def test_the_bounds_and_the_secrets_outlive_the_config(tmp_path):
+    studio = Studio(tmp_path, history={"exclude": ["private/"]}, paths={"secret": ["keys/"]})
+    studio.edit({"private/a.txt": "never kept", "keys/a.txt": "never shown"})
+    call(studio.agent(), lambda: studio.remove("agent-hooks.json", "keys"))
+    assert "never shown" not in studio.command("history", "--show", "3")
+    assert "never kept" not in kept_texts()
+
+
+def test_looking_at_the_history_changes_nothing_in_it(studio):
+    studio.agent().write("a.txt", "a\n")
+    studio.edit({"mine.txt": "mine\n"})
+    before = files_in(store())
+    assert paths(studio.points()[-1]["files"]) == ["mine.txt"]
+    assert paths(studio.undo("--dry-run")["files"]) == ["a.txt"]
+    assert files_in(store()) == before
 
 
 def age(folder, days):

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 
 import pytest
 from sample_repo import commit_all, git, write
@@ -80,13 +81,45 @@ def test_what_the_user_does_between_two_calls_is_not_the_agents(studio):
     assert paths(studio.undo()["files"]) == ["a.txt", "src/b.txt"]
 
 
-@pytest.mark.parametrize("name", ["src/util.py", "notes/ideas.md", "data/rows.csv", "brand-new.txt"])
+@pytest.mark.parametrize("name", ["src/util.py", "notes/ideas.md", "data/rows.csv", "brand-new.txt", "src/lib/x.ts"])
 def test_a_guard_keeps_what_the_user_saved_a_moment_before(studio, name):
     agent = studio.agent()
     studio.edit({name: prose("just saved")})
     assert "[undo.lost]" in agent.write(name, "gone\n").notice
     studio.undo()
     assert studio.text(name) == prose("just saved")
+
+
+def test_nor_is_what_they_do_before_an_approved_call_or_after_a_refused_one(studio):
+    agent, approved = studio.agent(), {"tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}
+    agent.before_shell("make refused")
+    (slot,) = studio.root.glob(".hook-state/sessions/one/running-*")
+    os.utime(slot, (time.time() - 10,) * 2)
+    studio.edit({"mine.txt": "user\n"})
+    assert agent.send("command_policy", "PreToolUse", **approved).decision == "ask"
+    git(studio.root, "reset", "--hard")
+    agent.send("quality_gate", "PostToolUse", **approved)
+    assert paths(studio.undo()["files"]) == ["src/app.py"]
+
+
+def test_a_file_that_was_moved_in_from_elsewhere_is_not_removed(studio, tmp_path):
+    (tmp_path / "thesis.md").write_text(prose("thesis"))
+    os.utime(tmp_path / "thesis.md", (1e9, 1e9))
+    call(studio.agent(), lambda: (tmp_path / "thesis.md").rename(studio.root / "thesis.md"))
+    assert paths(studio.undo()["left_alone"]) == ["thesis.md"]
+
+
+def test_a_named_file_that_is_missing_comes_back_as_it_last_was(studio):
+    agent = studio.agent()
+    agent.write("plan.md", "the agent's\n")
+    agent.stop()
+    studio.edit({"plan.md": "the user's\n"})
+    agent.prompt()
+    agent.stop()
+    studio.remove("plan.md")
+    for _ in range(2):
+        studio.undo("plan.md")
+        assert studio.text("plan.md") == "the user's\n"
 
 
 def test_a_command_that_runs_on_in_the_background_is_still_the_agents(studio):

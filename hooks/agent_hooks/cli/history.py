@@ -7,8 +7,8 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from ..history import pruning
-from ..history.diffs import diff_of, secret_contents
-from ..history.points import AGENT, NAMED, PROMPT, START, Point
+from ..history.diffs import Secrets, diff_of
+from ..history.points import AGENT, PROMPT, START, Point
 from ..support.errors import HookError
 from ..support.masking import excerpt, listing
 from ..support.paths import is_under
@@ -36,8 +36,8 @@ def report(start: Path, args: Namespace) -> Report:
         return {"repo": found.root, "cleared": True, "bytes": freed}
     place = found.relative(args.path) if args.path is not None else ""
     if args.show is not None:
-        return _one_point(found, found.point(args.show), place)
-    with found.opened() as history:
+        return _one_point(found, found.point(found.timeline.points(), args.show), place)
+    with found.caught_up(only_reads=True) as history:
         found.require_known(history, place)
         points = [_described(point, place) for point in history.points()]
     return {
@@ -51,7 +51,7 @@ def report(start: Path, args: Namespace) -> Report:
 
 def _described(point: Point, place: str) -> Report:
     files = [
-        {"path": path, "change": change.kind, "by": AGENT if change.by == NAMED else change.by}
+        {"path": path, "change": change.kind, "by": AGENT if change.is_the_agents else change.by}
         for path, change in sorted(point.changes.items())
         if not place or is_under(path, [place])
     ]
@@ -62,10 +62,10 @@ def _described(point: Point, place: str) -> Report:
 
 def _one_point(found: Found, point: Point, place: str) -> Report:
     described = _described(point, place)
-    secret_ids = secret_contents(found.checkout, found.timeline)
+    secrets = Secrets(found.checkout, found.timeline)
     for file in described["files"]:
         change = point.changes[file["path"]]
-        file["diff"] = diff_of(found.checkout, found.timeline.store.contents, file["path"], change, secret_ids)
+        file["diff"] = diff_of(found.checkout, found.timeline.store.contents, file["path"], change, secrets)
     return {"repo": found.root, "point": described}
 
 

@@ -35,9 +35,9 @@ class Found:
         return self.checkout.root
 
     @contextlib.contextmanager
-    def opened(self) -> Iterator[History]:
-        """With what has changed since the last hook on record."""
-        with History(self.checkout, self.timeline, _WAIT_SECONDS) as history:
+    def caught_up(self, only_reads: bool) -> Iterator[History]:
+        """With what has changed since the last hook."""
+        with History(self.checkout, self.timeline, _WAIT_SECONDS, only_reads) as history:
             record_present(history)
             history.save()
             yield history
@@ -60,12 +60,13 @@ class Found:
                 f"there is no {path}, and history has never seen one; `{self.command('history')}` lists changes"
             )
 
-    def point(self, text: str) -> Point:
-        points = self.timeline.points()
+    def point(self, points: list[Point], text: str) -> Point:
         point = next((point for point in points if str(point.id) == text.strip()), None)
         if point is None:
-            kept = f"they run from {points[0].id} to {points[-1].id}" if points else "there are none"
-            raise HookError(f"there is no point {text}; {kept}, and `{self.command('history')}` lists them")
+            earlier = [point.id for point in points if text.isdecimal() and point.id < int(text) < points[-1].id]
+            hint = f"they run from {points[0].id} to {points[-1].id}" if points else "there are none"
+            hint = f"it gave way to the size bound, and the one before it is {earlier[-1]}" if earlier else hint
+            raise HookError(f"there is no point {text}; {hint}. `{self.command('history')}` lists them")
         return point
 
     def command(self, *arguments: str) -> str:

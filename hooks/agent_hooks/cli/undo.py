@@ -24,11 +24,11 @@ def report(start: Path, args: Namespace) -> Report:
     if found is None:
         raise HookError(history_access.why_none(start))
     paths = [found.relative(text) for text in args.paths]
-    target = found.point(args.to) if args.to is not None else None
-    with found.opened() as history:
+    with found.caught_up(only_reads=args.dry_run) as history:
         for path in paths:
             found.require_known(history, path)
         points = history.points()
+        target = found.point(points, args.to) if args.to is not None else None
         try:
             plan = plan_undo(points, history.latest, paths, target.id if target else 0)
         except BranchChangedError as error:
@@ -48,10 +48,11 @@ def report(start: Path, args: Namespace) -> Report:
         "goal": _goal(plan, points, target),
         "files": [_described(step) for step in sorted(outcome.done, key=lambda step: step.path)],
         "git_is_gone": bool(history.latest.head) and not git_files.top_level(found.root),
+        "history_is_off": not found.checkout.project.config.history.is_on,
         "left_alone": [{"path": path, "why": why} for path, why in plan.left_alone.items()],
         "failed": [{"path": path, "why": why} for path, why in sorted(outcome.failed.items())],
         "point_before": outcome.point_before if can_reverse else None,
-        "reverse": found.undo_command([], outcome.point_before) if can_reverse else "",
+        "reverse": found.undo_command(paths, outcome.point_before) if can_reverse else "",
     }
 
 
@@ -87,6 +88,8 @@ def display(report: Report) -> None:
         show("Nothing to undo." if report["goal"] else "Nothing to undo: no turn on record has changed that.")
     if report["left_alone"]:
         show("To undo a file that was left alone, name it.")
+    if report["history_is_off"]:
+        show("History is off now, so this knows only of the turns from when it was on.")
     if report["git_is_gone"]:
         show("The project's .git is gone. History has only what git did not; committed files need a clone or a backup.")
     if report["dry_run"] and report["files"]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..model.effects import Change, Delete, Overwrite, Run
+from ..hosts import HOSTS
+from ..model.effects import Change, Delete, Move, Overwrite, Run
 from ..support.paths import join, real
 from ..support.records import as_text, as_texts, quick_digest
 
@@ -15,14 +16,16 @@ if TYPE_CHECKING:
     from .event import Event
 
 _MOST_PATHS = 500
+_SAME_BATCH_SECONDS = 2
 
 
 class RunningCall:
     def __init__(self, is_open_ended: bool = True, began: float = 0) -> None:
         self.is_open_ended = is_open_ended  # it may change files that it does not name
-        self.began = began  # by the file system's clock; 0 where that is not known
+        self.began = began  # by the file system's clock; 0 where that is not known, so that any change may be its
         self.paths: list[str] = []
         self.destroyed: list[str] = []  # those that it deletes or overwrites
+        self.moves = False
         self.words: list[str] = []  # the file names among its arguments. They may be secrets, and are never stored.
 
 
@@ -32,15 +35,35 @@ def note_begun(event: Event) -> None:
     slot, call = event.session.running_call(_identity(event)), call_of(event)
     if not slot.saved_at():
         named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
-        slot.save({"call": _identity(event), "is_open_ended": call.is_open_ended, **named})
+        slot.save({"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _line_of(event), **named})
 
 
 def with_those_beside(event: Event) -> list[RunningCall]:
     """The call that has just ended, and those that ran beside it."""
     call = call_of(event)
-    if slot := _own_slot(event):
-        call.began = slot.saved_at()
+    call.began = began_at(event)
+    for slot in event.session.running_calls():
+        # An agent waits for its call, so one from well before its next was refused in the host's own dialog.
+        if (
+            slot.saved_at() < call.began - _SAME_BATCH_SECONDS
+            and slot.load(lambda record: record["in_line"]) == _line_of(event) != ""
+        ):
+            slot.remove()
     return [call, *still_running(event.session)]
+
+
+def _line_of(event: Event) -> str:
+    """Names the calls that run one after another. Empty for one that may go on beside later ones."""
+    may_go_on = (event.tool and event.tool.outlives_call) or (
+        event.host in HOSTS and HOSTS[event.host].leaves_commands_running
+    )
+    return "" if may_go_on else f"agent {event.agent_id}"
+
+
+def began_at(event: Event) -> float:
+    """0 if no guard saw it begin."""
+    slot = _own_slot(event)
+    return slot.saved_at() if slot else 0
 
 
 def note_ended(event: Event) -> None:
@@ -84,6 +107,7 @@ def call_of(event: Event) -> RunningCall:
         if isinstance(effect, Change) and effect.resolved:
             reached = _entry_and_target(effect.target)[: 2 if effect.follows_link else 1]
             call.paths += reached
+            call.moves |= isinstance(effect, Move)
             call.destroyed += reached if isinstance(effect, (Delete, Overwrite)) else []
         elif isinstance(effect, Run):
             call.words += [word.rpartition("/")[2] for word in effect.argv[1:]]

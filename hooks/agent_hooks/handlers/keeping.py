@@ -9,8 +9,8 @@ from ..events.running_calls import RunningCall
 from ..history import recording
 from ..history.blame import Suspect
 from ..history.history import History
-from ..history.points import CALL, CHECKS, PROMPT, START, STOP
-from ..history.store import Timeline, is_kept
+from ..history.points import CALL, CHECKS, FORMATTERS, PROMPT, START, STOP
+from ..history.store import Timeline, has_history
 from ..model.verdict import Verdict, combine
 from ..support.errors import FactError, describe
 from ..support.paths import real
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..events.event import Event
+    from ..history.latest import Harm
     from ..worktree.ledger import Ledger
 
-    Recorder = Callable[[History], "recording.Harm | None"]
+    Recorder = Callable[[History], None]
     Ending = Callable[[Event], None]
 
 _LABEL_LENGTH = 100
@@ -55,10 +56,8 @@ def after_call(event: Event, ledgers: list[Ledger]) -> Verdict:
     except FactError:  # the gates name that failure
         calls = [running_calls.call_of(event)]
 
-    def record(history: History) -> recording.Harm:
-        return recording.record_call(
-            history, _suspect(event, history, calls), CALL, lambda: _label(tool.command or tool.name)
-        )
+    def record(history: History) -> None:
+        recording.record_call(history, _suspect(event, history, calls), CALL, lambda: _label(tool.command or tool.name))
 
     return _in_each_checkout(event, ledgers, record, running_calls.note_ended)
 
@@ -66,33 +65,47 @@ def after_call(event: Event, ledgers: list[Ledger]) -> Verdict:
 def after_checks(event: Event, ledgers: list[Ledger]) -> Verdict:
     """A test that we ran can wipe a database as well as one that the agent ran."""
 
-    def record(history: History) -> recording.Harm:
+    def record(history: History) -> None:
         suspect = _suspect(event, history, [RunningCall(began=history.latest.looked_at - 0.02)])
         suspect.check_outputs = set(history.checkout.outputs())
-        return recording.record_call(history, suspect, CHECKS)
+        recording.record_call(history, suspect, CHECKS)
 
     checked = [ledger for ledger in ledgers if ledger.checkout.has_run_checks]
     return _in_each_checkout(event, checked, record) if checked else Verdict()
 
 
+def after_formatting(event: Event, ledger: Ledger, paths: list[str]) -> Verdict:
+    call = RunningCall(is_open_ended=False)
+    call.paths = paths
+
+    def record(history: History) -> None:
+        suspect = _suspect(event, history, [call])
+        suspect.check_outputs = set()
+        recording.record_call(history, suspect, FORMATTERS)
+
+    return _in_each_checkout(event, [ledger], record)
+
+
 def at_stop(event: Event, ledgers: list[Ledger]) -> Verdict:
     ends_turn = event.name == "Stop" and not event.waiting
 
-    def record(history: History) -> recording.Harm:
+    def record(history: History) -> None:
         # Where the quality gate is not installed, any change in the turn may be the agent's.
         calls = (
             running_calls.still_running(event.session) if event.project.state.has_quality_gate() else [RunningCall()]
         )
-        return recording.record_call(history, _suspect(event, history, calls), STOP, ends_turn=ends_turn)
+        recording.record_call(history, _suspect(event, history, calls), STOP, ends_turn=ends_turn)
 
     return _in_each_checkout(event, ledgers, record, running_calls.forget if ends_turn else None)
 
 
 def _suspect(event: Event, history: History, calls: list[RunningCall]) -> Suspect:
-    session_id, turns = event.session_id, history.latest.turns
-    if turns and has_hidden_parent(event):
-        session_id = list(turns)[-1]
-    return Suspect(session_id, history.checkout.root, calls)
+    return Suspect(_session_of(event, history), history.checkout.root, calls)
+
+
+def _session_of(event: Event, history: History) -> str:
+    turns = history.latest.turns
+    return list(turns)[-1] if turns and has_hidden_parent(event) else event.session_id
 
 
 def _label(text: str) -> str:
@@ -111,12 +124,14 @@ def _in_each_checkout(
         for checkout in [ledger.checkout for ledger in ledgers] or [Checkout(project, own_root)]:
             if timeline := _timeline_of(event, checkout):
                 with History(checkout, timeline) as history:
-                    harm = record(history)
-                    history.save(prunes_by_age=event.name in ("SessionStart", "UserPromptSubmit"))
-                    verdicts += [_lost(event, history, harm)] if harm and harm.losses else []
+                    record(history)
+                    harms = history.take_harms(_session_of(event, history))
+                    history.save()
+                    history.prune_if_due(by_age=event.name in ("SessionStart", "UserPromptSubmit"))
+                    verdicts += [_lost(event, history, harm) for harm in harms]
                 failure = failure or history.failure
         for ledger in ledgers:
-            if ledger.disowned and not is_kept(project, ledger.checkout.root):
+            if ledger.disowned and not has_history(project, ledger.checkout.root):
                 from ..history.for_baseline import keep_without_history
 
                 keep_without_history(ledger)
@@ -128,16 +143,18 @@ def _in_each_checkout(
 
 
 def _timeline_of(event: Event, checkout: Checkout) -> Timeline | None:
-    if not is_kept(event.project, checkout.root, event.session_id):
+    if not has_history(event.project, checkout.root, event.session_id):
         return None
     find = Timeline.find_or_make if os.path.isdir(checkout.root) else Timeline.find
     return find(event.project, checkout.root)
 
 
-def _lost(event: Event, history: History, harm: recording.Harm) -> Verdict:
+def _lost(event: Event, history: History, harm: Harm) -> Verdict:
     from ..history.loss_report import report
 
     told = report(history, harm, is_run_there=real(event.cwd) == history.checkout.root == event.project.root)
+    if not told:
+        return Verdict()
     journal.log_if_possible(event, "lost", rule="undo.lost", message=told.partition("\n")[0])
     advice = "Unless the user asked for exactly this, bring it back. Either way, tell them."
     return Verdict(context=f"[undo.lost] {told}\n{advice}", notice=f"[undo.lost] {told}")

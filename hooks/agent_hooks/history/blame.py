@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 
 from ..support.paths import is_under, relative_to, within
-from .points import AGENT, NAMED
+from .points import AGENT, MOVED_IN, NAMED
+from .worth import database_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.running_calls import RunningCall
     from .latest import Latest, Turn
     from .survey import Sighting
+
+_CLOCK_SECONDS = 2  # the coarsest tick that file systems have
 
 
 class Suspect:
@@ -20,14 +23,20 @@ class Suspect:
     def __init__(self, session_id: str, root: str, calls: list[RunningCall], *, were_cut_off: bool = False) -> None:
         self.session_id = session_id
         self._root = root
+        self._calls = calls
         self._were_cut_off = were_cut_off
         # A file tool that never reported back was refused, and the user may have made its edit by hand.
         calls = [call for call in calls if call.is_open_ended or not were_cut_off]
         self.named = self._inside([path for call in calls for path in call.paths])
+        self.named |= {database_of(path) for path in self.named} - {""}
+        self._moves = any(call.moves for call in calls)
         self.destroyed = self._inside([path for call in calls for path in call.destroyed])
         self._words = {word for call in calls for word in call.words}
         self.check_outputs: set[str] | None = None  # where it is our checks that ran, and the user may edit meanwhile
         self.since = min((call.began for call in calls if call.is_open_ended), default=None)
+
+    def joined_by(self, calls: list[RunningCall]) -> Suspect:
+        return Suspect(self.session_id, self._root, [*self._calls, *calls])
 
     @property
     def is_checks(self) -> bool:
@@ -37,12 +46,13 @@ class Suspect:
         return {relative_to(path, self._root) for path in paths if within(path, self._root)}
 
     def explains(self, sighting: Sighting, latest: Latest, last_look: float) -> str:
-        """AGENT, NAMED or nothing."""
-        if is_under(sighting.path, self.named):
-            return NAMED
-        if not self._came_meanwhile(sighting, latest.turns.get(self.session_id), last_look):
+        """AGENT, NAMED, MOVED_IN or nothing."""
+        is_named = is_under(sighting.path, self.named)
+        if not (is_named or self._came_meanwhile(sighting, latest.turns.get(self.session_id), last_look)):
             return ""
-        return NAMED if os.path.basename(sighting.path) in self._words else AGENT
+        if (self._moves or not is_named) and _is_older_than_its_place(sighting, last_look):
+            return MOVED_IN
+        return NAMED if is_named or os.path.basename(sighting.path) in self._words else AGENT
 
     def _came_meanwhile(self, sighting: Sighting, turn: Turn | None, last_look: float) -> bool:
         changed_at = _changed_at(f"{self._root}/{sighting.path}")
@@ -56,6 +66,12 @@ class Suspect:
         if self._were_cut_off:  # it is not known when they ended, so only what nobody would miss counts
             return (not sighting.info or sighting.is_clean) and changed_at >= self.since
         return changed_at >= self.since or _came_with_folder(self._root, sighting, self.since)
+
+
+def _is_older_than_its_place(sighting: Sighting, last_look: float) -> bool:
+    """Then it was not made now, and this may be its only copy."""
+    is_new = not sighting.before.version.id and not sighting.moved_from
+    return is_new and sighting.info is not None and sighting.info.st_mtime < last_look - _CLOCK_SECONDS
 
 
 def _changed_at(path: str) -> float:

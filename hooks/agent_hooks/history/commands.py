@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from ..project.layout import HOOKS_FOLDER
 from ..support.paths import relative_to, within
 
+_MOST_ARGUMENTS = 200
+
 
 def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
     """For the checkout at `root`."""
@@ -23,10 +25,10 @@ def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
 def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int = 0, most: int = 20) -> str:
     """Files that are too many to name, or whose names cannot be shown, give way to their folders."""
     named = [_printable_part(path) for path in paths]
-    while len(named) > most:
+    while len(named) > most and any("/" in path for path in named):
         deepest = max(path.count("/") for path in named)
         named = list(dict.fromkeys(os.path.dirname(path) if path.count("/") == deepest else path for path in named))
-    if "" in named:
+    if "" in named or len(named) > _MOST_ARGUMENTS:
         named = []
     if not is_run_there:
         named = [f"{root}/{path}" for path in named]

@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..support import limits
 from ..support.errors import FactError
+from ..support.globs import Patterns
 from ..support.masking import excerpt, mask
 from ..worktree.checkout import Checkout
 from ..worktree.snapshot import Version
@@ -20,22 +21,35 @@ class _NotShown(Exception):
     pass
 
 
-def secret_contents(checkout: Checkout, timeline: Timeline) -> set[str]:
-    ids = {path: {entry.version.id} for path, entry in timeline.latest().entries.all().items()}
-    for point in timeline.points():
-        for path, change in point.changes.items():
-            ids.setdefault(path, set()).update([change.before.id, change.after.id])
-    return {content_id for path in ids if checkout.is_secret(path) for content_id in ids[path] if content_id}
+class Secrets:
+    """The files that are secret now or were so under an earlier config, and where their contents have gone."""
+
+    def __init__(self, checkout: Checkout, timeline: Timeline) -> None:
+        latest, points = timeline.latest(), timeline.points()
+        self._checkout, self._patterns = checkout, Patterns(latest.secret_patterns)
+        self.ids = {entry.version.id for path, entry in latest.entries.all().items() if self._is_named_so(path)}
+        self._successors: set[str] = set()  # they appeared as a secret file went, and may be it with an edit
+        for point in points:
+            secret = [change for path, change in point.changes.items() if self.holds(path)]
+            self.ids.update(version.id for change in secret for version in (change.before, change.after))
+            if any(not change.after.id for change in secret):
+                self._successors.update(path for path, change in point.changes.items() if not change.before.id)
+        self.ids.discard("")
+
+    def _is_named_so(self, path: str) -> bool:
+        return self._checkout.is_secret(path) or self._patterns.match(path, is_file=True)
+
+    def holds(self, path: str) -> bool:
+        return path in self._successors or self._is_named_so(path)
 
 
-def diff_of(checkout: Checkout, contents: Contents, path: str, change: FileChange, secret_ids: set[str]) -> str:
-    """`secret_ids` are the contents that secret files have had, which a move or a copy may have brought here."""
+def diff_of(checkout: Checkout, contents: Contents, path: str, change: FileChange, secrets: Secrets) -> str:
     name = excerpt(path, 400)
     if change.kind == "mode":
         return f"{name}: mode {change.before.mode[-3:]} to {change.after.mode[-3:]}"
-    copied = [version for version in (change.before, change.after) if version.id in secret_ids]
-    if checkout.is_secret(path) or any(committed_content(checkout, path, version) is None for version in copied):
-        return f"{name}: {change.kind}; it is secret, and is not shown"
+    copied = [version for version in (change.before, change.after) if version.id in secrets.ids]
+    if secrets.holds(path) or any(committed_content(checkout, path, version) is None for version in copied):
+        return f"{name}: {change.kind}; it may hold secrets, and is not shown"
     try:
         before, after = (_lines(checkout, contents, path, version) for version in (change.before, change.after))
     except (_NotShown, FactError) as why:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from ..project.config import HistoryBounds
 from ..project.state import StateError
 from ..support import limits
 from ..support.errors import FactError
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
 
     from ..worktree.checkout import Checkout
+    from .latest import Harm
     from .store import Timeline
     from .survey import Sighting
 
@@ -28,12 +30,15 @@ _FULL_AT = 0.98  # the count of bytes is exact only after pruning
 class History:
     """Use it in a `with`, which holds the store's lock. Where the store cannot be written, `failure` says why."""
 
-    def __init__(self, checkout: Checkout, timeline: Timeline, wait_seconds: float = 3) -> None:
+    def __init__(
+        self, checkout: Checkout, timeline: Timeline, wait_seconds: float = 3, only_reads: bool = False
+    ) -> None:
         self.checkout = checkout
         self.timeline = timeline
         self.store = timeline.store
         self.failure: Exception | None = None
         self.unsaved: list[Point] = []
+        self._only_reads = only_reads  # then it keeps and saves nothing, and its new points last while it is open
         self._lock = self.store.lock(wait_seconds)
 
     def __enter__(self) -> History:
@@ -42,6 +47,7 @@ class History:
             if not self._lock.held:
                 raise FactError("another hook, or an undo, is using the history")
             self.latest = self.timeline.latest()
+            self._take_config()
             self.settle_undo()
         except BaseException:
             self._lock.__exit__()
@@ -51,9 +57,19 @@ class History:
     def __exit__(self, *_: object) -> None:
         self._lock.__exit__()
 
+    def _take_config(self) -> None:
+        config, latest = self.checkout.project.config, self.latest
+        if not config.is_empty:
+            latest.bounds = config.history.values
+            latest.secret_patterns = list(dict.fromkeys([*latest.secret_patterns, *config.secret_paths]))
+
+    @property
+    def bounds(self) -> HistoryBounds:
+        return HistoryBounds(self.latest.bounds)
+
     def keeper(self, is_timed: bool = True, turn: int = 0) -> Keeper:
         seconds = limits.KEEPING_SECONDS if is_timed else float("inf")
-        return Keeper(self.checkout, self.store, self.latest, seconds, turn)
+        return Keeper(self.checkout, self.store, self.latest, -1 if self._only_reads else seconds, turn)
 
     def survey_tree(self, now: Snapshot | None, depth: int, named: Collection[str], turn: int) -> list[Sighting]:
         """With no snapshot, as when git's data is gone, it sees only the files that it knows."""
@@ -80,7 +96,9 @@ class History:
             return None
         keeper = self.keeper(is_timed=False)
         sightings = Survey(self.checkout, self.latest, keeper).of_paths(intended)
-        done = [s for s in sightings if s.after.version.id == intended[s.path] or s.before.is_database]
+        done = [
+            s for s in sightings if s.after.version.id == intended[s.path] or s.before.is_database or self._only_reads
+        ]
         point = self.add_point(UNDO, self.latest.undoing_label, self.changes(done, UNDO)) if done else None
         if others := set(sightings).difference(done):
             self.add_point(OUTSIDE, "", self.changes(others, OTHERS))
@@ -93,7 +111,8 @@ class History:
         for sighting in sightings:
             before, after = sighting.before, sighting.after
             after.editor = editor_of(session_id) if session_id else ""
-            after.inherited_id = (sighting.moved_from or before).work_before(after.editor) if session_id else ""
+            inherited = (sighting.moved_from or before).work_before(after.editor)
+            after.inherited_id = self.latest.set_aside.get(after.version.id, inherited) if session_id else ""
             self.update(sighting)
             changes[sighting.path] = FileChange(before.version, after.version, by, after.is_ignored)
         return changes
@@ -132,26 +151,38 @@ class History:
         turn = self.latest.turns[session_id] = Turn({"id": first_point, "began": time.time(), "had_prompt": had_prompt})
         return turn
 
+    def take_harms(self, session_id: str) -> list[Harm]:
+        """Another session's hook may have been the first to see them."""
+        harms = [harm for harm in self.latest.untold if harm.session_id == session_id]
+        self.latest.untold = [harm for harm in self.latest.untold if harm not in harms]
+        return harms
+
     def points(self) -> list[Point]:
         first_unsaved = self.unsaved[0].id if self.unsaved else self.latest.last_point + 1
         return [point for point in self.timeline.points() if point.id < first_unsaved] + self.unsaved
 
-    def save(self, prunes_by_age: bool = False) -> None:
+    def save(self) -> None:
         """A failure leaves the last saved look standing, and the next look finds these changes again."""
-        contents, bounds = self.store.contents, self.checkout.project.config.history
+        if self._only_reads:
+            return
+        contents = self.store.contents
         try:
             added = self.timeline.save(self.latest, self.unsaved) + contents.added_bytes
             self.unsaved, contents.added_bytes = [], 0
-            if not added:
-                return
-            usage = self.store.usage()
-            usage.bytes, usage.days = usage.bytes + added, bounds.days
-            is_due = prunes_by_age and time.time() - usage.pruned_at > min(_PRUNING_SECONDS, bounds.days * 3600)
-            is_full = usage.bytes + self.timeline.latest_bytes() > bounds.total_bytes * _FULL_AT
-            if (is_full or is_due) and not self.latest.undoing:
-                from .pruning import prune
-
-                usage.bytes, usage.pruned_at = prune(self.store, bounds), time.time()
-            self.store.save_usage(usage)
+            if added:
+                usage = self.store.usage()
+                usage.bytes, usage.days = usage.bytes + added, self.bounds.days
+                self.store.save_usage(usage)
         except StateError as error:
             self.failure = error
+
+    def prune_if_due(self, by_age: bool) -> None:
+        """For a hook that has saved. The command never prunes, since whoever runs it wants something back."""
+        usage, bounds = self.store.usage(), self.bounds
+        is_due = by_age and time.time() - usage.pruned_at > min(_PRUNING_SECONDS, bounds.days * 3600)
+        is_full = usage.bytes + self.timeline.latest_bytes() > bounds.total_bytes * _FULL_AT
+        if (is_full or is_due) and not self.failure:
+            from .pruning import prune
+
+            usage.bytes, usage.pruned_at = prune(self.store, bounds), time.time()
+            self.store.save_usage(usage)

@@ -6,12 +6,13 @@ import os
 import stat
 import time
 
+from ..project.config import HistoryBounds
 from ..project.state import StateError
 from ..support import limits
 from ..support.paths import real
 from ..worktree.snapshot import Version
 from . import bounds
-from .latest import NO_DATABASE, Entry, mode_of, signature_of
+from .latest import NO_DATABASE, Entries, Entry, mode_of, signature_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,9 +33,10 @@ class Keeper:
         self._checkout = checkout
         self._store = store
         self._latest = latest
-        self._bounds = checkout.project.config.history
+        self._bounds = HistoryBounds(latest.bounds)
         self._began, self._seconds, self._turn = time.monotonic(), seconds, turn
         self._real_folders: dict[str, bool] = {}
+        self._before = Entries(dict(latest.entries.texts))
         self._held_bytes: int | None = None
         self.failure: Exception | None = None  # after which it keeps nothing
 
@@ -98,7 +100,11 @@ class Keeper:
             return bounds.ONCE_A_TURN
         if self._elapsed() > self._seconds:
             return bounds.WAITING
-        growth = entry.size - (earlier.size if earlier and not earlier.why_not_kept else 0)
+        # What it held before stays too, unless that was itself only a step within the turn.
+        frees_room = (
+            earlier and not earlier.why_not_kept and (path in self._latest.displaced or earlier.stamp == entry.stamp)
+        )
+        growth = entry.size - (earlier.size if earlier and frees_room else 0)
         return "" if self._take_room(growth, _SHARE_FOR_ALL if is_large else _SHARE_FOR_SMALL) else bounds.NO_ROOM
 
     def _elapsed(self) -> float:
@@ -106,7 +112,7 @@ class Keeper:
 
     def _take_room(self, growth: int, share: float) -> bool:
         if self._held_bytes is None:
-            self._held_bytes = self._latest.entries.kept_bytes()
+            self._held_bytes = self._before.kept_bytes() + sum(self._latest.displaced.values())
         fits = self._held_bytes + growth <= self._bounds.total_bytes * share
         if fits:
             self._held_bytes += growth

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from ..support.records import as_number, as_record, as_text, as_text_table, as_texts, quick_digest
+from ..support.records import as_list, as_number, as_record, as_text, as_text_table, as_texts, quick_digest
 from ..worktree.snapshot import ABSENT, EXECUTABLE, REGULAR, SYMLINK, Version
 
 TYPE_CHECKING = False
@@ -134,6 +134,21 @@ class Turn:
         self.ended = as_number(record.get("ended", 0))
 
 
+class Harm:
+    """What one call has lost."""
+
+    def __init__(self, session_id: str, cause: str, point_before: int, losses: dict[str, str]) -> None:
+        self.session_id = session_id
+        self.cause = cause
+        self.point_before = point_before
+        self.losses = losses  # for each path, how
+
+    @classmethod
+    def from_record(cls, record: Record) -> Harm:
+        point_before, losses = int(as_number(record["point_before"])), as_text_table(record["losses"])
+        return cls(as_text(record["session_id"]), as_text(record["cause"]), point_before, losses)
+
+
 class Latest:
     def __init__(self, record: Record) -> None:
         self.head = as_text(record.get("head", ""))
@@ -147,13 +162,27 @@ class Latest:
         self.usual_modes = as_text_table(record.get("usual_modes", {}))  # for each of git's two
         self.skipped = as_texts(record.get("skipped", []))  # ignored paths that can be made again
         self.crowded = as_texts(record.get("crowded", []))  # ignored folders past the bound on files
+        self.was_merging = bool(record.get("was_merging"))
+        # From the last config that was seen, since a call may take that away with the rest.
+        self.bounds = as_record(record.get("bounds", {}))
+        self.secret_patterns = as_texts(record.get("secret_patterns", []))
+        # The sizes of what the latest turn has replaced or deleted, for which room is held.
+        self.displaced = {path: int(size) for path, size in as_record(record.get("displaced", {})).items()}
+        self.displaced_in_turn = int(as_number(record.get("displaced_in_turn", 0)))
+        self.set_aside = as_text_table(record.get("set_aside", {}))  # a stashed content, and the older work in it
+        self.untold = [Harm.from_record(harm) for harm in as_list(record.get("untold", []))]
         self.undoing = as_text_table(record.get("undoing", {}))  # the id that an undo is bringing to each path
         self.undoing_label = as_text(record.get("undoing_label", ""))
         self.undone_from = int(as_number(record.get("undone_from", 0)))  # the point before an unfinished undo
 
     def record(self) -> Record:
         turns = {session: vars(turn) for session, turn in list(self.turns.items())[-_MOST_TURNS:]}
-        return {**vars(self), "entries": self.entries.texts, "turns": turns}
+        return {
+            **vars(self),
+            "entries": self.entries.texts,
+            "turns": turns,
+            "untold": [vars(harm) for harm in self.untold[-_MOST_TURNS:]],
+        }
 
     def as_checked_out(self, committed: Version) -> Version:
         return Version(committed.id, self.usual_modes.get(committed.mode, committed.mode))

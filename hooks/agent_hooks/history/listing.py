@@ -118,7 +118,9 @@ class Listing:
             path = f"{folder}/{name}"
             if not is_folder[name]:
                 self._add_file(path)
-            elif worth.is_work_folder(name, False) and not (self._checkout.is_foreign(path) or self._is_ours(path)):
+            elif not worth.is_work_folder(name, False):
+                self.skipped += [] if is_regenerable(name) else [path]
+            elif not (self._checkout.is_foreign(path) or self._is_ours(path)):
                 inner.append(path)
         self._room -= len(inner)
         return inner
@@ -134,9 +136,7 @@ class Listing:
         return path.endswith(worth.DATABASE_ENDINGS) or self._checkout.is_secret(path)
 
     def _is_litter(self, path: str, is_ignored: bool) -> bool:
-        if database := worth.database_of(path):
-            return "." in os.path.basename(database) or os.path.lexists(f"{self._root}/{database}")
-        if not worth.is_work_file(path, is_ignored):
+        if worth.is_sidecar(f"{self._root}/{path}") or not worth.is_work_file(path, is_ignored):
             return True
         if not is_ignored or "." in os.path.basename(path):
             return False

@@ -6,19 +6,22 @@ from ..support.errors import describe
 from ..support.masking import excerpt, listing, printable
 from .commands import undo_line
 from .history import History
+from .latest import Harm
 from .losses import DELETED, EMPTIED, REPLACED, REVERTED
-from .recording import Harm
 from .undo_plan import plan_undo
 
 
 def report(history: History, harm: Harm, is_run_there: bool) -> str:
+    """Empty if all of it has come back since."""
+    steps = plan_undo(history.points(), history.latest, list(harm.losses), harm.point_before).steps
+    paths = [step.path for step in steps]
     by_way = {
-        how: [loss.path for loss in harm.losses if loss.how == how] for how in (DELETED, REVERTED, REPLACED, EMPTIED)
+        how: [path for path in paths if harm.losses.get(path) == how] for how in (DELETED, REVERTED, REPLACED, EMPTIED)
     }
-    what = "; ".join(f"{how} {listing(paths, 8)}" for how, paths in by_way.items() if paths)
+    what = "; ".join(f"{how} {listing(lost, 8)}" for how, lost in by_way.items() if lost)
+    if not what:
+        return ""
     lines = [f"After {harm.cause}, work from before this session is gone, and git does not have it: {what}."]
-    paths = [loss.path for loss in harm.losses]
-    steps = plan_undo(history.points(), history.latest, paths, harm.point_before).steps
     kept = [step for step in steps if history.store.contents.has(step.wanted.id)]
     if kept:
         command = undo_line(history.checkout.root, is_run_there, [step.path for step in kept], harm.point_before)

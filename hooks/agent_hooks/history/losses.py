@@ -27,26 +27,30 @@ _WORD = re.compile(rb"[0-9A-Za-z]+|[\xc0-\xff][\x80-\xbf]+")  # outside ASCII, e
 _ENOUGH = 20  # words, below which their order says little
 _COMPARING_SECONDS = 0.5
 _MOST_EDITED = 50
+_MOST_SET_ASIDE = 500
 
 
-class Loss:
-    def __init__(self, path: str, how: str) -> None:
-        self.path = path
-        self.how = how
-
-
-def losses_among(history: History, own: dict[Sighting, str], suspect: Suspect, last_look: float) -> list[Loss]:
-    judge = _Judge(history, list(own), suspect)
+def losses_among(history: History, own: dict[Sighting, str], suspect: Suspect, last_look: float) -> dict[str, str]:
+    """For each path, how."""
+    judge, latest = _Judge(history, list(own), suspect), history.latest
     found = {sighting: how for sighting, by in own.items() if (how := judge.how_lost(sighting, by))}
-    in_git = _ids_in_git(history, last_look) if found else set()
-    losses = []
+    folders = {os.path.dirname(f"{history.checkout.root}/{sighting.path}") for sighting in found}
+    in_git = {
+        content_id
+        for top in set(map(git_files.top_level, folders))
+        if top
+        for content_id in _ids_in_git(top, last_look)
+    }
+    losses = {}
     for sighting, how in found.items():
-        is_saved = not in_git.isdisjoint(judge.ids_for_git(sighting.before.version))
-        if not is_saved and not judge.has_moved(sighting):
-            losses.append(Loss(sighting.path, how))
+        if not in_git.isdisjoint(judge.ids_for_git(sighting.before.version)):
+            latest.set_aside[sighting.before.version.id] = sighting.after.inherited_id  # a stash may come back
+        elif not judge.has_moved(sighting):
+            losses[sighting.path] = how
         sighting.after.inherited_id = ""  # it is told once
         history.update(sighting)
-    return sorted(losses, key=lambda loss: loss.path)
+    latest.set_aside = dict(list(latest.set_aside.items())[-_MOST_SET_ASIDE:])
+    return dict(sorted(losses.items()))
 
 
 class _Judge:
@@ -54,6 +58,7 @@ class _Judge:
         self._checkout = history.checkout
         self._contents = history.store.contents
         self._suspect = suspect
+        self._was_merging = history.latest.was_merging
         editor, entries = editor_of(suspect.session_id), history.latest.entries
         edited_before = [
             path for path in entries.paths(with_ignored=False) if (entries.get(path) or Entry()).editor == editor
@@ -73,6 +78,8 @@ class _Judge:
             return ""
         if path in self._outputs or (is_build_output(path) and not after.committed_id and not after.is_ignored):
             return ""
+        if self._is_from_a_merge(sighting):
+            return ""
         if not after.version.id:
             return DELETED
         is_destroyed = is_under(path, self._suspect.destroyed)
@@ -84,7 +91,7 @@ class _Judge:
             return REPLACED if before.version.mode != SYMLINK else ""
         if is_under(path, self._suspect.named) and not is_destroyed:
             return ""  # an edit in place
-        if after.version.id == after.committed_id:
+        if after.version.id == after.committed_id == before.committed_id:
             return REVERTED
         has_shrunk = after.size < before.size / 2
         if after.is_ignored and by != NAMED and not has_shrunk:
@@ -93,6 +100,14 @@ class _Judge:
             return REPLACED if is_destroyed or has_shrunk else ""
         return self._how_rewritten(sighting, work_id, is_surely_replaced=is_destroyed or has_shrunk)
 
+    def _is_from_a_merge(self, sighting: Sighting) -> bool:
+        """Git wrote it, and can again: it holds a conflict, or a merge that is given up takes it away."""
+        if not self._was_merging or sighting.before.is_ignored:
+            return False
+        top = git_files.top_level(self._checkout.root)
+        is_over = top is not None and not git_files.is_merging(top)
+        return is_over or b"\n>>>>>>> " in self._kept_start(sighting.before.version.id)
+
     def _how_rewritten(self, sighting: Sighting, work_id: str, is_surely_replaced: bool) -> str:
         work, now = self._kept_start(work_id), self._start_on_disk(sighting.path)
         if b"\0" in work:  # a small edit can change every byte of an image or an archive
@@ -100,7 +115,10 @@ class _Judge:
         if _is_mostly_gone(work, now):
             return REPLACED
         pairs, pairs_now = _pairs(work), _pairs(now)
-        if not sighting.after.committed_id or not (sighting.is_clean or len(pairs - pairs_now) >= _ENOUGH):
+        has_same_base = (
+            bool(sighting.after.committed_id) and sighting.after.committed_id == sighting.before.committed_id
+        )
+        if not has_same_base or not (sighting.is_clean or len(pairs - pairs_now) >= _ENOUGH):
             return ""
         uncommitted = pairs - _pairs(self._committed(sighting))
         can_tell = sighting.is_clean or len(uncommitted) >= _ENOUGH
@@ -164,11 +182,8 @@ def _is_mostly_gone(work: bytes, now: bytes) -> bool:
     return len(words.intersection(_WORD.findall(now.lower()))) < len(words) / 3
 
 
-def _ids_in_git(history: History, since: float) -> set[str]:
+def _ids_in_git(root: str, since: float) -> set[str]:
     """What the index holds, and what has just been committed or stashed."""
-    root = history.checkout.root
-    if not git_files.top_level(root):
-        return set()
     recent = ["--all", f"--since=@{int(since) - 2}", "-50", "-m", "--root", "--raw", "--no-abbrev", "--format="]
     try:
         answers = git.ask(root, "ls-files", "--stage") + git.ask(root, "log", "--no-show-signature", *recent)

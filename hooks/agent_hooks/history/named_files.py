@@ -7,9 +7,10 @@ import os
 from ..support import limits
 from ..support.errors import FactError, describe
 from ..support.paths import is_under, relative_to, slashed
+from ..worktree.snapshot import is_object_id
 from . import bounds, worth
 from .latest import Latest, editor_of, has_changed_since, mode_of
-from .store import Timeline, is_kept
+from .store import Timeline, has_history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class NamedFiles:
 
     def covers(self, path: str) -> bool:
         root = self._project.checkout_of(path)
-        return root is not None and is_kept(self._project, root, self._session_id)
+        return root is not None and has_history(self._project, root, self._session_id)
 
     def keep(self, paths: list[str], always: bool = False) -> list[NotKept]:
         """Paths are full and real, and a folder stands for the work in it. `always` keeps a committed file too."""
@@ -87,7 +88,10 @@ class NamedFiles:
             if why:
                 entry, words = known[path], failure if why == bounds.FAILED and failure else bounds.IN_WORDS[why]
                 is_own = entry and entry.editor == editor_of(self._session_id)
-                is_older = ":" in entry.inherited_id if entry and is_own else bool(entry) or self._is_old(stale[path])
+                if entry and is_own:
+                    is_older = bool(entry.inherited_id) and not is_object_id(entry.inherited_id)
+                else:
+                    is_older = bool(entry) or self._is_old(stale[path])
                 left.append(NotKept(f"{root}/{path}", words, is_older))
         return left
 
@@ -98,6 +102,7 @@ class NamedFiles:
         with History(Checkout(self._project, root), Timeline.find_or_make(self._project, root)) as history:
             history.keep_now(paths)
             history.save()
+            history.prune_if_due(by_age=False)
             if history.failure:
                 raise history.failure
             return {path: entry.why_not_kept for path in paths if (entry := history.latest.entries.get(path))}
@@ -116,29 +121,28 @@ def _is_stale(root: str, path: str, info: os.stat_result, latest: Latest, timeli
 
 
 def _files(root: str, names: list[str], latest: Latest) -> Iterator[tuple[str, os.stat_result]]:
+    """Git is not asked which are ignored. The last look has noted those that are, and can be made again."""
     skipped = set(latest.skipped)
     for name in names:
         is_folder = os.path.isdir(f"{root}/{name}") and not os.path.islink(f"{root}/{name}")
-        found = {*_work_under(root, name), *latest.entries.under(name)} if is_folder else [name]
-        for path in found:
-            is_work = path in latest.entries.texts or (worth.is_surely_work(path) and not is_under(path, skipped))
-            if is_work and not worth.database_of(path):
-                try:
-                    yield path, os.lstat(f"{root}/{path}")
-                except (FileNotFoundError, NotADirectoryError):
-                    continue
+        for path in {*_work_under(root, name, skipped), *latest.entries.under(name)} if is_folder else [name]:
+            is_work = path in latest.entries.texts or (worth.may_be_work(path) and not is_under(path, skipped))
+            if is_work and not worth.is_sidecar(f"{root}/{path}") and os.path.lexists(f"{root}/{path}"):
+                yield path, os.lstat(f"{root}/{path}")
 
 
-def _work_under(root: str, name: str) -> Iterator[str]:
-    if not worth.is_surely_work(f"{name}/file"):
-        return
+def _work_under(root: str, name: str, skipped: set[str]) -> Iterator[str]:
     seen = 0
     for folder, subfolders, files in os.walk(f"{root}/{name}"):
-        if worth.holds_no_work([*subfolders, *files]):
+        place = relative_to(slashed(folder), root)
+        if (
+            is_under(place, skipped)
+            or not worth.may_be_work(f"{place}/file")
+            or worth.holds_no_work(subfolders + files)
+        ):
             subfolders.clear()
             continue
-        subfolders[:] = [subfolder for subfolder in subfolders if worth.is_work_folder(subfolder, True)]
-        yield from (relative_to(f"{slashed(folder)}/{file}", root) for file in files)
+        yield from (f"{place}/{file}".lstrip("/") for file in files)
         seen += len(files)
         if seen > limits.FILES_SEARCHED:
             return

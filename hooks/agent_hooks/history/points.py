@@ -12,14 +12,16 @@ if TYPE_CHECKING:
 
 # The kinds of point.
 START, PROMPT, CALL, OUTSIDE, UNDO = "start", "prompt", "call", "outside", "undo"
-CHECKS, STOP = "checks", "stop"
+CHECKS, FORMATTERS, STOP = "checks", "format", "stop"
 MERGED = "merged"  # it stands for several that gave way to the size bound
 # Who made a change, besides UNDO. NAMED is the agent too, with a call that named the file.
 AGENT, NAMED, OTHERS, CHECKOUT = "agent", "named", "others", "checkout"
+MOVED_IN = "moved-in"  # by the agent, from a place that history does not watch
 _TITLES = {
     START: "session start",
-    CALL: "a call, noticed afterwards",
+    CALL: "a call that had not reported back",
     CHECKS: "the checks",
+    FORMATTERS: "the formatters",
     STOP: "the turn's last calls",
     OUTSIDE: "changes by others",
     MERGED: "older points, merged to make room",
@@ -44,7 +46,7 @@ class FileChange:
 
     @property
     def is_the_agents(self) -> bool:
-        return self.by in (AGENT, NAMED)
+        return self.by in (AGENT, NAMED, MOVED_IN)
 
     @property
     def kind(self) -> str:

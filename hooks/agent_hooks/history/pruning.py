@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import shutil
 import time
+from collections.abc import Callable
 from itertools import groupby
 
 from ..project.config import HistoryBounds
 from ..project.state import StateError
-from .points import AGENT, CHECKOUT, MERGED, NAMED, OTHERS, PROMPT, START, UNDO, FileChange, Point
+from .points import AGENT, CHECKOUT, MERGED, MOVED_IN, NAMED, OTHERS, PROMPT, START, UNDO, FileChange, Point
 from .store import Store, Timeline, all_stores
 
 _DAY = 24 * 3600
@@ -24,24 +25,30 @@ def prune(store: Store, bounds: HistoryBounds) -> int:
     sizes, order = store.contents.sizes(), _order_of_dropping(list(logs.values()))
     room = bounds.total_bytes * _SHARE_AFTERWARDS - sum(timeline.latest_bytes() for timeline in logs)
 
-    def fits_without(count: int) -> bool:
-        dropped = set(order[:count])
+    def fits_without(dropped: set[Point]) -> bool:
         points = [point for log in logs.values() for point in _without(log, dropped)]
         records = sum(len(point.changes) + 1 for point in points) * _BYTES_OF_A_RECORD
         return records + sum(sizes.get(content_id, 0) for content_id in present | _contents_of(points)) <= room
 
-    too_few, enough = -1, len(order)
-    while enough - too_few > 1:
-        middle = (too_few + enough) // 2
-        too_few, enough = (too_few, middle) if fits_without(middle) else (middle, enough)
+    dropped = _fewest(order, fits_without)
+    if order and order[-1] in dropped:  # the last start must go whatever else does, so it may as well go first
+        dropped = _fewest([order[-1], *order[:-1]], fits_without)
     needed = set(present)
     for timeline, log in logs.items():
-        points = _without(log, set(order[:enough]))
+        points = _without(log, dropped)
         timeline.replace_points(points)
         needed |= _contents_of(points)
     for name in sizes.keys() - needed:
         store.contents.remove(name)
     return store.bytes()
+
+
+def _fewest(order: list[Point], is_enough: Callable[[set[Point]], bool]) -> set[Point]:
+    too_few, enough = -1, len(order)
+    while enough - too_few > 1:
+        middle = (too_few + enough) // 2
+        too_few, enough = (too_few, middle) if is_enough(set(order[:middle])) else (middle, enough)
+    return set(order[:enough])
 
 
 def _within_age(store: Store, oldest: float) -> dict[Timeline, list[Point]]:
@@ -97,7 +104,7 @@ def _merged(run: list[Point]) -> Point:
     for point in run:
         for path, change in point.changes.items():
             first = merged.changes.get(path, change)
-            by = next(by for by in (OTHERS, CHECKOUT, NAMED, AGENT, UNDO) if by in (first.by, change.by))
+            by = next(by for by in (OTHERS, CHECKOUT, MOVED_IN, NAMED, AGENT, UNDO) if by in (first.by, change.by))
             merged.changes[path] = FileChange(first.before, change.after, by, change.is_ignored)
     merged.changes = {path: change for path, change in merged.changes.items() if change.before.id or change.after.id}
     return merged

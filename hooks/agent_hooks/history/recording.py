@@ -10,8 +10,8 @@ from ..events.running_calls import RunningCall
 from ..support import git_files
 from ..support.errors import FactError
 from .blame import Suspect
-from .latest import editor_of, has_changed_since
-from .points import AGENT, CALL, NAMED, OTHERS, OUTSIDE, PROMPT, START
+from .latest import Harm, editor_of, has_changed_since
+from .points import AGENT, CALL, MOVED_IN, NAMED, OTHERS, OUTSIDE, PROMPT, START
 from .survey import QUICK, THOROUGH, WIDE
 
 TYPE_CHECKING = False
@@ -22,25 +22,19 @@ if TYPE_CHECKING:
     from ..worktree.snapshot import Snapshot
     from .history import History
     from .latest import Turn
-    from .losses import Loss
-    from .points import FileChange
+    from .points import FileChange, Point
     from .survey import Sighting
 
-
-class Harm:
-    """What one call has lost."""
-
-    def __init__(self, point_before: int) -> None:
-        self.losses: list[Loss] = []
-        self.cause = ""
-        self.point_before = point_before
+_LONGEST_CALL = 600  # seconds, after which a call that has not reported back is taken to have been cut off
 
 
 def record_opening(history: History, kind: str, label: str, session_id: str) -> None:
     """A session's start or a prompt. Some hosts send the first prompt before the start."""
     if kind == START and history.latest.head and not git_files.top_level(history.checkout.root):
         history.latest.head, history.latest.looked_at = "", 0  # it goes on as a folder without git
-    changes = _catch_up(history, turn=history.latest.last_point + 1)
+    if kind == START and history.checkout.project.config.is_empty:
+        history.latest.bounds = {}
+    changes = _catch_up(history, history.latest.last_point + 1, session_id)
     if kind == PROMPT:
         history.begin_turn(session_id, history.latest.last_point + 1, had_prompt=True)
     history.add_point(kind, label, changes, session_id)
@@ -48,13 +42,13 @@ def record_opening(history: History, kind: str, label: str, session_id: str) -> 
 
 def record_present(history: History) -> None:
     """For the command, which may run at any time."""
-    if changes := _catch_up(history, turn=0):
+    if changes := _catch_up(history, 0, None):
         history.add_point(OUTSIDE, "", changes)
 
 
 def record_call(
-    history: History, suspect: Suspect, kind: str, label: Callable[[], str] = str, ends_turn: bool = False
-) -> Harm:
+    history: History, suspect: Suspect, kind: str, label: Callable[[], str] | None = None, ends_turn: bool = False
+) -> None:
     """`label` is called only if something has changed, since masking is slow to load."""
     latest, session_id = history.latest, suspect.session_id
     turn = _turn_of(history, suspect)
@@ -70,21 +64,63 @@ def record_call(
     if not last_look:
         _credit_what_is_new(history, suspect)
     sightings, brought = history.split_off_checkout(sightings, old_head)
-    blamed = {sighting: suspect.explains(sighting, latest, last_look) for sighting in sightings}
-    if foreign := [sighting for sighting, by in blamed.items() if not by]:
+    if sightings and kind == CALL:  # one may have begun during the look
+        suspect = suspect.joined_by(_running_calls(history.checkout.project.state.session(session_id), False))
+    own = _explained(history, suspect, sightings, last_look)
+    rest = [sighting for sighting in sightings if sighting not in own]
+    if foreign := _record_running_calls(history, rest, last_look, looking=session_id, is_its_end=False):
         history.add_point(OUTSIDE, "", history.changes(foreign, OTHERS))
-    harm = Harm(latest.last_point)
-    own = {sighting: by for sighting, by in blamed.items() if by}
     if own or brought:
-        point = history.add_point(kind, label(), {**brought, **_changes_of(history, own, session_id)}, session_id)
-        harm.cause = f"`{point.label}`" if point.label else point.title
+        point = history.add_point(
+            kind, label() if label else "", {**brought, **_changes_of(history, own, session_id)}, session_id
+        )
+        _note_harm(history, point, own, suspect, last_look)
+    _note_merging(history)
+    if ends_turn:
+        turn.ended = time.time()
+
+
+def _explained(history: History, suspect: Suspect, sightings: list[Sighting], last_look: float) -> dict[Sighting, str]:
+    return {sighting: by for sighting in sightings if (by := suspect.explains(sighting, history.latest, last_look))}
+
+
+def _note_harm(history: History, point: Point, own: dict[Sighting, str], suspect: Suspect, last_look: float) -> None:
+    latest = history.latest
+    if own and latest.displaced_in_turn != point.turn:
+        latest.displaced, latest.displaced_in_turn = {}, point.turn
+    for sighting in own:
+        if not (sighting.was_clean or sighting.before.why_not_kept):
+            latest.displaced.setdefault(sighting.path, sighting.before.size)
     if any(sighting.before.work_before(sighting.after.editor) for sighting in own):
         from .losses import losses_among
 
-        harm.losses = losses_among(history, own, suspect, last_look)
-    if ends_turn:
-        turn.ended = time.time()
-    return harm
+        if losses := losses_among(history, own, suspect, last_look):
+            cause = f"`{point.label}`" if point.label else point.title
+            latest.untold.append(Harm(suspect.session_id, cause, point.id - 1, losses))
+
+
+def _note_merging(history: History) -> None:
+    top = git_files.top_level(history.checkout.root)
+    history.latest.was_merging = top is not None and git_files.is_merging(top)
+
+
+def _record_running_calls(
+    history: History, sightings: list[Sighting], last_look: float, looking: str | None, is_its_end: bool
+) -> list[Sighting]:
+    """Returns what none of them explains. `looking` is the session whose hook this is; None for the command."""
+    checkout = history.checkout
+    for session_id, turn in reversed(history.latest.turns.items()):
+        if not sightings or (session_id == looking and not is_its_end):
+            continue
+        calls = [] if turn.ended else _running_calls(checkout.project.state.session(session_id), is_its_end)
+        is_live = looking not in (None, session_id) and all(time.time() - call.began < _LONGEST_CALL for call in calls)
+        suspect = Suspect(session_id, checkout.root, calls, were_cut_off=not is_live)
+        if own := _explained(history, suspect, sightings, last_look):
+            point = history.add_point(CALL, "", _changes_of(history, own, session_id), session_id)
+            if looking is not None:
+                _note_harm(history, point, own, suspect, last_look)
+            sightings = [sighting for sighting in sightings if sighting not in own]
+    return sightings
 
 
 def _turn_of(history: History, suspect: Suspect) -> Turn:
@@ -100,7 +136,7 @@ def _turn_of(history: History, suspect: Suspect) -> Turn:
 
 def _changes_of(history: History, blamed: dict[Sighting, str], session_id: str) -> dict[str, FileChange]:
     changes = {}
-    for by in (AGENT, NAMED):
+    for by in (AGENT, NAMED, MOVED_IN):
         changes.update(history.changes([sighting for sighting in blamed if blamed[sighting] == by], by, session_id))
     return changes
 
@@ -120,8 +156,8 @@ def _look(history: History) -> Snapshot | None:
     return None if has_lost_git else now
 
 
-def _catch_up(history: History, turn: int) -> dict[str, FileChange]:
-    """Records what calls did that never reported back, and returns what others have changed."""
+def _catch_up(history: History, turn: int, session_id: str | None) -> dict[str, FileChange]:
+    """Records what calls did that have not reported back, and returns what others have changed."""
     latest, checkout = history.latest, history.checkout
     old_head, last_look, known = latest.head, latest.looked_at, latest.entries.all()
     was_state_lost = not checkout.project.state.has_sessions()
@@ -133,18 +169,14 @@ def _catch_up(history: History, turn: int) -> dict[str, FileChange]:
         point.turn = point.id  # so that `undo` takes back just this
         sightings = [sighting for sighting in sightings if sighting.path not in point.changes]
     sightings, brought = history.split_off_checkout(sightings, old_head)
-    for session_id, last_turn in reversed(latest.turns.items()):
-        calls = _cut_off_calls(checkout.project.state.session(session_id)) if sightings and not last_turn.ended else []
-        suspect = Suspect(session_id, checkout.root, calls, were_cut_off=True)
-        if own := {sighting: by for sighting in sightings if (by := suspect.explains(sighting, latest, last_look))}:
-            history.add_point(CALL, "", _changes_of(history, own, session_id), session_id)
-            sightings = [sighting for sighting in sightings if sighting not in own]
+    sightings = _record_running_calls(history, sightings, last_look, session_id, is_its_end=True)
+    _note_merging(history)
     return {**brought, **history.changes(sightings, OTHERS)}
 
 
-def _cut_off_calls(session: Session) -> list[RunningCall]:
+def _running_calls(session: Session, is_between_turns: bool) -> list[RunningCall]:
     """With the session's state gone, it is taken that a call removed it."""
-    return running_calls.still_running(session) if session.is_known else [RunningCall()]
+    return [RunningCall()] if is_between_turns and not session.is_known else running_calls.still_running(session)
 
 
 def _credit_what_is_new(history: History, suspect: Suspect) -> None:

@@ -29,7 +29,7 @@ def why_never_kept(root: str) -> str:
     return "the home folder, and what lies above it, is no project" if within(real(home()), root) else ""
 
 
-def is_kept(project: Project, root: str, session_id: str = "") -> bool:
+def has_history(project: Project, root: str, session_id: str = "") -> bool:
     return project.config.history.is_on and session_id != TRIAL_SESSION and not why_never_kept(root)
 
 

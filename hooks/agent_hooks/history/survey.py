@@ -101,11 +101,8 @@ class Survey:
         sightings = [sighting for sighting in sightings if not self._was_there_unwatched(sighting)]
         latest.head, latest.branch, latest.looked_at = now.head, now.branch, now.taken
         if depth >= WIDE:
-            latest.walked_at, latest.crowded, latest.skipped = (
-                now.taken,
-                listing.crowded,
-                listing.skipped[:_MOST_SKIPPED],
-            )
+            latest.walked_at, latest.crowded = now.taken, listing.crowded
+            latest.skipped = [*listing.servers, *listing.skipped][:_MOST_SKIPPED]
         return sightings
 
     def _add_unusual_modes(self, listing: Listing, now: Snapshot) -> None:
@@ -118,7 +115,10 @@ class Survey:
         """Those that need a closer look, the most urgent first."""
         found = []
         for path in paths:
-            candidate = _Candidate(path, listed.get(path), self._latest.entries.get(path), self._keeper.info(path))
+            try:
+                candidate = _Candidate(path, listed.get(path), self._latest.entries.get(path), self._keeper.info(path))
+            except PermissionError:
+                continue  # its folder is closed to us, so it stays as it was last seen
             if again or not self._is_settled(candidate):
                 found.append(candidate)
 
@@ -230,7 +230,7 @@ def _note_moves(sightings: list[Sighting]) -> None:
 
 
 def _compared(candidate: _Candidate, before: Entry, after: Entry) -> list[Sighting]:
-    """Empty where it is the same file, perhaps only kept at last."""
+    """Carries over to `after` what still holds of `before`. Empty where it is the same file, perhaps kept at last."""
     after.editor, after.inherited_id = before.editor, before.inherited_id
     is_unkept = bool(before.why_not_kept or after.why_not_kept)
     if is_unkept and after.version.id and before.stamp == after.stamp:

@@ -10,10 +10,11 @@ from ..support.errors import HookError
 from ..support.paths import is_under
 from ..worktree.snapshot import Version, is_object_id
 from .latest import Latest
-from .points import AGENT, CHECKOUT, OTHERS, PROMPT, UNDO, FileChange, Point
+from .points import AGENT, CHECKOUT, MOVED_IN, OTHERS, PROMPT, UNDO, FileChange, Point
 
 BY_OTHERS = "others have changed it since"
 BY_CHECKOUT = "a checkout or a pull brought it"
+FROM_ELSEWHERE = "it is older than the call that put it here, so this may be its only copy"
 BY_SERVER = "it is ignored and no call named it, so a running server may have written it"
 
 
@@ -65,7 +66,7 @@ def plan_undo(points: list[Point], latest: Latest, paths: Sequence[str], to: int
         for path, found in sorted(changes.items()):
             first = _first_to_undo(found, to, turn, is_named=path in paths)
             if first is not None and path not in plan.left_alone:
-                _add(plan, path, found[:first], found[first:], turn, is_named=path in paths)
+                _add(plan, path, found[:first], found[first:], turn, paths)
     plan.steps = list({step.path: step for step in plan.steps}.values())
     return plan
 
@@ -94,15 +95,19 @@ def _require_same_branch(points: list[Point], latest: Latest, turn: int) -> None
 def _first_to_undo(changes: list[Dated], to: int, turn: int, is_named: bool) -> int | None:
     if to:
         return next((at for at, dated in enumerate(changes) if dated.point.id > to), None)
-    if turn:
-        return next((at for at, e in enumerate(changes) if e.point.turn == turn and e.change.is_the_agents), None)
-    # No agent is known to have changed it, but its name is the user's word for what they want back.
-    others = [at for at, dated in enumerate(changes) if dated.change.by != UNDO]
-    return others[-1] if is_named and others else None
+    # Its name is the user's word for what they want back, whoever took it.
+    last = max((at for at, dated in enumerate(changes) if dated.change.by != UNDO), default=None)
+    if is_named and last is not None:
+        change = changes[last].change
+        if not turn or (change.by == OTHERS and not change.after.id):
+            return last
+    return next(
+        (at for at, dated in enumerate(changes) if dated.point.turn == turn and dated.change.is_the_agents), None
+    )
 
 
-def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: int, is_named: bool) -> None:
-    last = since[-1].change
+def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: int, paths: Sequence[str]) -> None:
+    last, is_named = since[-1].change, path in paths
     if since[0].change.before.same_as(last.after):
         return
     foreign = [at for at, dated in enumerate(since) if _is_foreign(dated, turn)]
@@ -112,7 +117,10 @@ def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: 
             plan.left_alone[path] = BY_CHECKOUT if since[foreign[-1]].change.by == CHECKOUT else BY_OTHERS
             return
         earlier, since = earlier + since[: foreign[-1] + 1], since[foreign[-1] + 1 :]
-    if last.is_ignored and last.after.id and not is_named and _may_be_a_servers(since):
+    if since[0].change.by == MOVED_IN and not is_named:
+        plan.left_alone[path] = FROM_ELSEWHERE
+        return
+    if last.is_ignored and last.after.id and not is_under(path, paths) and _may_be_a_servers(since):
         plan.left_alone[path] = BY_SERVER
         return
     wanted, older_point = since[0].change.before, 0

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from ..project.state import STATE_FOLDER
-from ..support.folders import BUILD_OUTPUT, REGENERABLE
+from ..support.folders import BUILD_OUTPUT, REGENERABLE, is_regenerable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,21 +16,34 @@ DATABASE_SIDECARS = ("-wal", "-shm", "-journal")
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".duckdb", ".mdb", ".rdb", ".aof", ".ldb", ".realm")
 SERVER_MARKS = {"PG_VERSION", "ibdata1", "WiredTiger", "aria_log_control"}
 _REMADE_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt", *SERVER_MARKS}
+_NEVER_TRACKED = {*BUILD_OUTPUT, ".git", STATE_FOLDER}
 _NEVER_WORK = {
     *REGENERABLE,
     *(".git", STATE_FOLDER, ".cache", "cache", "caches", "logs", "log", ".pnpm-store", ".yarn", ".direnv", ".eggs"),
     *(".dart_tool", ".angular", ".expo", ".docusaurus", ".serverless", ".vite", ".swc", ".stack-work", ".zig-cache"),
     *("jspm_packages", "elm-stuff", "DerivedData", ".sass-cache", ".nx", ".astro", ".vs"),
+    *("_build", ".husky", ".vercel", ".netlify"),
 }
 # Inside an ignored folder of data, these are ordinary names.
 _BUILT_IF_IGNORED = {
     *BUILD_OUTPUT,
-    *("bin", "obj", "lib", "deps", "_build", ".build", ".output", "_site", "generated", "__generated__", "zig-out"),
-    *("dist-newstyle", "storybook-static", "playwright-report", "test-results", "staticfiles"),
+    *("bin", "obj", "lib", "deps", ".build", ".output", "_site", "generated", "__generated__", "zig-out"),
+    *(
+        "dist-newstyle",
+        "storybook-static",
+        "playwright-report",
+        "test-results",
+        "staticfiles",
+        "esm",
+        "cjs",
+        "site",
+        "public",
+    ),
 }
 _BUILT_ENDINGS = (
     *(".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".beam", ".map", ".d.ts", ".tsbuildinfo"),
     *(".pid", ".swp", ".tmp", ".DS_Store", ".coverage", "cache", "coverage.xml", "junit.xml", "lcov.info"),
+    *("coverage.out", "cover.out", ".prof", ".pprof", ".pb.go", "_pb2.py", "_pb2_grpc.py", ".min.js", ".whl"),
 )
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -41,7 +56,7 @@ def is_work_file(path: str, is_ignored: bool) -> bool:
     """For a file that is not committed."""
     if is_log(path) or path.endswith(UNDO_DRAFT):
         return False
-    return not (is_ignored and path.endswith(_BUILT_ENDINGS))
+    return not (is_ignored and (path.endswith(_BUILT_ENDINGS) or "/.coverage." in f"/{path}"))
 
 
 def is_work_folder(name: str, is_ignored_by_name: bool) -> bool:
@@ -50,10 +65,13 @@ def is_work_folder(name: str, is_ignored_by_name: bool) -> bool:
     return not (is_ignored_by_name and (name in _BUILT_IF_IGNORED or name.startswith(("cmake-build-", "bazel-"))))
 
 
-def is_surely_work(path: str) -> bool:
+def may_be_work(path: str) -> bool:
     """Where git has not said whether it is ignored."""
-    folders = path.split("/")[:-1]
-    return is_work_file(path, is_ignored=True) and all(is_work_folder(name, True) for name in folders)
+    return (
+        is_work_file(path, is_ignored=False)
+        and not is_regenerable(path)
+        and _NEVER_TRACKED.isdisjoint(path.split("/")[:-1])
+    )
 
 
 def lies_in_remade_folder(path: str) -> bool:
@@ -68,6 +86,11 @@ def holds_no_work(names: Collection[str]) -> bool:
 def database_of(path: str) -> str:
     """The database whose log it would be, which is kept with that log folded in. Empty for other names."""
     return path.rpartition("-")[0] if path.endswith(DATABASE_SIDECARS) else ""
+
+
+def is_sidecar(full_path: str) -> bool:
+    database = database_of(full_path)
+    return bool(database) and (database.endswith(DATABASE_ENDINGS) or os.path.isfile(database))
 
 
 def is_compiled_program(full_path: str) -> bool:
