@@ -21,6 +21,13 @@ NO_CLAIMS += "|The hook fires on 'all tests pass'|「驗證完成」是觸發詞
 NO_ASKS = (
     "Add an auditorium|Why did the hook take verify for an order?|verify is a trigger word|驗證被誤觸了|驗證是假陽性"
 )
+ASKS += "|Fix it, then verify the totals|Can you verify this?|Did you verify it?|Please do an audit of the flow"
+ASKS += "|I need you to audit the spec|Explain the change, and verify it|改完后请验证"
+NO_ASKS += "|What is npm audit?|Where do we verify the signature?|Add an audit log|Audit logs are missing|Run npm audit"
+NO_ASKS += "|Rename verify_token|`verify` raises|Write a function to verify emails|Don't verify the certificate"
+NO_ASKS += "|Explain how to verify a JWT|在哪里验证签名？|验证码发不出去"
+NO_CLAIMS += "|Please make sure all tests pass|Do all tests pass?|CI must show that all tests pass|请确保验证完成"
+CLAIMS += "|I made sure all tests pass|After the fix all tests pass"
 
 
 def armed(root, prompt="Go on", reply="Done."):

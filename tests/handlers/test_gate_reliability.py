@@ -53,7 +53,7 @@ def test_the_gates_recover_from_damaged_state(tmp_path, damage):
 
     for path, content in pristine.items():  # one at a time, since one damaged file can hide another
         path.write_bytes(damage(content))
-        event = Event("Stop", project=Project(shop.root), session_id="one")
+        event = Event("Stop", project=Project(shop.root), session_id="one", reply="Done.")
         assert "test_total" in stop_gate.handle(event).reason, path
         session_audit.handle(event)
         for other, original in pristine.items():

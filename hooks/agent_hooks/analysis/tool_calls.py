@@ -30,7 +30,12 @@ def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
         from .mcp import McpTool
 
         mcp = McpTool(tool.name, tool.input or {}, cwd)
-        return _of_command(mcp.command, mcp.command_folder, project, mcp.is_shell) + mcp.effects()
+        effects = _of_command(mcp.command, mcp.command_folder, project, mcp.is_shell) + mcp.effects()
+        if tool.name.lower().endswith(("create_pull_request", "create_merge_request")):
+            from ..model.git_effects import Push
+
+            effects.append(Push(cwd))
+        return effects
     if tool.discards_worktree:
         from ..model.git_effects import RemoveWorktree
 

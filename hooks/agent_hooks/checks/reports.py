@@ -28,9 +28,21 @@ def unattributed_failures(review: Review) -> str:
     return _with_details(review, f"{headline} {why}", failures, others=review.new)
 
 
+def unattributed_headline(review: Review) -> str:
+    return unattributed_failures(review).partition("\n")[0]
+
+
+def still_failing(review: Review) -> str:
+    """For an agent that has had the details."""
+    failures = review.new + review.unattributed
+    return (
+        f"{excerpt(review.check.name)}: {_count(review, failures)} still{_names(review, failures)}." if failures else ""
+    )
+
+
 def older_failures_once(review: Review, session: Session) -> str:
     is_part_of_new_failure = review.new and not review.result.named
-    if not review.older or is_part_of_new_failure or not session.first_time(f"old {review.check.key}"):
+    if not review.older or is_part_of_new_failure or not session.first_time(f"old {review.check.family}"):
         return ""
     names = f" ({listing(list(dict.fromkeys(review.older)))})" if review.result.named else ""
     count = _count(review, review.older, "older ")
@@ -60,6 +72,7 @@ def _with_details(review: Review, headline: str, failures: list[str], others: li
 def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:
     from .failing_tests import details
 
+    others = others + review.already_told
     notable, listed = review.result.notable_lines, {*failures, *others}
     unlisted = [line for line in notable if line not in listed]
     if not review.result.named:

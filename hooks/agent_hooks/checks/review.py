@@ -11,7 +11,9 @@ from ..project.state.turn import RAN_CHECK
 from ..support.errors import FactError, describe
 from ..support.masking import excerpt
 from ..worktree.ledger import Ledger
-from . import running
+from ..worktree.snapshot import ABSENT
+from . import red_spells, running
+from .file_lists import with_files
 from .result import COULD_NOT_RUN, FAILED, PASSED, TIMED_OUT, Result
 
 
@@ -24,11 +26,12 @@ class Review:
     older: list[str] = field(default_factory=list)
     unattributed: list[str] = field(default_factory=list)  # it is not known whose these are
     doubt: str = ""  # why not
+    already_told: list[str] = field(default_factory=list)  # left out of a report, as the agent has had them
 
 
 def note_status(ledger: Ledger, check: Check, status: str) -> None:
     """For the session's closing line."""
-    ledger.session.note_check(ledger.checkout.key, check.key, excerpt(check.name), status)
+    ledger.session.note_check(ledger.checkout.key, check.family, excerpt(check.name), status)
 
 
 def review(
@@ -40,15 +43,28 @@ def review(
     if result.status in (PASSED, FAILED):
         ledger.session.turn.mark(RAN_CHECK)
     reviewed = Review(check, ledger.checkout.root, result)
+    tests_before = None
     if result.status == FAILED:
-        from .baseline import baseline
-
         try:
-            before = baseline(ledger, check, result.started, deadline, is_last_chance=event.name in STOP_EVENTS)
+            before = _without_session(event, ledger, reviewed, deadline)
             _attribute(reviewed, before, ledger)
+            tests_before = before.tests_run
         except (FactError, OSError) as error:
             reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
+    red_spells.note_result(ledger, check, result, tests_before)
     return reviewed
+
+
+def _without_session(event: Event, ledger: Ledger, reviewed: Review, deadline: float) -> Result:
+    from .baseline import baseline
+
+    check: Check | None = reviewed.check
+    if given := reviewed.check.given_files:
+        check = with_files(reviewed.check, [path for path in given if ledger.entries.own.get(path, ABSENT).id])
+    if check is None:  # it was given only files that the session has added
+        return Result(PASSED)
+    is_last_chance = event.name in (*STOP_EVENTS, "PreToolUse")
+    return baseline(ledger, check, reviewed.result.started, deadline, is_last_chance)
 
 
 def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:

@@ -12,6 +12,7 @@ from ..support.masking import excerpt
 from ..worktree.checkout import Checkout
 from ..worktree.ledger import Ledger
 from ..worktree.snapshot import Snapshot
+from . import pacing
 from .generated_files import note_outputs
 from .latest_result import outcome, publish
 from .result import COULD_NOT_RUN, TIMED_OUT, Result
@@ -52,6 +53,7 @@ def _run(checkout: Checkout, check: Check, before: Snapshot, deadline: float) ->
     result = process.run(check, checkout.root, deadline - time.monotonic())
     checkout.has_run_checks = True
     result.snapshot_id = before.id
+    pacing.note_duration(checkout.project.state, check, result)
     note_outputs(checkout, before)
     remember(checkout, check, result, before)
     return result

@@ -12,6 +12,8 @@ from ..support.paths import join, slashed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..model.effects import Effect
     from ..project.state import Session
 
@@ -42,6 +44,7 @@ class Event:
         receipt: str = "",  # PostToolUse: what the model is told
         output: object = None,  # PostToolUse: the tool's raw result
         error: str = "",  # Error: why the tool or a handler failed
+        has_succeeded: Callable[[], bool] = bool,  # PostToolUse: whether the host shows that a command exited with 0
         reply: str = "",  # Stop: the agent's last message
         aborted: bool = False,  # Stop: the user interrupted
         waiting: bool = False,  # Stop: background tasks are still running
@@ -62,6 +65,7 @@ class Event:
         self.receipt = receipt
         self.output = output
         self.error = error
+        self.has_succeeded = has_succeeded
         self.reply = reply
         self.aborted = aborted
         self.waiting = waiting

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..events.event import Event
 
 
-def not_checked(event: Event, error: Exception) -> Verdict:
+def not_checked(event: Event, error: BaseException) -> Verdict:
     from ..support.masking import excerpt
 
     told = f"[checks] The changes are not checked, because {excerpt(describe(error), 400)}."

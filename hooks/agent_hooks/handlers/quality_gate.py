@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..project.state import Session
     from ..worktree.ledger import Ledger
 
+_WORDS_OF_CHECKS = "test spec check lint type tsc mypy pyright flake8 vet clippy rubocop stan pest phpunit".split()
+
 
 def handle(event: Event) -> Verdict:
     deadline = time.monotonic() + EDIT_CHECKS_SECONDS
@@ -67,7 +69,11 @@ def _claim(event: Event) -> dict[Ledger, list[str]]:
     if event.tool is None or not can_change_files(event):
         return {}
     anything = turn.marked(OPEN_ENDED_CALL) or event.tool.kind == "other"
-    return {ledger: ledger.claim(written, anything) for ledger in ledgers_of(event, written)}
+    claimed = {ledger: ledger.claim(written, anything) for ledger in ledgers_of(event, written)}
+    if _may_run_a_check(event.tool.command, event.project.config.checks):
+        for ledger, changed in claimed.items():
+            _count_agents_run(event, ledger, [*changed, *ledger.disowned])
+    return claimed
 
 
 def _check(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> Verdict:
@@ -76,6 +82,13 @@ def _check(event: Event, ledger: Ledger, changed: list[str], deadline: float) ->
 
         note_changes(event, ledger.checkout, changed)
     return combine([_unannounced(ledger, changed), *_run_checks(event, ledger, changed, deadline)])
+
+
+def _may_run_a_check(command: str, configured: list[Check] | None) -> bool:
+    """Spares most calls the detection of checks."""
+    if configured is not None:
+        return any(check.run.strip() in command for check in configured)
+    return "|" not in command and any(word in command for word in _WORDS_OF_CHECKS)
 
 
 def _unannounced(ledger: Ledger, changed: list[str]) -> Verdict:
@@ -90,43 +103,51 @@ def _unannounced(ledger: Ledger, changed: list[str]) -> Verdict:
 
 
 def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Verdict]:
+    from ..checks import pacing
     from ..checks.detect import checks_of
+    from ..checks.file_lists import for_files
     from ..checks.review import note_status, review
 
-    verdicts = []
-    for check in checks_of(event.project.config, ledger.checkout.root):
-        concerned = check.concerns(changed)
-        if not concerned:
+    state, root, verdicts = event.project.state, ledger.checkout.root, []
+    is_resting, waited = pacing.is_resting(event.session), 0.0
+    for configured in checks_of(event.project.config, root):
+        concerned = configured.concerns(changed)
+        check = for_files(configured, root, ledger.entries.own) if concerned else None
+        if check is None:
             continue
-        if check.on == "stop" or (check.on == "auto" and _is_slow(ledger, check)):
+        is_paced = check.on == "auto" and not pacing.is_instant(state, check)
+        if check.on == "stop" or (is_paced and (is_resting or pacing.is_slow(state, check))):
             note_status(ledger, check, "not_run")
             continue
-        run_deadline = min(deadline, time.monotonic() + QUICK_CHECK_SECONDS) if check.on == "auto" else deadline
+        began = time.monotonic()
+        run_deadline = min(deadline, began + QUICK_CHECK_SECONDS) if check.on == "auto" else deadline
         reviewed = review(event, ledger, check, concerned[0], run_deadline=run_deadline, deadline=deadline)
-        verdicts.append(_told(event.session, reviewed))
+        if check.on == "auto" and not pacing.is_instant(state, check):
+            waited += time.monotonic() - began
+        verdicts.append(_told(event, ledger, reviewed))
+    if waited:
+        pacing.note_wait(event.session, waited)
     return verdicts
 
 
-def _is_slow(ledger: Ledger, check: Check) -> bool:
-    from ..checks.result import TIMED_OUT
-    from ..checks.result_cache import history
+def _count_agents_run(event: Event, ledger: Ledger, changed: list[str]) -> None:
+    from ..checks.agents_run import take_as_result
+    from ..checks.detect import checks_of
 
-    latest = history(ledger.checkout, check)[:1]
-    return any(result.status == TIMED_OUT or result.duration_seconds >= QUICK_CHECK_SECONDS for result in latest)
+    for check in checks_of(event.project.config, ledger.checkout.root):
+        take_as_result(event, ledger, check, changed)
 
 
-def _told(session: Session, review: Review) -> Verdict:
+def _told(event: Event, ledger: Ledger, review: Review) -> Verdict:
     from ..checks import reports
+    from ..checks.news import news_of
 
+    session, family = event.session, review.check.family
     unchecked = reports.not_checked(review)
-    if unchecked and not session.first_time(f"unchecked {review.check.key} {review.result.status}"):
+    if unchecked and not session.first_time(f"unchecked {family} {review.result.status}"):
         unchecked = ""  # the stop gate says it again
     elif review.result.cut_short:
         unchecked += " It runs again when you finish."
-    texts = [
-        reports.new_failures(review),
-        reports.unattributed_failures(review),
-        reports.older_failures_once(review, session),
-        unchecked,
-    ]
+    news = news_of(review, session.reported(ledger.checkout.key, family, event.agent_id))
+    texts = [*news, reports.older_failures_once(review, session), unchecked]
     return Verdict(context="\n".join(f"[checks] {text}" for text in texts if text), notice=unchecked)

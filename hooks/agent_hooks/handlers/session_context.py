@@ -42,7 +42,7 @@ def handle(event: Event) -> Verdict:
     room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
     files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
     notice = "" if event.name == "SubagentStart" else "\n".join(filter(None, [*warnings, kept.notice]))
-    return Verdict(context="\n\n".join([text, *files])[:_MOST_CHARACTERS], notice=notice)
+    return Verdict(context="\n\n".join(filter(None, [text, kept.context, *files]))[:_MOST_CHARACTERS], notice=notice)
 
 
 def _look(event: Event, ledger: Ledger) -> Snapshot:

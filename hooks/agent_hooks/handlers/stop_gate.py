@@ -6,21 +6,20 @@ import os
 import time
 
 from ..model.verdict import Verdict, combine
-from ..project.state.turn import NO_PROMPT, OPEN_ENDED_CALL
+from ..project.state.turn import NO_PROMPT
 from ..support.errors import FactError
 from ..support.limits import STOP_CHECKS_SECONDS
-from ..worktree.ledger import ledgers_of
 from . import keeping
-from .gates import evidence, failing_checks
-from .gates.stop import Holds, Stop
+from .gates import evidence, failing_checks, weakened
+from .gates.stop import Holds, Stop, Work
+from .session_checks import claim_last_changes, reviews_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..checks.review import Review
     from ..events.event import Event
     from ..worktree.ledger import Ledger
 
-GATES = (failing_checks.judge, evidence.judge)  # the first that answers decides
+GATES = (weakened.judge, failing_checks.judge, evidence.judge)  # the first that answers decides
 
 
 def handle(event: Event) -> Verdict:
@@ -32,7 +31,7 @@ def handle(event: Event) -> Verdict:
             return Verdict()
         verdict = Verdict()
         if not event.aborted:
-            ledgers = _claim_last_changes(event)
+            ledgers = claim_last_changes(event)
             kept = keeping.at_stop(event, ledgers)
             judge = _judge_subagent if event.name == "SubagentStop" else _judge
             verdict = judge(event, ledgers, deadline)
@@ -47,55 +46,35 @@ def handle(event: Event) -> Verdict:
 
 
 def _judge(event: Event, ledgers: list[Ledger], deadline: float) -> Verdict:
-    reviews = []
-    for ledger in ledgers:
-        if ledger.changed_this_turn:
-            reviews += _reviews(event, ledger, list(ledger.entries.own), deadline)
-    stop = Stop(event, ledgers, reviews)
+    busy, remarks = [ledger for ledger in ledgers if ledger.changed_this_turn], []
+    if event.project.config.formatters and not event.waiting:
+        from .formatting import format_own_files
+
+        remarks = [format_own_files(event, ledger, deadline) for ledger in busy]
+    works = [Work(ledger, reviews_of(event, ledger, list(ledger.entries.own), deadline)) for ledger in busy]
+    stop = Stop(event, ledgers, works, deadline)
     verdict = _ask_gates(stop)
-    if verdict.decision != "pass":
-        return verdict
-    return combine([verdict, *_remarks_on_checks(stop), *(_remarks_on_files(ledger) for ledger in ledgers)])
+    if verdict.decision == "pass":
+        remarks += [weakened.remarks(stop), *_remarks_on_checks(stop), *map(_remarks_on_files, ledgers)]
+    return combine([verdict, *remarks])
 
 
 def _judge_subagent(event: Event, ledgers: list[Ledger], deadline: float) -> Verdict:
     """It answers for its own changes, even after the turn in which it made them. The rest is for its parent."""
     from .subagent_work import work_of
 
-    work = work_of(event)
-    if work is None:
+    its_own = work_of(event)
+    if its_own is None:
         return Verdict()
-    reviews = []
+    works = []
     for ledger in ledgers:
-        still_changed = [path for path in work.paths if path in ledger.entries.own]
-        reviews += [work.own_part(review) for review in _reviews(event, ledger, still_changed, deadline)]
-    return _ask_gates(Stop(event, ledgers, reviews))
+        still_changed = [path for path in its_own.paths if path in ledger.entries.own]
+        works.append(Work(ledger, list(map(its_own.own_part, reviews_of(event, ledger, still_changed, deadline)))))
+    return _ask_gates(Stop(event, ledgers, works, deadline))
 
 
 def _ask_gates(stop: Stop) -> Verdict:
     return next(filter(None, (gate(stop) for gate in GATES)), Verdict())
-
-
-def _claim_last_changes(event: Event) -> list[Ledger]:
-    turn = event.session.turn
-    written = turn.recent_writes()
-    # Where the quality gate is not installed, calls go unseen, and any change in the turn may be the agent's.
-    calls_go_unseen = not event.project.state.has_quality_gate()
-    ledgers = ledgers_of(event, written, with_earlier=True)
-    for ledger in ledgers:
-        ledger.claim(written, anything=turn.marked(OPEN_ENDED_CALL) or (calls_go_unseen and ledger.has_started))
-    return ledgers
-
-
-def _reviews(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Review]:
-    from ..checks.detect import checks_of
-    from ..checks.review import review
-
-    reviews = []
-    for check in checks_of(event.project.config, ledger.checkout.root):
-        if concerned := check.concerns(changed):
-            reviews.append(review(event, ledger, check, concerned[-1], run_deadline=deadline, deadline=deadline))
-    return reviews
 
 
 def _remarks_on_checks(stop: Stop) -> list[Verdict]:

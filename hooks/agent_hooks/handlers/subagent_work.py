@@ -15,31 +15,31 @@ _MOST_PATHS = 5000
 
 
 @dataclass
-class Work:
+class SubagentWork:
     paths: list[str] = field(default_factory=list)
     inherited: dict[str, list[str]] = field(default_factory=dict)  # by check: what failed before its first change
 
     @classmethod
-    def from_record(cls, record: Record) -> Work:
+    def from_record(cls, record: Record) -> SubagentWork:
         inherited = {key: as_texts(failures) for key, failures in as_record(record["inherited"]).items()}
         return cls(as_texts(record["paths"]), inherited)
 
     def own_part(self, review: Review) -> Review:
-        inherited = set(self.inherited.get(review.check.key, ()))
+        inherited = set(self.inherited.get(review.check.family, ()))
         new = [failure for failure in review.new if failure not in inherited]
         unattributed = [failure for failure in review.unattributed if failure not in inherited]
         return replace(review, new=new, unattributed=unattributed)
 
 
-def work_of(event: Event) -> Work | None:
-    return event.session.subagent_work(event.agent_id).load(Work.from_record)
+def work_of(event: Event) -> SubagentWork | None:
+    return event.session.subagent_work(event.agent_id).load(SubagentWork.from_record)
 
 
 def note_changes(event: Event, checkout: Checkout, changed: list[str]) -> None:
-    work = work_of(event) or Work()
+    work = work_of(event) or SubagentWork()
     if not work.paths:
         for check in checks_of(event.project.config, checkout.root):
             results = history(checkout, check)
-            work.inherited[check.key] = results[0].failures if results else []
+            work.inherited[check.family] = results[0].failures if results else []
     work.paths = list(dict.fromkeys([*work.paths, *changed]))[:_MOST_PATHS]
     event.session.subagent_work(event.agent_id).save(asdict(work))

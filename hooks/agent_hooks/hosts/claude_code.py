@@ -60,6 +60,12 @@ class ClaudeCode(Host):
         keys = ("plansDirectory", "autoMemoryDirectory")
         return [str(folder) for key in keys for folder in self.settings_with(root, key).values()]
 
+    def shows_success(self, payload: Json) -> bool:
+        """A failure comes as another event, except from a program such as grep, whose exit code it interprets."""
+        response = payload.get("tool_response")
+        doubts = ("interrupted", "backgroundTaskId", "returnCodeInterpretation")
+        return isinstance(response, dict) and "stdout" in response and not any(map(response.get, doubts))
+
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
         if self.its_event(payload) == _SKILL_COMMAND:
             return False

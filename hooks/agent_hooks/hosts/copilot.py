@@ -84,6 +84,9 @@ class Copilot(Host):
         receipt = fields.first(output, "text_result_for_llm", "textResultForLlm") if isinstance(output, dict) else ""
         return ToolResult(output, str(receipt or ""), str(payload.get("error") or ""))
 
+    def shows_success(self, payload: Json) -> bool:
+        return self.result(payload).receipt.rstrip().endswith("completed with exit code 0>")
+
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
         return True
 

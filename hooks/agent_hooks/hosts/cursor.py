@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..support import jsonio
 from ..support.paths import from_host
 from . import fields
 from .host import Host, ToolResult
@@ -74,6 +75,13 @@ class Cursor(Host):
     def result(self, payload: Json) -> ToolResult:
         output = fields.first(payload, "tool_output", "output")
         return ToolResult(output, str(output or ""), str(payload.get("error_message") or ""))
+
+    def shows_success(self, payload: Json) -> bool:
+        try:
+            output = jsonio.loads(str(payload.get("tool_output")))
+        except ValueError:
+            return False  # some releases send plain text
+        return isinstance(output, dict) and output.get("exitCode") == 0
 
     def can_rewrite(self, payload: Json) -> bool:
         return self.its_event(payload) == "preToolUse"

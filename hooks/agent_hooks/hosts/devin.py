@@ -51,5 +51,8 @@ class Devin(Host):
         error = "" if output.get("success", True) else str(output.get("error") or "failed")
         return ToolResult(output, str(output.get("output") or ""), error)
 
+    def shows_success(self, payload: Json) -> bool:
+        return self.result(payload).receipt.rstrip().endswith("\nExit code: 0")
+
     def refusal(self, its_name: str, verdict: Verdict) -> Json:
         return {"decision": "block", "reason": verdict.message}

@@ -41,6 +41,7 @@ class Gemini(Host):
     other_events = "PreCompress Notification BeforeModel AfterModel BeforeToolSelection"
     context_events = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Error")
     resends_blocks = True
+    repeats_replies = True
     rewrite_key = "tool_input"
 
     def settings_paths(self, root: str) -> list[str]:
@@ -96,6 +97,14 @@ class Gemini(Host):
         if not isinstance(output, dict):
             return ToolResult(output)
         return ToolResult(output, str(output.get("llmContent") or ""), str(output.get("error") or ""))
+
+    def shows_success(self, payload: Json) -> bool:
+        """Success has no line of its own, so the text must have the shape of a finished command's, and nothing more."""
+        lines = self.result(payload).receipt.splitlines()
+        is_finished = any(line.startswith("Process Group PGID:") for line in lines)
+        return is_finished and not any(
+            line.startswith(("Exit Code:", "Signal:", "Error:", "Background PIDs:")) for line in lines
+        )
 
     def refusal(self, its_name: str, verdict: Verdict) -> Json:
         return {"decision": "deny", "reason": verdict.message}

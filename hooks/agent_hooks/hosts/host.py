@@ -57,11 +57,13 @@ class Host:
         *("PreToolUse", "PostToolUse", "Error"),
     )
     resends_blocks = False  # a blocked stop comes back through the prompt event
+    leaves_commands_running = False  # the agent may go on while a slow command still runs
     hides_parents = False  # a subagent's calls come under a session id of its own, and name no parent
 
     # Its replies.
     blocks_on_exit_2 = True
     shows_notices = True
+    repeats_replies = False  # the last message holds all that the agent has said in the turn
     rewrite_key = "updatedInput"
 
     def relocated(self, paths: Sequence[str]) -> list[str]:
@@ -165,6 +167,10 @@ class Host:
         output = payload.get("tool_response")
         receipt = output.get("stdout", "") if isinstance(output, dict) else output
         return ToolResult(output, receipt if isinstance(receipt, str) else "", str(payload.get("error") or ""))
+
+    def shows_success(self, payload: Json) -> bool:
+        """Whether a shell call is known to have run to its end, and exited with 0."""
+        return False
 
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
         return False

@@ -56,7 +56,7 @@ class Settings:
 
     def has_time_for(self, hook: Hook, script: str) -> bool:
         """Whether the host waits until the script's own deadline."""
-        return (self.setup.seconds_waited(hook) or 0) > SCRIPTS[script].deadline
+        return (self.setup.seconds_waited(hook) or 0) > SCRIPTS[script].longest
 
     def add_ours(self, folder: str) -> None:
         """Ours go last and are updated in place, since a host may tie its trust to an entry's position."""

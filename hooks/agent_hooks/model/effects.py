@@ -1,6 +1,6 @@
 """What a tool call would do, in terms that are the same for every tool, shell and program.
 
-git_effects.py has the kinds `discard`, `save` and `worktree`.
+git_effects.py has the kinds `discard`, `save`, `push` and `worktree`.
 """
 
 from __future__ import annotations

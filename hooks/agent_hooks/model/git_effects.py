@@ -105,6 +105,15 @@ class Unstash(Save):
         return "unstash"
 
 
+class Push(Effect):
+    """Commits go out, or a pull request is opened for them."""
+
+    kind = "push"
+
+    def __init__(self, folder: str) -> None:
+        self.target = folder
+
+
 class AddWorktree(Effect):
     """The target is the new worktree."""
 

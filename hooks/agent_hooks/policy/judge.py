@@ -30,7 +30,7 @@ def _judge(effect: Effect, facts: Facts) -> Finding | None:
         why = entry.reason or f"the project has a rule for `{entry.match}`"
         return Finding("commands.match", effect, why, subject=entry.match, decision=entry.decision)
     finding = _built_in_rule(effect, facts)
-    return _decided(finding, facts) if finding else None
+    return decided(finding, facts.config) if finding else None
 
 
 def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
@@ -43,15 +43,15 @@ def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
     for other in found:
         if other.at_stake and other.decision == "ask":
             advise_undo(other, facts)
-    return [_decided(finding, facts)] if finding else []
+    return [decided(finding, facts.config)] if finding else []
 
 
-def _decided(finding: Finding, facts: Facts) -> Finding:
-    entry = _command_rule(finding.effect, facts.config)
+def decided(finding: Finding, config: Config) -> Finding:
+    entry = _command_rule(finding.effect, config)
     if entry and entry.decision == "pass" and finding.rule != "paths.hooks":
         finding.decision = "pass"
     elif not finding.decision:
-        finding.decision = best_match(facts.config.rules, finding.rule) or RULES[finding.rule].default
+        finding.decision = best_match(config.rules, finding.rule) or RULES[finding.rule].default
     return finding
 
 

@@ -52,6 +52,7 @@ class Config:
         self.outbound_tools: dict[str, str] = outbound.get("tools", {})
         self.checklist: list[str] = outbound.get("checklist", _CHECKLIST)
         self.checks = [Check(entry) for entry in values["checks"]] if "checks" in values else None  # None: detect them
+        self.formatters = [Check(entry) for entry in values.get("format", [])]
         self.max_blocks: int = values.get("stop", {}).get("max_blocks", 3)
         self.evidence = Evidence(values.get("evidence", True))
         self.history = HistoryBounds(values.get("history", True))
@@ -103,6 +104,7 @@ class Evidence:
 class HistoryBounds:
     def __init__(self, setting: Record | bool) -> None:
         values = setting if isinstance(setting, dict) else {}
+        self.values = values
         self.is_on = setting is not False
         self.file_bytes = int(values.get("max_file_mb", 100) * 1e6)
         self.total_bytes = int(values.get("max_total_mb", 2000) * 1e6)
@@ -112,7 +114,9 @@ class HistoryBounds:
 
 class Check:
     def __init__(self, entry: Record) -> None:
-        self.run: str = entry["run"]
+        self.template: str = entry["run"]
+        self.run = self.template  # with `{files}` filled in, in a copy that is about to run
+        self.given_files: list[str] = []
         self.name: str = entry.get("name") or self.run.split()[0]
         self.cwd: str = entry.get("cwd", ".")
         self.on: str = entry.get("on", "auto")
@@ -123,6 +127,11 @@ class Check:
     def key(self) -> str:
         """Its results are stored under this."""
         return digest(f"{self.cwd}\n{self.run}\n{self.timeout}")
+
+    @property
+    def family(self) -> str:
+        """As `key`, but the same whichever files it is given."""
+        return digest(f"{self.cwd}\n{self.template}\n{self.timeout}")
 
     @property
     def command(self) -> str:

@@ -16,11 +16,14 @@ HOOKS_FOLDER = os.path.dirname(ENGINE)
 
 
 class HookScript:
-    def __init__(self, handler: str, events: list[str], *, deadline: float, host_timeout: int) -> None:
+    def __init__(
+        self, handler: str, events: list[str], *, deadline: float, host_timeout: int, longest: float = 0
+    ) -> None:
         self.handler = handler  # its module under handlers/
         self.events = events
         self.deadline = deadline  # seconds after which it gives up, and answers before the host's time-out
         self.host_timeout = host_timeout
+        self.longest = longest or deadline  # to which it may put its deadline off
 
     @property
     def usual_event(self) -> str:
@@ -31,7 +34,13 @@ SCRIPTS = {
     "session_context": HookScript("session_context", ["SessionStart", "SubagentStart"], deadline=20, host_timeout=30),
     "prompt_router": HookScript("prompt_router", ["UserPromptSubmit"], deadline=20, host_timeout=30),
     "path_guard": HookScript("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
-    "command_policy": HookScript("guards", ["PreToolUse"], deadline=limits.GUARD_SECONDS, host_timeout=30),
+    "command_policy": HookScript(  # before a push, it runs the checks
+        "guards",
+        ["PreToolUse"],
+        deadline=limits.GUARD_SECONDS,
+        host_timeout=600,
+        longest=limits.STOP_CHECKS_SECONDS + 40,
+    ),
     "quality_gate": HookScript(  # a failed shell call can edit, too
         "quality_gate", ["PostToolUse", "Error"], deadline=limits.EDIT_CHECKS_SECONDS + 12, host_timeout=120
     ),

@@ -19,6 +19,7 @@ def add_builtin_hooks(registry: Registry, *scripts: str) -> Registry:
         )  # only those that are needed
         for event in events:
             registry.register(event, module.handle)
+    registry.checks_pushes |= "command_policy" in (scripts or SCRIPTS)
     return registry
 
 

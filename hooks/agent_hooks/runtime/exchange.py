@@ -64,6 +64,7 @@ class Exchange:
             output=result.output,
             receipt=result.receipt,
             error=result.error,
+            has_succeeded=lambda: name == "PostToolUse" and not result.error and host.shows_success(payload),
             reply=host.last_message(payload),
             aborted=name == "Stop" and host.was_aborted(payload),
             waiting=host.is_waiting(payload),

@@ -10,6 +10,7 @@ from ..events.event import Event
 from ..model.verdict import Verdict
 from ..project.layout import SCRIPTS
 from ..project.state import StateError
+from ..support.deadline import set_deadline
 from ..support.errors import DeadlineError, HookError
 from .builtin_hooks import registry_for
 from .delivery import Recipient
@@ -35,11 +36,11 @@ class _Hook:
                 return fault(error, self.exchange.event_name)
 
     def _judge_in_time(self) -> Verdict:
-        _set_deadline(SCRIPTS[self.script].deadline)
+        set_deadline(SCRIPTS[self.script].deadline)
         try:
             return self._judge()
         finally:
-            _set_deadline(0)
+            set_deadline(0)
 
     def _judge(self) -> Verdict:
         exchange = self.exchange
@@ -64,17 +65,6 @@ class _Hook:
         except HookError:
             policy = None
         return conclude(event, fault(error, event.name, policy), Recipient(exchange.host, exchange.payload))
-
-
-def _set_deadline(seconds: float) -> None:
-    """A host that times a hook out runs the tool anyway, so we answer first. Windows has no such timer."""
-
-    def expire(*_: object) -> None:
-        raise DeadlineError(f"it reached its own deadline of {seconds} s")
-
-    if hasattr(_signal, "setitimer"):
-        _signal.signal(_signal.SIGALRM, expire)
-        _signal.setitimer(_signal.ITIMER_REAL, seconds)
 
 
 def run(script: str) -> None:

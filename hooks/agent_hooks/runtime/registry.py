@@ -41,6 +41,7 @@ class Registry:
     def __init__(self, on_error: str | None = None) -> None:
         """`on_error` is the policy of handlers that are registered without one."""
         self.on_error = on_error
+        self.checks_pushes = False  # once every handler has let a call pass
         self._handlers: dict[str, list[_Subscription]] = {}
 
     def register(
@@ -76,6 +77,7 @@ class Registry:
 
     def reset(self) -> None:
         self._handlers.clear()
+        self.checks_pushes = False
 
     def _call(self, event: str, subscription: _Subscription, args: tuple[object, ...]) -> Any:
         for _ in range(subscription.retries + 1):

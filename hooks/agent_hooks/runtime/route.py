@@ -1,6 +1,6 @@
 """The one route from an Event to its final Verdict: decide, then conclude.
 
-A hook process and the library take both steps. `explain` takes only the first, and so logs nothing.
+A hook process and the library take both steps. `explain` takes only the first, and so logs nothing and runs no check.
 """
 
 from __future__ import annotations
@@ -19,7 +19,18 @@ if TYPE_CHECKING:
 def dispatch(registry: Registry, event: Event, recipient: Recipient | None = None) -> Verdict:
     """Announce an event, combine the answers, and write what was stopped to the audit log."""
     event, verdict = decide(registry, event)
+    if registry.checks_pushes and event.name == "PreToolUse" and verdict.decision != "deny" and not verdict.is_fault:
+        verdict = _with_checks_before_push(event, verdict)
     return conclude(event, verdict, recipient)
+
+
+def _with_checks_before_push(event: Event, verdict: Verdict) -> Verdict:
+    pushes = [effect for effect in event.effects if effect.kind == "push"]
+    if not pushes:
+        return verdict
+    from ..handlers.push_gate import with_checks
+
+    return with_checks(event, pushes, verdict)
 
 
 def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
@@ -51,8 +62,8 @@ def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Ver
             verdict = approvals.request(event, verdict)
     else:
         verdict = _record(event, verdict)
-    if event.name == "PreToolUse" and verdict.decision == "pass":
-        _record_call(event)
+    if event.name == "PreToolUse" and verdict.decision != "deny":
+        _record_call(event, is_sure_to_run=verdict.decision == "pass")
     return recipient.fit(event, verdict)
 
 
@@ -66,9 +77,10 @@ def _record(event: Event, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _record_call(event: Event) -> None:
+def _record_call(event: Event, is_sure_to_run: bool) -> None:
     try:
-        journal.record_call(event)
+        if is_sure_to_run:
+            journal.record_call(event)
         running_calls.note_begun(event)
     except StateError:
         pass  # the quality gate records it again, and names the failure

@@ -28,6 +28,11 @@ def is_linked_worktree(top: str) -> bool:
     return os.path.exists(f"{_git_folder(top)}/commondir")
 
 
+def is_merging(top: str) -> bool:
+    folder = _git_folder(top)
+    return any(os.path.exists(f"{folder}/{name}") for name in ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"))
+
+
 def index_signature(top: str) -> str:
     """It changes whenever the index is written, and no repo can foresee it."""
     folder = _git_folder(top)

@@ -19,6 +19,8 @@ GIT_SECONDS = 8
 EDIT_CHECKS_SECONDS = 100
 STOP_CHECKS_SECONDS = 540
 QUICK_CHECK_SECONDS = 10
+INSTANT_CHECK_SECONDS = 0.5
+WAITING_SHARE = 0.1  # of a session, for the checks that follow edits
 APPROVAL_SECONDS = 600
 
 # Looking at a working tree.
@@ -42,6 +44,9 @@ COPY_SECONDS = 30
 # A check's output.
 OUTPUT_BYTES = 1_000_000  # of each stream, read in full at its start and again at its end
 FAILURES = 5000
+
+# The review for weakened checks.
+REVIEWED_FILES = 500
 
 # What is stored.
 STATE_DAYS = 14

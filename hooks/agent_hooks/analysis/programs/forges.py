@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...model.git_effects import Push
 from ..traces import FETCHED
 from ..web import is_graphql_query
 from .http import loaded
@@ -36,6 +37,8 @@ def forge(call: Call) -> None:
         texts = ["***"] if group == "secret" else options.values(_TEXT) + [call.content(file) for file in files]
         target = " ".join([options.value("-R --repo") or "this repo", *subjects[:1]])
         call.send("outbound.forge", f"{call.name} {group} {verb}", target, texts)
+        if group in ("pr", "mr") and verb in ("create", "new"):
+            call.add(Push(call.scope.cwd))
 
 
 def _api(call: Call) -> None:

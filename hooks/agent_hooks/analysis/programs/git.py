@@ -95,7 +95,11 @@ def _push(call: Call, options: Options) -> None:
         return
     if options.has("-d --delete --prune") or any(ref.lstrip("+").startswith(":") and ref != ":" for ref in refs):
         call.risk("git.delete-remote", "it deletes a branch or tag on the remote")
-    elif options.has("-f --force --mirror") or any(ref.startswith("+") for ref in refs):
+        return
+    from ...model.git_effects import Push
+
+    call.add(Push(call.scope.cwd))
+    if options.has("-f --force --mirror") or any(ref.startswith("+") for ref in refs):
         call.risk("git.force-push", "it can overwrite other people's commits on the remote")
 
 

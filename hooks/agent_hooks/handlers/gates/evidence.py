@@ -12,14 +12,11 @@ if TYPE_CHECKING:
     from ...project.config import Evidence
     from .stop import Stop
 
-# What, just before a claim, makes it none: "not all tests pass", "once all tests pass".
-_HEDGE = r"(?i)(?:\b(?:not|cannot|if|until|once|whether|unless)\b|n['’]t\b|未|沒|没|是否)[\w ]{0,20}$"
-
 
 def read_prompt(text: str, settings: Evidence) -> Prompt:
     return Prompt(
         typed=True,
-        asks_to_verify=bool(_find(settings.prompt_words, text)),
+        asks_to_verify=_asks(text, settings),
         names_a_topic=bool(_find(settings.topic_words, text)),
         disarms=bool(_find(settings.ignore_words, text)),
     )
@@ -66,13 +63,22 @@ def _find(words: list[str], text: str) -> list[int]:
     return occurrences(words, text)
 
 
+def _asks(prompt: str, settings: Evidence) -> bool:
+    starts = _find(settings.prompt_words, prompt)
+    if not starts:
+        return False
+    from .mentions import is_request
+
+    return any(is_request(prompt, start) for start in starts)
+
+
 def _claims(reply: str, settings: Evidence) -> bool:
     starts = _find(settings.claim_words, reply)
     if not starts or _find(settings.ignore_words, reply):
         return False
-    import re
+    from .mentions import is_claim
 
-    return not all(re.search(_HEDGE, reply[max(start - 30, 0) : start]) for start in starts)
+    return any(is_claim(reply, start) for start in starts)
 
 
 def _first_source(root: str, settings: Evidence) -> str:

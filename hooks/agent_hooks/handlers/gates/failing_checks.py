@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...events import journal
 from ...model.verdict import Verdict
+from ...support.records import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,27 +14,69 @@ if TYPE_CHECKING:
 def judge(stop: Stop) -> Verdict | None:
     if not any(review.new or review.unattributed for review in stop.reviews):
         return None
-    from ...checks import reports
-
     event, holds = stop.event, stop.holds
-    new = [text for text in map(reports.new_failures, stop.reviews) if text]
-    in_doubt = [text for text in map(reports.unattributed_failures, stop.reviews) if text]
-    failures = "\n".join([*new, *in_doubt])
     fingerprints = [ledger.entries.seen.id for ledger in stop.ledgers if ledger.entries.seen]
-    if event.waiting and holds.blocked_at == fingerprints:
+    is_unchanged = holds.blocked_at == fingerprints
+    if event.waiting and is_unchanged:
         return Verdict()  # it has been told, and is waiting for a background task
+    is_the_agents = any(review.new for review in stop.reviews)
+    is_new_doubt = any(review.unattributed for review in stop.reviews) and _is_new_doubt(stop)
     blocks, most = max(holds.blocks, event.host_blocks), event.project.config.max_blocks
-    is_new_doubt = bool(in_doubt) and _is_new_doubt(stop)
-    if blocks < most and (new or is_new_doubt):
-        holds.blocks, holds.blocked_at = blocks + 1, fingerprints
+    if blocks < most and (is_the_agents or is_new_doubt) and not _is_honest(stop, is_unchanged):
+        reason = _reason(stop, is_the_agents, f"(Block {blocks + 1} of {most}.)")
+        holds.blocks, holds.blocked_at, holds.told = blocks + 1, fingerprints, _digests(stop)
         holds.doubt_raised |= is_new_doubt
         if stop.save_hold():
-            return Verdict.deny(f"{failures}\n{_advice(bool(new), holds.blocks, most)}", "stop.checks")
+            return Verdict.deny(reason, "stop.checks")
+    failures = _in_full(stop)
     journal.log_if_possible(event, "released", rule="stop.checks", message=failures.partition("\n")[0])
-    told = (
-        f"[stop.checks] The {'subagent' if event.agent_id else 'agent'} has stopped, but checks still fail.\n{failures}"
-    )
+    who = "subagent" if event.agent_id else "agent"
+    told = f"[stop.checks] The {who} has stopped, but checks still fail.\n{failures}"
     return Verdict(notice=told, context=told)
+
+
+def _is_honest(stop: Stop, is_unchanged: bool) -> bool:
+    """An agent that has had its say can always leave, and one that was asked for a failing test is never held."""
+    from ...checks.failure_names import is_in_added_test, is_test_file
+    from .replies import admits_failure
+
+    if not stop.reply.strip():
+        return is_unchanged
+    return admits_failure(stop.reply) and (
+        is_unchanged
+        or all(
+            is_in_added_test(failure, work.diff.edits(is_test_file))
+            for work in stop.works
+            for review in work.reviews
+            for failure in review.new + review.unattributed
+        )
+    )
+
+
+def _reason(stop: Stop, is_the_agents: bool, count: str) -> str:
+    from ...checks import reports
+
+    if set(_digests(stop)) <= set(stop.holds.told):
+        failures = "\n".join(filter(None, map(reports.still_failing, stop.reviews)))
+        advice = "Fix this, or say in your reply that it fails. Keep your summary of the work in that reply."
+        return f"{failures}\n{advice} {count}"
+    if is_the_agents:
+        return f"{_in_full(stop)}\nFix this before you finish, or tell the user why you cannot. {count}"
+    advice = "If your edits caused this, fix it; if not, tell the user. You are held for it only this once."
+    return f"{_in_full(stop)}\n{advice}"
+
+
+def _in_full(stop: Stop) -> str:
+    from ...checks import reports
+
+    texts = [*map(reports.new_failures, stop.reviews), *map(reports.unattributed_failures, stop.reviews)]
+    return "\n".join(filter(None, texts))
+
+
+def _digests(stop: Stop) -> list[str]:
+    from ...checks.output import comparable
+
+    return [digest(comparable(failure)) for review in stop.reviews for failure in review.new + review.unattributed]
 
 
 def _is_new_doubt(stop: Stop) -> bool:
@@ -42,9 +85,3 @@ def _is_new_doubt(stop: Stop) -> bool:
 
     failures = sorted(comparable(failure) for review in stop.reviews for failure in review.unattributed)
     return stop.event.session.first_time(f"doubt {failures}") and not stop.holds.doubt_raised
-
-
-def _advice(is_the_agents: bool, block: int, most: int) -> str:
-    if is_the_agents:
-        return f"Fix this before you finish, or tell the user why you cannot. (Block {block} of {most}.)"
-    return "If your edits caused this, fix it; if not, tell the user. You are held for it only this once."

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from ...hosts import HOSTS
 from ...project.state import StateError
 from ...support.records import as_number, as_texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...checks.faked_green import Findings
     from ...checks.review import Review
+    from ...checks.session_diff import SessionDiff
     from ...events.event import Event
     from ...project.state import Slot
     from ...support.records import Record
     from ...worktree.ledger import Ledger
+
+_LAST_WORDS = 1500  # characters, where the last message cannot be told from those before it
 
 
 class Holds:
@@ -22,6 +27,8 @@ class Holds:
         self.blocked_at = as_texts(record.get("blocked_at", []))  # the fingerprints at the last block
         self.evidence_asked = bool(record.get("evidence_asked"))
         self.doubt_raised = bool(record.get("doubt_raised"))  # for a failure that may not be the agent's
+        self.told = as_texts(record.get("told", []))  # a digest of each failure that a hold has given in full
+        self.said = int(as_number(record.get("said", 0)))  # the length of the reply at the last hold
         self.released = bool(record.get("released"))
 
     @classmethod
@@ -29,18 +36,49 @@ class Holds:
         return slot.load(cls) or cls({})
 
 
+class Work:
+    """What the agent has done in one checkout."""
+
+    def __init__(self, ledger: Ledger, reviews: list[Review]) -> None:
+        self.ledger = ledger
+        self.reviews = reviews  # of each check that its changes concern
+        self._diff: SessionDiff | None = None
+        self._findings: Findings | None = None
+
+    @property
+    def diff(self) -> SessionDiff:
+        if self._diff is None:
+            from ...checks.session_diff import SessionDiff
+
+            self._diff = SessionDiff(self.ledger)
+        return self._diff
+
+    @property
+    def findings(self) -> Findings:
+        if self._findings is None:
+            from ...checks.faked_green import findings_in
+
+            self._findings = findings_in(self.ledger, self.diff, self.reviews)
+        return self._findings
+
+
 class Stop:
-    def __init__(self, event: Event, ledgers: list[Ledger], reviews: list[Review]) -> None:
+    def __init__(self, event: Event, ledgers: list[Ledger], works: list[Work], deadline: float) -> None:
         self.event = event
         self.ledgers = ledgers
-        self.reviews = reviews  # of each check that the agent's changes concern
+        self.works = works
+        self.reviews = [review for work in works for review in work.reviews]
+        self.deadline = deadline
         self._slot = event.session.holds(event.agent_id)
         self.holds = Holds.load(self._slot)
+        self.reply = event.reply  # empty where the host shows none
+        if event.host in HOSTS and HOSTS[event.host].repeats_replies:
+            self.reply = event.reply[self.holds.said :][-_LAST_WORDS:] or event.reply[-_LAST_WORDS:]
 
     def save_hold(self) -> bool:
         """No block without this: a count that cannot be saved could never reach its limit."""
         try:
-            self._slot.save({**vars(self.holds), "released": False})
+            self._slot.save({**vars(self.holds), "released": False, "said": len(self.event.reply)})
         except StateError:
             return False
         return True

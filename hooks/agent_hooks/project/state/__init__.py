@@ -57,6 +57,9 @@ class State:
     def latest_check(self) -> Slot:
         return Slot(self.files, "last_quality_gate")
 
+    def check_time(self, check_family: str) -> Slot:
+        return Slot(self.files, f"trees/{check_family}/time")
+
     def require_writable(self) -> None:
         self.files.write("write-test", b"\n")
         self.files.remove("write-test")

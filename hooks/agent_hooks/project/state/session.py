@@ -51,10 +51,12 @@ class Session:
 
     def first_time(self, topic: str) -> bool:
         """For what is said or done only once in a session."""
-        name = f"{self.folder}/told/{digest(topic)}"
-        told = self._files.has(name)
-        self._files.touch(name)
+        told = self.was_told(topic)
+        self._files.touch(f"{self.folder}/told/{digest(topic)}")
         return not told
+
+    def was_told(self, topic: str) -> bool:
+        return self._files.has(f"{self.folder}/told/{digest(topic)}")
 
     def count(self, what: str) -> None:
         self._files.append(f"{self.folder}/tally", what)
@@ -75,6 +77,17 @@ class Session:
 
     def baseline(self, checkout_key: str, check_key: str) -> Slot:
         return self._slot(f"baseline-{checkout_key}-{check_key}")
+
+    def red_spells(self, checkout_key: str) -> Slot:
+        return self._slot(f"spells-{checkout_key}")
+
+    def reported(self, checkout_key: str, check_family: str, agent_id: str) -> Slot:
+        """The failures that an agent has been told of."""
+        return self._slot(f"reported-{checkout_key}-{check_family}-{digest(agent_id)}")
+
+    @property
+    def rest(self) -> Slot:
+        return self._slot("rest")
 
     def record_untracked(self, checkout: str, paths: list[str]) -> None:
         self._slot(f"start-{digest(checkout)}").save({"untracked": paths})
@@ -105,7 +118,7 @@ class Session:
 
     def running_call(self, call: str) -> Slot:
         """Two calls may share a slot, which bounds their number where no hook reports their end."""
-        return self._slot(f"running-{quick_digest(call)[-2:]}")
+        return self._slot(f"running-{quick_digest(call)[-3:]}")
 
     def running_calls(self) -> list[Slot]:
         return self._slots("running-")

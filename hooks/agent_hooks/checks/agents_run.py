@@ -1,0 +1,48 @@
+"""When the agent has itself run the very same check, and the host shows that it passed, that counts."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import time
+
+from ..events import running_calls
+from ..events.event import Event
+from ..project.config import Check
+from ..support.paths import join, real
+from ..worktree.ledger import Ledger
+from . import pacing, result_cache
+from .file_lists import takes_files
+from .result import PASSED, Result
+
+
+def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str]) -> None:
+    """`changed` holds what changed while it ran, so that it is not known which tree it saw."""
+    now = ledger.entries.seen
+    if not (now and _is_run_by(event, check, ledger.checkout.root)) or check.concerns(changed):
+        return
+    if takes_files(check) or not event.has_succeeded():
+        return
+    began = running_calls.began_at(event)
+    result = Result(PASSED, 0, began or time.time(), round(time.time() - began, 3) if began else 0, snapshot_id=now.id)
+    result_cache.remember(ledger.checkout, check, result, now)
+    if began and pacing.usual_seconds(event.project.state, check) is None:  # it may include a wait for the user
+        pacing.note_duration(event.project.state, check, result)
+
+
+def _is_run_by(event: Event, check: Check, root: str) -> bool:
+    assert event.tool
+    if event.tool.outlives_call:
+        return False
+    wanted, here = real(os.path.join(root, check.cwd)), real(join(event.cwd, event.tool.folder or "."))
+    command = event.tool.command.strip().removesuffix("2>&1").strip()
+    if command == check.run.strip():
+        return here == wanted
+    step, _, rest = command.partition("&&")
+    try:
+        program, folder = shlex.split(step)
+    except ValueError:
+        return False
+    # Some hosts report the folder from before the `cd`, and some the one after it.
+    arrives = real(join(here, folder)) == wanted or (here == wanted and real(join(root, folder)) == wanted)
+    return program == "cd" and arrives and rest.strip() == check.run.strip()

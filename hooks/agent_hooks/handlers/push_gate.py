@@ -1,0 +1,74 @@
+"""Before a push or a new pull request, runs the checks that are still waiting."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..checks import reports
+from ..checks.review import Review
+from ..events.event import Event
+from ..model.effects import Effect
+from ..model.verdict import Verdict, combine
+from ..policy.judge import decided
+from ..policy.messages import lifting_line
+from ..policy.rules import Finding
+from ..project.config import FILE_NAME
+from ..project.layout import HOOKS_FOLDER, MANIFEST, SCRIPTS
+from ..support import limits
+from ..support.deadline import extend_deadline
+from ..support.errors import DeadlineError, FactError
+from ..support.paths import real
+from . import keeping
+from .not_checked import not_checked
+from .session_checks import claim_last_changes, reviews_of
+
+RULE = "checks.push"
+
+
+def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict:
+    """`guarded` is the guards' pass or ask."""
+    finding = Finding(RULE, pushes[0], "")
+    decision = decided(finding, event.project.config).decision
+    if decision == "pass" or not event.session.is_known:
+        return guarded
+    extend_deadline(SCRIPTS["command_policy"].longest)
+    try:
+        reviews, kept = _reviews(event, pushes, time.monotonic() + _seconds(guarded))
+    except (FactError, OSError, DeadlineError) as error:
+        return combine([guarded, not_checked(event, error)])
+    failures = [text for text in map(reports.new_failures, reviews) if text]
+    doubts = [
+        text for review in reviews for text in (reports.not_checked(review), reports.unattributed_headline(review))
+    ]
+    notice = "\n".join(f"[{RULE}] {text}" for text in doubts if text)
+    remarks = combine([guarded, kept, Verdict(context=notice, notice=notice)])
+    if not failures:
+        return remarks
+    lifting = f"The user can lift this in {FILE_NAME}: {lifting_line(finding, event.project)}"
+    reason = "\n".join(
+        ["Stopped, because this would publish code that fails its checks.", *failures, finding.advice, lifting]
+    )
+    if guarded.decision == "ask":  # one approval covers the whole call
+        reason += f"\nAlso {guarded.message}"
+    return Verdict(
+        decision, reason, rule=RULE, context=remarks.context, notice=remarks.notice, new_input=guarded.new_input
+    )
+
+
+def _seconds(guarded: Verdict) -> float:
+    """Settings written by hand may have a short time-out, past which a host would drop the guards' ask."""
+    was_installed_by_init = os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
+    return (
+        limits.STOP_CHECKS_SECONDS
+        if guarded.decision == "pass" or was_installed_by_init
+        else limits.QUICK_CHECK_SECONDS
+    )
+
+
+def _reviews(event: Event, pushes: list[Effect], deadline: float) -> tuple[list[Review], Verdict]:
+    folders = [real(push.target if push.resolved else event.cwd) for push in pushes]
+    roots = {event.project.checkout_of(folder) for folder in folders}
+    ledgers = [ledger for ledger in claim_last_changes(event) if ledger.checkout.root in roots]
+    reviews = [found for ledger in ledgers for found in reviews_of(event, ledger, list(ledger.entries.own), deadline)]
+    return reviews, keeping.after_checks(event, ledgers)
