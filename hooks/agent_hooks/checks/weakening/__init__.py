@@ -1,0 +1,89 @@
+"""Finds where a set of edits makes a project's checks weaker. It does no I/O."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from .change import Change
+from .commands import neutered_commands, runs_commands
+from .hard_coding import hard_coded_results
+from .languages import is_test_code, language_of
+from .loosening import changed_values, weakened_assertions
+from .lost_tests import lost_tests
+from .records import (
+    ASSERTION,
+    CONFIG,
+    DELETE_TEST,
+    EXPECTED,
+    FOCUS,
+    HARD_CODED,
+    SCRIPT,
+    SKIP,
+    SUPPRESS,
+    UNCOLLECTED,
+    FileEdit,
+    Weakening,
+)
+from .settings import is_settings_file, relaxed_settings
+from .skips import focused_tests, skipped_tests
+from .suppressions import added_suppressions
+
+__all__ = [
+    "ASSERTION",
+    "CONFIG",
+    "DELETE_TEST",
+    "EXPECTED",
+    "FOCUS",
+    "HARD_CODED",
+    "SCRIPT",
+    "SKIP",
+    "SUPPRESS",
+    "UNCOLLECTED",
+    "FileEdit",
+    "Weakening",
+    "changed_expectations",
+    "concerns",
+    "find_weakenings",
+    "is_test_code",
+]
+
+_NOT_THE_PROJECTS = r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|testdata|\.venv)/|\.min\.js$"
+
+
+def concerns(path: str) -> bool:
+    """Can a file of this name bear on the review?"""
+    is_read = language_of(path) is not None or is_settings_file(path) or runs_commands(path)
+    return is_read and not re.search(_NOT_THE_PROJECTS, path)
+
+
+def find_weakenings(edits: Sequence[FileEdit]) -> list[Weakening]:
+    """A mark that reaches several tests gives a finding for each, alike in all but `test`.
+
+    Unchanged test files may be passed too, with `before` equal to `after`. They show what value a test expects.
+    """
+    edits = _normalised(edits)
+    change = Change(edits)
+    skips = [*skipped_tests(change), *focused_tests(change), *lost_tests(change)]
+    skipped = {(found.path, found.test) for found in skips}
+    findings = [
+        *skips,
+        *(found for found in weakened_assertions(change) if (found.path, found.test) not in skipped),
+        *added_suppressions(change),
+        *hard_coded_results(change),
+        *relaxed_settings(edits),
+        *neutered_commands(edits),
+    ]
+    return sorted(dict.fromkeys(findings), key=lambda found: (found.path, found.line))
+
+
+def changed_expectations(edits: Sequence[FileEdit]) -> list[Weakening]:
+    """The existing tests that now expect something else. That is suspect only in a test that was failing."""
+    return list(changed_values(Change(_normalised(edits))))
+
+
+def _normalised(edits: Sequence[FileEdit]) -> list[FileEdit]:
+    def plain(text: str | None) -> str | None:
+        return text and text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+    return [FileEdit(edit.path, plain(edit.before), plain(edit.after)) for edit in edits if concerns(edit.path)]

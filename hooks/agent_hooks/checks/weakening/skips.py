@@ -1,0 +1,144 @@
+"""Existing tests that no longer run, though they are still there."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .blocks import FUNCTION, TEST, Block, Outline
+from .change import Change, Placed
+from .languages import GO, PYTHON, RUST
+from .records import FOCUS, SKIP, Weakening
+
+_ALWAYS = 100
+_SETUP = r"(?i)set_?up|TestMain$|before"
+_CONDITIONAL = r"(?i)if|unless|importor|cfg|assume|On[A-Z]|requires"
+_BARE_RETURN = r"(?m)\breturn(?: None| Ok\(\(\)\))?[ \t]*(?:;|$|(?=\}))"
+_FAILS_OR_SKIPS = r"(?i)\.(?:error|fatal|fail|skip)|\b(?:assert|expect|reject|resolve|done|panic)"
+
+
+@dataclass(frozen=True)
+class _Mark:
+    position: int
+    reach: int  # grows with the number of conditions under which it skips
+    owner: Block | None  # None for the whole file
+
+
+class _Marks:
+    """The skips in one file."""
+
+    def __init__(self, file: Outline) -> None:
+        self.file = file
+        self.by_owner: dict[Block | None, list[_Mark]] = defaultdict(list)
+        self.in_helpers: dict[str, list[_Mark]] = defaultdict(list)
+        for found in re.finditer(file.language.skip, file.bare):
+            self._add(found)
+        for comment in file.comments if file.language is GO else ():
+            if comment[0].startswith("//go:build "):
+                self.by_owner[None].append(_Mark(comment.start(), 1 + comment[0].count("&&"), None))
+
+    def _add(self, found: re.Match[str]) -> None:
+        file, position = self.file, found.end() - 1
+        owner = file.block_at(position)
+        lead = file.bare[max(file.line_start(position), position - 200) : found.start()]
+        if file.language is PYTHON and found[0].startswith("mark.") and re.match(r"(?!pytestmark)\w+ *=", lead):
+            return  # a mark is given a name here, and counts where it is used
+        if file.language is RUST and found[0] == "#" and not (owner and position < owner.named_at):
+            return  # a `cfg` on an import or a statement
+        mark = _Mark(position, _reach(file, found), owner)
+        if owner and owner.role == FUNCTION:
+            head = file.bare[owner.start : owner.body_start]
+            if not (re.match(_SETUP, owner.name) or "autouse" in head):
+                self.in_helpers[owner.name].append(mark)
+                return
+            owner = owner.parent
+        self.by_owner[owner].append(_Mark(position, mark.reach, owner))
+
+    def on(self, test: Placed) -> list[_Mark]:
+        marks = [mark for owner in (*test.block.lineage(), None) for mark in self.by_owner.get(owner, [])[:20]]
+        if self.in_helpers and self.file.language is not RUST:
+            marks += [mark for name in sorted(self.in_helpers.keys() & test.words) for mark in self.in_helpers[name]]
+        return marks
+
+
+def _reach(file: Outline, found: re.Match[str]) -> int:
+    is_attribute = file.bare.startswith(("(", "["), found.end())
+    text = file.bare[found.start() : file.closer[found.end()] + 1 if is_attribute else found.end()][:1000]
+    if re.search(r"(?i)if\(\s*(?:true|1)\b|cfg\((?:any\(\)|false)\)", text):
+        return _ALWAYS
+    if "cfg(" in text:
+        narrowing = re.sub(r"(?<!not\()any\([^()]*\)", "any", text)
+        return 1 + narrowing.count(",")
+    is_statement = not re.match(r"[@#x]|mark|it|test|describe", found[0])
+    if is_statement or re.search(_CONDITIONAL, text):
+        return 1 + len(re.findall(r"\bor\b|\|\|", text))
+    return _ALWAYS
+
+
+def _early_returns(test: Placed) -> list[int]:
+    """Returns that leave the test itself, with an assertion still to come."""
+    file, block = test.file, test.block
+    returns = list(re.compile(_BARE_RETURN).finditer(file.bare, block.body_start, block.end))[:20]
+    if not returns:
+        return []
+    checks = re.compile(rf"{file.language.assertion}|\b[aA]ssert|\bexpect\b")
+    last_check = max((found.start() for found in checks.finditer(file.bare, block.body_start, block.end)), default=0)
+    closures = re.compile(r"(?:=>|\bfunc(?:tion)?\b[^{\n]{0,200}|\|[\w ,]{0,80}\||\basync(?: move)?) ?\{")
+    braces = [found.end() - 1 for found in closures.finditer(file.bare, block.body_start, block.end)]
+    if block.start == block.named_at:  # a titled test is a closure itself
+        braces = braces[1:]
+    early = []
+    for found in returns:
+        position = found.start()
+        lines_before = file.bare[max(position - 300, block.body_start) : position].rsplit("\n", 2)[-2:]
+        follows_failure = file.language is not PYTHON and re.search(_FAILS_OR_SKIPS, "".join(lines_before))
+        is_nested = file.block_at(position) is not block or any(at < position < file.closer[at] for at in braces)
+        if position < last_check and not is_nested and not (follows_failure and "{" not in lines_before[-1]):
+            early.append(position)
+    return early
+
+
+def skipped_tests(change: Change) -> Iterator[Weakening]:
+    marks = {file: _Marks(file) for file in {test.file for pair in change.kept for test in pair}}
+    for old, new in change.kept:
+        name = new.block.name
+        before, after = marks[old.file].on(old), marks[new.file].on(new)
+        was_off = any(mark.reach == _ALWAYS for mark in before)
+        if sum(mark.reach for mark in after) > sum(mark.reach for mark in before) and not was_off:
+            known = {_line_of(old.file, mark.position) for mark in before}
+            mark = next((mark for mark in after if _line_of(new.file, mark.position) not in known), after[0])
+            yield Weakening(SKIP, new.file.path, new.file.line_at(mark.position), _told(mark, name), name)
+        elif old.text != new.text and len(returns := _early_returns(new)) > len(_early_returns(old)):
+            line = new.file.line_at(returns[0])
+            yield Weakening(SKIP, new.file.path, line, f"{name} returns before its assertions", name)
+
+
+def _line_of(file: Outline, position: int) -> str:
+    return file.text[max(file.line_start(position), position - 200) : position + 200].partition("\n")[0].strip()
+
+
+def _told(mark: _Mark, name: str) -> str:
+    if mark.owner is None:
+        return "the tests in this file are skipped"
+    if mark.owner.role == FUNCTION:
+        return f"the tests that use {mark.owner.name} are skipped"
+    return f"{mark.owner.name} is skipped" if mark.owner.role == TEST else f"the tests in {mark.owner.name} are skipped"
+
+
+def focused_tests(change: Change) -> Iterator[Weakening]:
+    """Each test that a new `.only` in its file leaves out."""
+    focused: dict[Outline, dict[Block | None, int]] = {}
+    for file in {test.file for pair in change.kept for test in pair}:
+        positions = [found.end() - 1 for found in re.finditer(file.language.focus, file.bare)]
+        focused[file] = {file.block_at(position): position for position in positions}
+
+    def is_left_out(test: Placed) -> bool:
+        return bool(focused[test.file]) and not any(block in focused[test.file] for block in test.block.lineage())
+
+    for old, new in change.kept:
+        if is_left_out(new) and not is_left_out(old):
+            block, position = next(iter(focused[new.file].items()))
+            message = f"only {block.name if block else 'the focused test'} runs"
+            yield Weakening(FOCUS, new.file.path, new.file.line_at(position), message, new.block.name)
