@@ -117,12 +117,13 @@ def test_data_that_would_fill_the_store_leaves_room_for_edits(tmp_path):
     assert studio.text("notes/ideas.md") == prose("idea")
 
 
-def test_new_data_never_pushes_out_what_the_latest_turn_destroyed(tmp_path):
+@pytest.mark.parametrize("new", ["data/new.bin", "data/model.bin"])
+def test_new_data_never_pushes_out_what_the_latest_turn_destroyed(tmp_path, new):
     studio, model = Studio(tmp_path, history={"max_total_mb": 10}), os.urandom(6_000_000)
     (studio.root / "data/model.bin").write_bytes(model)
     agent = studio.agent()
     lost = call(agent, lambda: studio.remove("data/model.bin"))
-    call(agent, lambda: (studio.root / "data/new.bin").write_bytes(os.urandom(6_000_000)))
+    call(agent, lambda: (studio.root / new).write_bytes(os.urandom(6_000_000)))
     studio.run_offered(lost.notice)
     assert (studio.root / "data/model.bin").read_bytes() == model
 

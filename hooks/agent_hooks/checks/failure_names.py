@@ -24,9 +24,13 @@ def holds_title(text: str | None, title: str) -> bool:
     return bool(title and text and re.search(rf"(?<!\w){re.escape(title)}(?!\w)", text))
 
 
+def files_in(failure: str) -> list[str]:
+    return [found.removeprefix("./") for found in _FILE.findall(failure)]
+
+
 def names_file(failure: str, path: str) -> bool:
     """Runners give a path from the check's own folder, or as a module."""
-    named = [found.removeprefix("./") for found in _FILE.findall(failure)]
+    named = files_in(failure)
     module = path.rpartition("/")[2].removesuffix(".py")
     as_module = not named and path.endswith(".py") and holds_title(failure, module)
     return as_module or any(f"/{path}".endswith(f"/{name}") or name.endswith(f"/{path}") for name in named)

@@ -16,7 +16,6 @@ _MOST_FAILURES = 300
 @dataclass
 class RedSpell:
     family: str  # of the check
-    name: str
     failures: list[str] = field(default_factory=list)
     first_files: dict[str, str] = field(default_factory=dict)  # the ids of the session's files at the first failure
     last_files: dict[str, str] = field(default_factory=dict)  # and at the last
@@ -26,7 +25,7 @@ class RedSpell:
 
     @classmethod
     def from_record(cls, record: Record) -> RedSpell:
-        spell = cls(as_text(record["family"]), as_text(record["name"]), as_texts(record["failures"]))
+        spell = cls(as_text(record["family"]), as_texts(record["failures"]))
         spell.first_files, spell.last_files = as_text_table(record["first_files"]), as_text_table(record["last_files"])
         spell.mended_files = None if record["mended_files"] is None else as_text_table(record["mended_files"])
         spell.tests_before, spell.tests_after = (_count(record[key]) for key in ("tests_before", "tests_after"))
@@ -55,7 +54,7 @@ def note_result(ledger: Ledger, check: Check, result: Result, tests_before: int 
     spell = next((spell for spell in spells if spell.family == check.family and spell.mended_files is None), None)
     if result.status == FAILED:
         if spell is None:
-            spell = RedSpell(check.family, check.name, first_files=present_files(ledger))
+            spell = RedSpell(check.family, first_files=present_files(ledger))
             spells.append(spell)
         spell.failures = list(dict.fromkeys([*result.failures, *spell.failures]))[:_MOST_FAILURES]
         spell.last_files, spell.tests_before = present_files(ledger), tests_before

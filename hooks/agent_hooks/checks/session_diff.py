@@ -8,9 +8,12 @@ from collections.abc import Callable
 from ..history.for_baseline import content_before_session
 from ..support import limits
 from ..support.errors import FactError
+from ..support.paths import real
 from ..worktree.ledger import Ledger
 from ..worktree.snapshot import SYMLINK
 from .weakening import FileEdit
+
+_MOST_UNCHANGED = 10
 
 
 class SessionDiff:
@@ -28,6 +31,15 @@ class SessionDiff:
             if path not in self._edits and path not in self.unread:
                 self._read(path)
         return [self._edits[path] for path in paths if path in self._edits]
+
+    def unchanged(self, paths: set[str]) -> list[FileEdit]:
+        checkout, edits = self._ledger.checkout, []
+        for path in sorted(set(map(os.path.normpath, paths)).difference(self._ledger.entries.own))[:_MOST_UNCHANGED]:
+            full = f"{checkout.root}/{path}"
+            if real(full) == full and os.path.isfile(full) and not checkout.is_secret(path):
+                text = _text(_content(full))
+                edits.append(FileEdit(path, text, text))
+        return edits
 
     def _read(self, path: str) -> None:
         checkout, before = self._ledger.checkout, self._ledger.entries.own[path]

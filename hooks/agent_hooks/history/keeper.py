@@ -100,6 +100,8 @@ class Keeper:
             return bounds.ONCE_A_TURN
         if self._elapsed() > self._seconds:
             return bounds.WAITING
+        if self._seconds == float("inf"):
+            return ""  # an undo may overfill the store until the next hook prunes it
         # What it held before stays too, unless that was itself only a step within the turn.
         frees_room = (
             earlier and not earlier.why_not_kept and (path in self._latest.displaced or earlier.stamp == entry.stamp)

@@ -123,7 +123,7 @@ class _Undo:
         if not {"", ".", "..", ".git"}.isdisjoint(name.lower() for name in names):
             raise _Refusal("it is no file of the project")
         why = present.why_not_kept if present else ""
-        if why and not (may_wait and why in (bounds.WAITING, bounds.ONCE_A_TURN)):
+        if why and not (may_wait and why in (bounds.WAITING, bounds.ONCE_A_TURN, bounds.NO_ROOM)):
             raise _Refusal(f"what it holds now would be lost, since {bounds.IN_WORDS[why]}")
         if (obstacle := self._obstacle(step.path)) and obstacle not in self._removed and step.wanted.id:
             raise _Refusal(f"{obstacle} is a link or a file, and undo writes through neither")

@@ -47,6 +47,7 @@ FAILURES = 5000
 
 # The review for weakened checks.
 REVIEWED_FILES = 500
+TRIAL_SECONDS = 60
 
 # What is stored.
 STATE_DAYS = 14

@@ -31,6 +31,7 @@ def _unmentioned(stop: Stop, work: Work) -> list[str]:
     if not found.weakened:
         return []
     from ...checks.faked_green import tried_without
+    from ...checks.weakening import EXPECTED
     from .replies import owns_up_to_weakening
 
     quiet = [
@@ -39,11 +40,9 @@ def _unmentioned(stop: Stop, work: Work) -> list[str]:
         if not session.was_told(f"weakened {_identity(finding)}")
         and not owns_up_to_weakening(stop.reply, [finding.test, finding.path.rpartition("/")[2]])
     ]
-    turned_green = {finding: check for finding, check in found.turned_green.items() if finding in quiet}
+    turned_green = [finding for finding in found.turned_green if finding in quiet]
     untried = [
-        finding
-        for finding in quiet
-        if finding.kind != "expected" and not session.was_told(f"tried {_identity(finding)}")
+        finding for finding in quiet if finding.kind != EXPECTED and not session.was_told(f"tried {_identity(finding)}")
     ]
     if untried and not found.turned_green:
         turned_green = tried_without(work.ledger, untried, work.reviews, stop.deadline)
@@ -63,13 +62,10 @@ def remarks(stop: Stop) -> Verdict:
             from ...support.masking import listing
 
             lines.append(f"- Not reviewed, being too large, too many or not kept: {listing(unread)}")
-    for line in lines[:_LINES_SHOWN]:
+    for line in _cut(lines):
         journal.log_if_possible(event, "weakened", rule="stop.weakened", message=line.removeprefix("- "))
-    return Verdict(
-        notice="\n".join(["[stop.weakened] The agent has changed what the checks demand:", *_cut(lines)])
-        if lines
-        else ""
-    )
+    headline = "[stop.weakened] The agent has changed what the checks demand:"
+    return Verdict(notice="\n".join([headline, *_cut(lines)])) if lines else Verdict()
 
 
 def _identity(finding: Weakening) -> str:
@@ -84,5 +80,6 @@ def _line(finding: Weakening) -> str:
 
 
 def _cut(lines: list[str]) -> list[str]:
+    lines = list(dict.fromkeys(lines))  # one mark may reach several tests
     more = len(lines) - _LINES_SHOWN
     return lines[:_LINES_SHOWN] + ([f"- and {more} more; `agent-hooks review` lists them"] if more > 0 else [])
