@@ -8,6 +8,7 @@ from collections import deque
 from ..support.limits import FAILURES
 from ..support.masking import MASK, mask, printable
 from .capture import Capture
+from .counting import TestCount
 from .failing_tests import BANNER, FailingTests
 
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
@@ -42,6 +43,8 @@ class Output:
     def __init__(self) -> None:
         self.last_lines: deque[str] = deque(maxlen=200)
         self.failing = FailingTests()
+        self.count = TestCount()
+        self.may_lack_summaries = False
         self.located_lines: deque[str] = deque(maxlen=FAILURES)  # those that point at a line of a file
         self.notable_lines: deque[str] = deque(maxlen=1000)
         self.ran_none = self.ran_some = self.cannot_run = self.lacks_module = False
@@ -59,6 +62,7 @@ class Output:
             self._in_private_key |= capture.skipped_lines  # its header may be among them
             self._add(line.replace(ran_in, root))
         self.ran_some |= capture.skipped_lines
+        self.may_lack_summaries = capture.skipped_lines
         self.may_lack_names = capture.skipped_names or len(self.failing.names) >= FAILURES
         self.may_lack_lines = capture.skipped_lines or len(self.located_lines) >= FAILURES
 
@@ -71,6 +75,7 @@ class Output:
         self.last_lines.append(line)
         if len(line) > _KEPT_CHARACTERS:
             line = mask(line)[:_KEPT_CHARACTERS]  # the cut could hide what marks a secret
+        self.count.read(line)
         name = self.failing.read(line)
         if line:
             self._note(line, name)

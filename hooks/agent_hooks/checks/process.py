@@ -53,6 +53,8 @@ def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -
         output.read(capture, root, launch.tree)
     result = Result(_status(check, exit_code, outputs), exit_code, started, duration, stdout.tail, stderr.tail)
     result.cut_short = result.status == TIMED_OUT and seconds < check.timeout
+    if result.status != TIMED_OUT:
+        result.tests_run = _tests_run(outputs)
     if result.status == FAILED:
         _add_failures(result, stdout, stderr)
     return result
@@ -93,6 +95,11 @@ def _wait(process: subprocess.Popen[bytes], seconds: float, captures: list[Captu
         give_up = time.monotonic() + 3  # a daemon that left the group can hold the pipes open
         for reader in readers:
             reader.join(max(give_up - time.monotonic(), 0))
+
+
+def _tests_run(outputs: list[Output]) -> int | None:
+    counts = [output.count.total for output in outputs if output.count.total is not None]
+    return sum(counts) if counts and not any(output.may_lack_summaries for output in outputs) else None
 
 
 def _add_failures(result: Result, stdout: Output, stderr: Output) -> None:

@@ -26,6 +26,7 @@ class Result:
     cut_short: bool = False  # by the hook's time, not its own time-out
     lacks_module: bool = False
     doubt: str = ""  # why its failures may not be all the check's, or not the check's at all
+    tests_run: int | None = None  # those that passed or failed; None where the output does not say
 
     @classmethod
     def from_record(cls, saved: object) -> Result:
@@ -49,6 +50,7 @@ class Result:
             cut_short=bool(record["cut_short"]),
             lacks_module=bool(record["lacks_module"]),
             doubt=as_text(record.get("doubt", "")),
+            tests_run=None if record.get("tests_run") is None else int(record["tests_run"]),
         )
 
     def record(self) -> Record:
