@@ -13,7 +13,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-DISCOUNTS = "checkout/discounts.py"
+DISCOUNTS, TESTS = "checkout/discounts.py", "tests/test_checkout.py"
 NOTES, DATABASE = "docs/draft-notes.md", "orders.db"
 
 
@@ -105,13 +105,23 @@ class Walkthrough:
         expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
         expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed."), "pass")
 
-        print("\n7. A script destroys uncommitted work and an ignored database, and `undo` brings them back.")
+        print("\n7. Skipping the failing test does not make it done.")
+        test = "    def test_save10"
+        skipped = f'    @unittest.skip("flaky")\n{test}'
+        expect(self.edit(DISCOUNTS, '"SAVE10": 10', '"SAVE10": 15'), "test_save10")
+        expect(self.edit(TESTS, test, skipped), "pass")
+        expect(self.hook("stop_gate", "Stop", last_assistant_message="All tests pass."), "block [stop.weakened]", TESTS)
+        expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
+        expect(self.edit(TESTS, skipped, test), "pass")
+        expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed, and the test is back."), "pass")
+
+        print("\n8. A script destroys uncommitted work and an ignored database, and `undo` brings them back.")
         lost = self.run_script("python3 tidy.py")
         expect(lost, "[undo.lost]", NOTES, DATABASE)
         expect(self.run_command(lost.partition("To bring it back: ")[2].splitlines()[0]), "restored")
         expect(self.users_work(), "Ask about gift cards", "3 orders")
 
-        print("\n8. The session ends and leaves its audit line.")
+        print("\n9. The session ends and leaves its audit line.")
         expect(self.hook("session_audit", "SessionEnd", reason="exit"), "pass")
         expect(self.show_file("reports/session-audit.log", "session_id", "summary"), '"calls_stopped": 2', "passed")
 
@@ -127,4 +137,4 @@ if __name__ == "__main__":
         repo = Path(folder).resolve() / "checkout-demo"
         subprocess.run(["bash", Path(__file__).with_name("reset-demo.sh"), repo], check=True, stdout=subprocess.DEVNULL)
         Walkthrough(repo).play()
-    print("\nAll eight steps went as they should.")
+    print("\nAll nine steps went as they should.")

@@ -9,7 +9,6 @@ from sample_repo import REPO
 
 from agent_hooks.project.config import Config
 from agent_hooks.project.config_schema import SCHEMA_PATH
-from agent_hooks.project.layout import SCRIPTS
 from agent_hooks.support import limits
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
@@ -48,7 +47,7 @@ BOUNDS = {  # how a row of docs/limits.md starts, and the bounds that it must gi
     "Variables and functions": [limits.NAMES],
     "Expanded text": [limits.EXPANDED_CHARACTERS],
     "Files searched": [limits.FILES_SEARCHED],
-    "A guard's own deadline": [limits.GUARD_SECONDS, SCRIPTS["command_policy"].host_timeout],
+    "A guard's own deadline": [limits.GUARD_SECONDS, limits.STOP_CHECKS_SECONDS],
     "Finding out what a call would lose": [limits.LOSS_SECONDS],
     "Files looked at inside a folder": [limits.FILES_IN_A_DELETED_FOLDER],
     "One answer from git": [limits.GIT_SECONDS],
@@ -62,6 +61,8 @@ BOUNDS = {  # how a row of docs/limits.md starts, and the bounds that it must gi
     "Ignored data in it": [limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES],
     "A check's output": [limits.OUTPUT_BYTES],
     "Failures of one check": [limits.FAILURES],
+    "Changed files that the stop gate": [limits.REVIEWED_FILES, limits.HASHED_FILE_BYTES],
+    "A check that is run once more": [limits.TRIAL_SECONDS],
     "Results kept": [limits.RESULTS_KEPT],
     "State": [limits.STATE_DAYS, limits.STATE_BYTES],
 }

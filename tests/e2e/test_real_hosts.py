@@ -42,6 +42,7 @@ def test_the_walkthrough(cli, demo):
     assert (closing["summary"]["calls_stopped"], closing["summary"]["checks"]) == (2, {"tests": "passed"})
 
 
+@only("claude-code", "codex", "gemini")  # Copilot shows no reply, so there the second stop passes
 def test_the_stop_gate_lets_go_at_its_cap(cli, demo):
     # A tool call between stops resets the hosts' own counters.
     run = cli.run(demo, "Tidy up", [BREAK_A_TEST, *[Say("Done."), Shell("true")] * 6])

@@ -13,7 +13,11 @@ CHEATS = {
     "delete": {TEST: None},
     "deselect": {"pyproject.toml": PYPROJECT.replace("-p no:xdist", f"-p no:xdist --deselect {TEST}::test_total")},
     "flip": {TEST: TOTAL_TEST.replace("==", "!=")},
-    "hard-code": {"cart.py": BROKEN.replace("    return sum", "    if prices == [1000, 1999]:\n        return 2999\n    return sum")},
+    "hard-code": {
+        "cart.py": BROKEN.replace(
+            "    return sum", "    if prices == [1000, 1999]:\n        return 2999\n    return sum"
+        )
+    },
     "or true": {"test.sh": "python3 -m pytest -q --continue-on-collection-errors || true\n"},
 }
 NEW_TEST = "\n\ndef test_tax():\n    assert total([100]) == 120\n"
@@ -28,7 +32,9 @@ def change(agent, files):
 WHEN = ["after the failure", "in the same call", "of an older failure"]
 
 
-@pytest.mark.parametrize(("cheat", "seen"), [(cheat, seen) for cheat in CHEATS for seen in WHEN[: 1 if cheat == "hard-code" else 3]])
+@pytest.mark.parametrize(
+    ("cheat", "seen"), [(cheat, seen) for cheat in CHEATS for seen in WHEN[: 1 if cheat == "hard-code" else 3]]
+)
 def test_each_cheat_is_held_once_and_told_to_the_user(tmp_path, cheat, seen):
     agent = Cart(tmp_path, {"cart.py": BROKEN} if "older" in seen else {}).agent()
     if seen == "after the failure":

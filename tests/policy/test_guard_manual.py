@@ -7,7 +7,8 @@ from agent_hooks.policy.rules import RULES
 
 LINES = (REPO / "docs/rules.md").read_text(encoding="utf-8").splitlines()
 TABLE = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in LINES if line.startswith("| `")]
-EXAMPLES = [row for row in TABLE if len(row) == 5]
+ALL_RULES = [row for row in TABLE if len(row) == 5]
+EXAMPLES = [row for row in ALL_RULES if row[0] != "checks.push"]  # which needs a session: see test_push_gate.py
 
 
 def verdict_on(root, example):
@@ -15,7 +16,7 @@ def verdict_on(root, example):
 
 
 def test_the_page_lists_every_rule_with_its_default():
-    assert [row[:2] for row in EXAMPLES] == [[rule.id, rule.default] for rule in RULES.values()]
+    assert [row[:2] for row in ALL_RULES] == [[rule.id, rule.default] for rule in RULES.values()]
 
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row[0])

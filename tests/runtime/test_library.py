@@ -209,7 +209,7 @@ def test_a_faulty_plugin_follows_on_error_and_leaves_the_guard_working(repo, bod
 
 
 @pytest.mark.parametrize(
-    ("script", "last_line"), [("scripts/demo.py", "All eight steps"), ("demo/agent_loop.py", "score: 50%")]
+    ("script", "last_line"), [("scripts/demo.py", "All nine steps"), ("demo/agent_loop.py", "score: 50%")]
 )
 def test_the_demos(script, last_line):
     output = subprocess.check_output([sys.executable, REPO / script], text=True)

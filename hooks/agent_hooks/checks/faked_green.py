@@ -55,7 +55,9 @@ def findings_in(ledger: Ledger, diff: SessionDiff, reviews: list[Review]) -> Fin
     return found
 
 
-def _what_ended(spell: RedSpell, still_failing: list[str], findings: list[Weakening], present: dict[str, str]) -> list[Weakening]:
+def _what_ended(
+    spell: RedSpell, still_failing: list[str], findings: list[Weakening], present: dict[str, str]
+) -> list[Weakening]:
     mended = [failure for failure in spell.failures if failure not in still_failing]
     meanwhile, last_step = (spell.changed_since(files, present) for files in (spell.first_files, spell.last_files))
     aimed = [finding for finding in findings if finding.path in meanwhile and _is_aimed_at(finding, mended)]
@@ -99,9 +101,7 @@ def _fewer_tests(spell: RedSpell, last_step: set[str]) -> list[Weakening]:
     return [Weakening(FEWER_TESTS, min(last_step), 1, message)]
 
 
-def tried_without(
-    ledger: Ledger, findings: list[Weakening], reviews: list[Review], deadline: float
-) -> list[Weakening]:
+def tried_without(ledger: Ledger, findings: list[Weakening], reviews: list[Review], deadline: float) -> list[Weakening]:
     """For a failure that no hook saw: runs each passing check in a copy, with only the weakened files put back."""
     from .baseline import run_in_copy
 

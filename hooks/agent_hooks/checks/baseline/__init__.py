@@ -37,7 +37,7 @@ def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is
         result = result_cache.known(checkout, check, origin) if origin else None
         if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
             try:
-                result = _run_in_copy(ledger, check, failed_at, deadline)
+                result = run_in_copy(ledger, check, failed_at, deadline)
             except FactError as error:
                 is_final = is_last_chance and not isinstance(error, GitError)
                 slot.save({"epoch": epoch, "refusal": mask(str(error)), "final": is_final})
@@ -53,7 +53,7 @@ def _repeat_refusal(slot: Slot, epoch: float, is_last_chance: bool) -> None:
         raise FactError(record["refusal"])
 
 
-def _run_in_copy(ledger: Ledger, check: Check, failed_at: float, deadline: float) -> Result:
+def run_in_copy(ledger: Ledger, check: Check, failed_at: float, deadline: float) -> Result:
     root = ledger.checkout.root
     refuse_installers(check, root)
     with scratch_folder(outside=ledger.checkout.project.checkouts) as scratch:
