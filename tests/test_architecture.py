@@ -130,7 +130,7 @@ def host_variables():
 
 
 def host_fields_and_tools():
-    ours = {*EVENTS, *SCRIPTS, *inspect.signature(Event).parameters}
+    ours = {*EVENTS, *SCRIPTS, *inspect.signature(Event).parameters, "exit_code"}
     events = {event for host in HOSTS.values() for event in host.known_events()}
     return set(filter(is_compound, words_in_host_layer() | events | tool_names())) - ours
 

@@ -202,6 +202,7 @@ def test_codex_keeps_its_entries_in_place_and_the_user_is_told_to_trust_the_new_
     before = settings(shop.root, "codex")["hooks"]
     told = upgrade(shop.root)
     after = settings(shop.root, "codex")["hooks"]
+    before["PreToolUse"][1]["hooks"][0]["timeout"] = 600  # for the checks before a push
     assert {event: after[event] for event in before} == before
     assert after.keys() > before.keys()
     assert "Codex skips each new or changed hook until you trust it" in told
@@ -223,7 +224,8 @@ def test_doctor_is_content_once_the_new_codex_hooks_are_trusted(agent):
 
     trust_codex_hooks(agent.root)
     upgrade(agent.root)
-    [untrusted] = problems()
+    untrusted, stale = problems()
+    assert stale["fix"].endswith("It concerns PreToolUse.")
     assert untrusted["fix"].endswith("It concerns SubagentStart, SubagentStop.")
     trust_codex_hooks(agent.root)
     assert problems() == []
