@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..support.paths import is_under, relative_to, within
+from .latest import clock_tick
 from .points import AGENT, MOVED_IN, NAMED
 from .worth import database_of
 
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from ..events.running_calls import RunningCall
     from .latest import Latest, Turn
     from .survey import Sighting
-
-_CLOCK_SECONDS = 2  # the coarsest tick that file systems have
 
 
 class Suspect:
@@ -47,10 +46,10 @@ class Suspect:
 
     def explains(self, sighting: Sighting, latest: Latest, last_look: float) -> str:
         """AGENT, NAMED, MOVED_IN or nothing."""
-        is_named = is_under(sighting.path, self.named)
-        if not (is_named or self._came_meanwhile(sighting, latest.turns.get(self.session_id), last_look)):
+        is_named, turn = is_under(sighting.path, self.named), latest.turns.get(self.session_id)
+        if not (is_named or self._came_meanwhile(sighting, turn, last_look)):
             return ""
-        if (self._moves or not is_named) and _is_older_than_its_place(sighting, last_look):
+        if (self._moves or not is_named) and _is_older_than_turn(sighting, turn):
             return MOVED_IN
         return NAMED if is_named or os.path.basename(sighting.path) in self._words else AGENT
 
@@ -68,10 +67,12 @@ class Suspect:
         return changed_at >= self.since or _came_with_folder(self._root, sighting, self.since)
 
 
-def _is_older_than_its_place(sighting: Sighting, last_look: float) -> bool:
+def _is_older_than_turn(sighting: Sighting, turn: Turn | None) -> bool:
     """Then it was not made now, and this may be its only copy."""
     is_new = not sighting.before.version.id and not sighting.moved_from
-    return is_new and sighting.info is not None and sighting.info.st_mtime < last_look - _CLOCK_SECONDS
+    if not (is_new and sighting.info and turn and turn.had_prompt):
+        return False
+    return sighting.info.st_mtime < turn.began - clock_tick(sighting.info)
 
 
 def _changed_at(path: str) -> float:

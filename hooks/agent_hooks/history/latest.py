@@ -31,9 +31,13 @@ def signature_of(path: str, info: os.stat_result, is_database: bool = False) -> 
     return f"{signature}:{log.st_size}.{log.st_mtime_ns}" if log and log.st_size else signature
 
 
+def clock_tick(info: os.stat_result) -> float:
+    """By which a file's times may lag behind the clock: seconds, on a coarse file system."""
+    return 0.02 if info.st_ctime_ns % 10**9 else 2
+
+
 def has_changed_since(info: os.stat_result, moment: float) -> bool:
-    """A file's time lags behind the clock by a tick, or by seconds on a coarse file system."""
-    return info.st_ctime >= moment - (0.02 if info.st_ctime_ns % 10**9 else 2)
+    return info.st_ctime >= moment - clock_tick(info)
 
 
 def editor_of(session_id: str) -> str:

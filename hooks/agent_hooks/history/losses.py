@@ -27,6 +27,7 @@ _WORD = re.compile(rb"[0-9A-Za-z]+|[\xc0-\xff][\x80-\xbf]+")  # outside ASCII, e
 _ENOUGH = 20  # words, below which their order says little
 _COMPARING_SECONDS = 0.5
 _MOST_EDITED = 50
+_LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "go.sum")  # which their tools rewrite
 _MOST_SET_ASIDE = 500
 
 
@@ -78,7 +79,7 @@ class _Judge:
             return ""
         if path in self._outputs or (is_build_output(path) and not after.committed_id and not after.is_ignored):
             return ""
-        if self._is_from_a_merge(sighting):
+        if self._is_from_a_merge(sighting) or (after.version.id and path.endswith(_LOCK_FILES)):
             return ""
         if not after.version.id:
             return DELETED

@@ -22,7 +22,7 @@ _NEVER_WORK = {
     *(".git", STATE_FOLDER, ".cache", "cache", "caches", "logs", "log", ".pnpm-store", ".yarn", ".direnv", ".eggs"),
     *(".dart_tool", ".angular", ".expo", ".docusaurus", ".serverless", ".vite", ".swc", ".stack-work", ".zig-cache"),
     *("jspm_packages", "elm-stuff", "DerivedData", ".sass-cache", ".nx", ".astro", ".vs"),
-    *("_build", ".husky", ".vercel", ".netlify"),
+    *("_build", ".husky", ".vercel", ".netlify", ".pdm-build", ".ipynb_checkpoints", "blob-report"),
 }
 # Inside an ignored folder of data, these are ordinary names.
 _BUILT_IF_IGNORED = {
@@ -44,6 +44,7 @@ _BUILT_ENDINGS = (
     *(".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".beam", ".map", ".d.ts", ".tsbuildinfo"),
     *(".pid", ".swp", ".tmp", ".DS_Store", ".coverage", "cache", "coverage.xml", "junit.xml", "lcov.info"),
     *("coverage.out", "cover.out", ".prof", ".pprof", ".pb.go", "_pb2.py", "_pb2_grpc.py", ".min.js", ".whl"),
+    ".dmypy.json",
 )
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
