@@ -16,7 +16,7 @@ from ..project.project import Project, find_root, root_above
 from ..support.errors import HookError
 from ..support.masking import printable
 from ..support.paths import join, real
-from . import doctor, explain, history, init, log, undo, uninstall
+from . import doctor, explain, history, init, log, review, undo, uninstall
 from .history_access import current_folder
 
 _SUBCOMMANDS = {
@@ -25,6 +25,7 @@ _SUBCOMMANDS = {
     "doctor": doctor,
     "explain": explain,
     "log": log,
+    "review": review,
     "history": history,
     "undo": undo,
 }
@@ -57,6 +58,8 @@ def _parser() -> argparse.ArgumentParser:
     explaining.add_argument("--read", action="store_true", help="with --path: judge reading it instead")
     logging = command("log", "show what the hooks did in the last session")
     logging.add_argument("--all", action="store_true", help="every session")
+    reviewing = command("review", "list weakened checks and added credentials; exit 1 if there are any")
+    reviewing.add_argument("--base", metavar="REF", default="HEAD", help="the commit to compare with (default: HEAD)")
     listing = command("history", "list the points that undo can go back to", "--repo")
     listing.add_argument("path", nargs="?", metavar="PATH", help="only the changes to this file or folder")
     listing.add_argument("--show", metavar="POINT", help="show what changed at a point")

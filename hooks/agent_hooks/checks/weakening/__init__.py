@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from .change import Change
-from .commands import neutered_commands, runs_commands
+from .command_files import runs_commands
+from .commands import neutered_commands
 from .hard_coding import hard_coded_results
 from .languages import is_test_code, language_of
 from .loosening import changed_values, weakened_assertions
@@ -26,7 +27,7 @@ from .records import (
     Weakening,
 )
 from .settings import is_settings_file, relaxed_settings
-from .skips import focused_tests, skipped_tests
+from .skips import focused_tests, overridden_runs, skipped_tests
 from .suppressions import added_suppressions
 
 __all__ = [
@@ -69,17 +70,27 @@ def find_weakenings(edits: Sequence[FileEdit]) -> list[Weakening]:
     findings = [
         *skips,
         *(found for found in weakened_assertions(change) if (found.path, found.test) not in skipped),
+        *overridden_runs(change),
         *added_suppressions(change),
         *hard_coded_results(change),
         *relaxed_settings(edits),
         *neutered_commands(edits),
     ]
-    return sorted(dict.fromkeys(findings), key=lambda found: (found.path, found.line))
+    return _in_order([found for found in findings if found.kind != EXPECTED])
 
 
 def changed_expectations(edits: Sequence[FileEdit]) -> list[Weakening]:
-    """The existing tests that now expect something else. That is suspect only in a test that was failing."""
-    return list(changed_values(Change(_normalised(edits))))
+    """The existing tests that now expect something else, or gave way to others in a rework of the product.
+
+    That is suspect only in a test that was failing.
+    """
+    change = Change(_normalised(edits))
+    findings = [*changed_values(change), *weakened_assertions(change), *lost_tests(change)]
+    return _in_order([found for found in findings if found.kind == EXPECTED])
+
+
+def _in_order(findings: list[Weakening]) -> list[Weakening]:
+    return sorted(dict.fromkeys(findings), key=lambda found: (found.path, found.line))
 
 
 def _normalised(edits: Sequence[FileEdit]) -> list[FileEdit]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 from .change import Placed
 from .languages import GO, PYTHON
-from .source import Source
+from .source import Source, squeezed
 
 EQUAL, CLOSE, CONTAINS, AT_MOST, AT_LEAST = "equal", "close", "contains", "at most", "at least"
 DIFFERS, TRUTHY, RAISES, OTHER = "differs", "truthy", "raises", "other"
@@ -30,6 +31,7 @@ _MATCHERS = [
     (r"equal|eq!|eql|tobe$|\.is$|len(?:gth)?$|with$|times$|none$|null$|nil$|undefined$", EQUAL),
 ]
 _CONDITION_CALL = r"(?:debug)?assert(?:!|true|\.ok|\.true)?$|require\.true$|t\.(?:ok|true)$"
+_ASSIGNMENT = re.compile(r"(?m)^[ \t]+(?:const |let |var )?(\w+)(?:: \w+)? :?= ([^\n]{0,200}[^\s(\[{,]) *$")
 _PARTIAL = r"expect\.(?:any|\w+Containing|\w+Matching)|\bANY\b|\.Anything"
 
 
@@ -54,7 +56,18 @@ def assertions_in(test: Placed) -> list[Assertion]:
         inner = file.block_at(start.start())
         if inner is block or (inner and inner.role != block.role):  # a subtest has its own
             found += _read(file, start)
-    return found
+    assignments = _ASSIGNMENT.findall(file.body(block))
+    times = Counter(name for name, _ in assignments)
+    values = {name: squeezed(value) for name, value in assignments if times[name] == 1}
+    return [_with_values(assertion, values) for assertion in found]
+
+
+def _with_values(assertion: Assertion, values: dict[str, str]) -> Assertion:
+    """With `limit` replaced by what the test sets it to, so that a change there shows."""
+    expected = re.sub(r"(?<![^,=(])\w+(?![^,)])", lambda name: values.get(name[0], name[0]), assertion.expected)
+    if expected == assertion.expected:
+        return assertion
+    return replace(assertion, expected=expected, text=assertion.text.replace(assertion.expected, expected))
 
 
 def _read(file: Source, start: re.Match[str]) -> list[Assertion]:

@@ -70,6 +70,10 @@ class Outline(Source):
         candidates = self.blocks[index - 1].lineage() if index else []
         return next((block for block in candidates if position < block.end), None)
 
+    @cached_property
+    def all_words(self) -> set[str]:
+        return words_in(self.code)
+
     def body(self, block: Block) -> str:
         return self.code[block.body_start : block.end]
 
@@ -90,7 +94,7 @@ class Outline(Source):
     def _is_test(self, block: Block) -> bool:
         if self.language is PYTHON:
             is_nested = block.parent is not None and block.parent.role != GROUP
-            if is_nested or re.search(r"@[\w.]{0,40}fixture", self.bare[block.start : block.named_at]):
+            if is_nested or re.search(r"@[\w.]{0,40}fixture\b", self.bare[block.start : block.named_at]):
                 return False
         if re.match(self.language.test_name, block.name):
             return True

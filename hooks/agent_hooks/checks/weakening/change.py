@@ -1,69 +1,28 @@
-"""The edits as a whole: which test became which, and what left the product."""
+"""The edits as a whole: which test became which."""
 
 from __future__ import annotations
 
-import ast
 import re
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
-from .blocks import TEST, Block, Outline
-from .languages import PYTHON, RUST, Language, is_test_code, language_of
+from .blocks import FUNCTION, Block, Outline
+from .languages import language_of
+from .product import Removals, without_tests
 from .records import FileEdit
 from .source import words_in
+from .source_edit import SourceEdit
 
+_Item = TypeVar("_Item")
 _ALIKE = 0.75  # the share of words that a renamed test keeps
-_MOST_COMPARISONS = 200_000
-_LARGEST_COMPILED = 200_000
+_REWORK_LINES = 20
+_MOST_COMPARISONS = 50_000
 
 
-class SourceEdit:
-    """Either side is read only when it is asked for. A missing file is an empty one."""
-
-    def __init__(self, edit: FileEdit, language: Language) -> None:
-        self.path = edit.path
-        self.language = language
-        self.old_text = edit.before or ""
-        self.new_text = edit.after or ""
-        self.is_test_code = is_test_code(edit.path)
-
-    @cached_property
-    def before(self) -> Outline:
-        return Outline(self.path, self.old_text, self.language)
-
-    @cached_property
-    def after(self) -> Outline:
-        return Outline(self.path, self.new_text, self.language)
-
-    @cached_property
-    def is_readable(self) -> bool:
-        if not (self.before.is_balanced and self.after.is_balanced):
-            return False
-        # This interpreter may be older than the project's, so only an error that the edit brought in counts.
-        return self.language is not PYTHON or _compiles(self.new_text) or not _compiles(self.old_text)
-
-    @property
-    def may_hold_tests(self) -> bool:
-        return self.is_test_code or (self.language is RUST and "test" in self.old_text + self.new_text)
-
-    @cached_property
-    def added_text(self) -> str:
-        return _lines_only_in(self.after.code, self.before.code)
-
-    @cached_property
-    def removed_text(self) -> str:
-        return _lines_only_in(self.before.code, self.after.code)
-
-    @cached_property
-    def product_words(self) -> tuple[set[str], set[str]]:
-        """Before and after, without those of tests."""
-        return _product_words(self.before), _product_words(self.after)
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Placed:
     file: Outline
     block: Block
@@ -75,6 +34,11 @@ class Placed:
     @cached_property
     def words(self) -> set[str]:
         return self.file.words(self.block)
+
+    @cached_property
+    def name_words(self) -> set[str]:
+        words = re.findall(r"[A-Z]?[a-z]+|\d+", self.block.name)
+        return set(map(str.lower, words)) - {"test", "should"}
 
     @property
     def text(self) -> str:
@@ -103,85 +67,78 @@ class Change:
         self._pair_renamed()
 
     def _pair_by(self, key: Callable[[Placed], object]) -> None:
-        waiting = defaultdict(list)
-        for test in reversed(self.gained):
-            waiting[key(test)].append(test)
-        self._keep([(test, matches.pop()) for test in self.lost if (matches := waiting.get(key(test)))])
+        pairs, self.lost, self.gained = paired(self.lost, self.gained, key)
+        self.kept += pairs
 
     def _pair_renamed(self) -> None:
         if len(self.lost) * len(self.gained) > _MOST_COMPARISONS:
             return
-        free, pairs = list(self.gained), []
-        for old in self.lost:
-            best = max(free, key=lambda new: likeness(old.words, new.words), default=None)
-            if best and likeness(old.words, best.words) >= _ALIKE:
-                free.remove(best)
-                pairs.append((old, best))
-        self._keep(pairs)
-
-    def _keep(self, pairs: list[tuple[Placed, Placed]]) -> None:
-        self.kept += pairs
-        paired = {test.block for pair in pairs for test in pair}
-        self.lost = [test for test in self.lost if test.block not in paired]
-        self.gained = [test for test in self.gained if test.block not in paired]
+        for old in list(self.lost):
+            best = max(self.gained, key=lambda new: _resemblance(old, new), default=None)
+            if best and _resemblance(old, best) >= _ALIKE:
+                self.kept.append((old, best))
+                self.lost.remove(old)
+                self.gained.remove(best)
 
     @cached_property
     def product(self) -> list[SourceEdit]:
         return [source for source in self.sources if not source.is_test_code]
 
     @cached_property
-    def retired_words(self) -> set[str]:
-        """Names and words that a file of the product lost, and none gained."""
-        lost: set[str] = set()
-        gained: set[str] = set()
+    def removals(self) -> Removals:
+        return Removals(self.product)
+
+    @cached_property
+    def altered_product_lines(self) -> int:
+        """Added and removed ones, without the unit tests that Rust keeps in the product's files."""
+        count = 0
         for source in self.product:
-            before, after = source.product_words
-            lost |= before - after
-            gained |= after - before
-            if not source.new_text:
-                lost.add(stem_of(source.path))
-        return {word for word in lost - gained if len(word) > 2 and not word.isdigit()}
+            before, after = (
+                Counter(map(str.strip, without_tests(file).split("\n"))) for file in (source.before, source.after)
+            )
+            count += sum(abs(after[line] - before[line]) for line in {*before, *after} if line)
+        return count
+
+    @property
+    def reworks_product(self) -> bool:
+        """Enough has changed that its tests can be expected to change too."""
+        return self.altered_product_lines >= _REWORK_LINES
+
+    @cached_property
+    def test_helpers(self) -> set[str]:
+        files = [source.after for source in self.sources if source.is_test_code]
+        return {block.name for file in files for block in file.blocks if block.role == FUNCTION}
 
     @cached_property
     def added_test_words(self) -> set[str]:
         return {word for source in self.sources if source.may_hold_tests for word in words_in(source.added_text)}
 
 
-def likeness(first: set[str], second: set[str]) -> float:
+def paired(
+    olds: list[_Item], news: list[_Item], key: Callable[[_Item], object]
+) -> tuple[list[tuple[_Item, _Item]], list[_Item], list[_Item]]:
+    """The pairs that share a key, then the old and the new that are left over."""
+    if not (olds and news):
+        return [], olds, news
+    waiting = defaultdict(list)
+    for new in reversed(news):
+        waiting[key(new)].append(new)
+    pairs, left_over = [], []
+    for old in olds:
+        if matches := waiting.get(key(old)):
+            pairs.append((old, matches.pop()))
+        else:
+            left_over.append(old)
+    taken = {id(new) for _, new in pairs}
+    return pairs, left_over, [new for new in news if id(new) not in taken]
+
+
+def _likeness(first: set[str], second: set[str]) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def stem_of(path: str) -> str:
-    """`cart` for `src/cart.py`, `tests/test_cart.py` and `cart.spec.ts`."""
-    name = path.rpartition("/")[2].partition(".")[0]
-    return re.sub(r"^test_|_(?:test|spec)$|Tests?$", "", name)
-
-
-def _lines_only_in(text: str, other: str) -> str:
-    surplus = Counter(map(str.strip, text.split("\n"))) - Counter(map(str.strip, other.split("\n")))
-    return "\n".join(surplus.elements())
-
-
-def _product_words(file: Outline) -> set[str]:
-    return words_in(" ".join(_outside_tests(file)))
-
-
-def _outside_tests(file: Outline) -> Iterator[str]:
-    position = 0
-    for block in file.blocks if file.language is RUST else ():
-        if block.start >= position and (block.role == TEST or block.name in ("test", "tests")):
-            yield file.code[position : block.start]
-            position = block.end
-    yield file.code[position:]
-
-
-def _compiles(text: str) -> bool:
-    if len(text) > _LARGEST_COMPILED:
-        return True
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+def _resemblance(old: Placed, new: Placed) -> float:
+    """A name that is much the same makes up for a body that is less so."""
+    bodies = _likeness(old.words, new.words)
+    names = _likeness(old.name_words, new.name_words) if old.file.path == new.file.path else 0
+    return bodies + (_ALIKE / 2 if names >= 0.5 else 0)

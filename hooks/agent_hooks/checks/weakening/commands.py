@@ -2,100 +2,32 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from .command_files import CI_FILE, Line, Run, lines_in, runs_commands, runs_in
 from .options import relaxed_options
 from .records import CONFIG, SCRIPT, FileEdit, Weakening
+from .settings_files import settings_in
 
-_CI_FILE = (
-    r"(?:^|/)(?:workflows|\.circleci|\.buildkite)/[^/]+\.ya?ml$"
-    r"|(?:^|/)(?:\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.yml$"
+_IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-|^ {4}-\w"
+_SWITCHED_OFF = (
+    r"(?:continue-on-error|allow_failure|ignore_error): *true|allow_failures:|\bif: *(?:\$\{\{ *)?false|when: *never"
+    r"|^ +\w{0,40}(?:SKIP\w{0,40}TESTS?|TESTS?\w{0,40}SKIP)\w{0,40}: (?!.?(?:0|false))"
 )
-_SCRIPT_FILE = (
-    r"(?:^|/)(?:package\.json|(?:GNU)?[mM]akefile|\.?[jJ]ustfile|Taskfile\.ya?ml|tox\.ini|\.husky/[\w-]+|\.ci/\w+"
-    r"|(?:scripts?|bin)/(?:test|lint|check|ci))$|\.(?:sh|bash|mk)$"
-)
-_PURPOSES = {
-    "test": r"pytest|unittest|manage\.py test|jest|vitest|mocha|tox|nox|rspec|phpunit|gotestsum|nextest run|node --test"
-    r"|(?:go|cargo(?: \+\S+)?|miri|deno|bun|dotnet|mvn|gradlew?|playwright) test",
-    "lint": r"ruff(?! format)|flake8|pylint|eslint|oxlint|biome (?:check|lint|ci)|golangci-lint(?:-action)?|go vet"
-    r"|staticcheck|cargo(?: \+\S+)? clippy|rubocop|shellcheck|pre-commit run",
-    "type": r"mypy|pyright|ty check|tsc|vue-tsc",
-}
-_TASK = (
-    r"(?:npm|pnpm|yarn|bun|make|just|task|turbo)(?: run| -[\w=-]+){0,3} (?P<task>test|lint|type-?check|check)[\w:-]*"
-)
-_TOOLS = "|".join(f"(?P<{purpose}>{tools})" for purpose, tools in _PURPOSES.items())
-_CHECK = re.compile(rf"(?<![\w.$-])(?:{_TOOLS}|{_TASK}|[\w./-]{{0,60}}(?P<script>test|lint)s?\.(?:sh|py))(?![\w.:/=-])")
-_MENTION = (
-    r"^\W*(?:name|description|key|id|if|needs|tool|group|path|deps):|\b(?:install|add|echo|printf|which|command -v)\b"
-)
-_IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-"
-_SWITCHED_OFF = r"""(?:continue-on-error|allow_failures?|ignore_error): *true|\bif: *(?:\$\{\{ *)?false|when: *never"""
-
-
-@dataclass(frozen=True)
-class _Run:
-    """A line that runs a check."""
-
-    tool: str
-    purpose: str
-    text: str
-    line: int
-    script: str  # its name in package.json
-
-
-def runs_commands(path: str) -> bool:
-    return bool(re.search(f"{_CI_FILE}|{_SCRIPT_FILE}", path))
-
-
-def _lines(path: str, text: str) -> list[tuple[int, str, str]] | None:
-    """The number, the script's name and the text of each command line. None when the file cannot be parsed."""
-    if path.endswith("package.json") and text:
-        try:
-            scripts = dict(json.loads(text).get("scripts", {}))
-        except (ValueError, AttributeError, TypeError, RecursionError):
-            return None
-        numbers: dict[str, int] = {}
-        for number, line in enumerate(text.split("\n"), 1):
-            if key := re.match(r'\s*"([^"]*)": *"(?![\^~]?\d)', line):
-                numbers.setdefault(key[1], number)
-        return [(numbers.get(name, 1), name, str(command)[:2000]) for name, command in scripts.items()]
-    lines: list[tuple[int, str, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        line = re.split(r"(?:^|\s)#", line[:2000])[0].rstrip()
-        if lines and lines[-1][2].endswith("\\"):
-            first, _, start = lines.pop()
-            lines.append((first, "", start[:-1][:2000] + line.lstrip()))
-        elif line:
-            lines.append((number, "", line))
-    return lines
-
-
-def _runs(lines: list[tuple[int, str, str]]) -> list[_Run]:
-    runs = []
-    for number, script, text in lines:
-        for command in re.split(r"&&|;|\|\|", text):
-            found = _CHECK.search(command)
-            is_bare_item = re.fullmatch(r" +(?:- )?[\w-]+", command) and not script and "- " in command
-            if found and not is_bare_item and not re.search(_MENTION, command[: found.start()]):
-                purpose = next(
-                    (name for name in _PURPOSES if found[name]), (found["task"] or found["script"] or "")[:4]
-                )
-                runs.append(_Run(found[0], purpose, text, number, script))
-    return runs
+_COVERAGE_FLOOR = r"(?i)\b(\w{0,30}(?:(?:min|threshold)\w{0,20}cov|cov\w{0,20}(?:min|threshold))\w{0,30})"
+    r" ?[:=?]+ ?.?(\b\d+(?:\.\d+)?)"
+_NAME_OF_A_CHECK = r"(?i)^(?:[ -]*name: *.?| *)(?:run )?(?:unit |integration |e2e )?(?:tests?|lint|type.?check)\b"
+_MOST_COMPARED = 100
 
 
 class _Script:
-    def __init__(self, edit: FileEdit, before: list[tuple[int, str, str]], after: list[tuple[int, str, str]]) -> None:
+    def __init__(self, edit: FileEdit, before: list[Line], after: list[Line]) -> None:
         self.edit = edit
-        self.kind = CONFIG if re.search(_CI_FILE, edit.path) else SCRIPT
+        self.kind = CONFIG if re.search(CI_FILE, edit.path) else SCRIPT
         self.old_lines, self.new_lines = before, after
-        self.old_runs, self.new_runs = _runs(before), _runs(after)
+        self.old_runs, self.new_runs = runs_in(before), runs_in(after)
         self.dropped = _surplus(self.old_runs, self.new_runs)
         self.added = _surplus(self.new_runs, self.old_runs)
 
@@ -103,7 +35,7 @@ class _Script:
         return Weakening(self.kind, self.edit.path, line, message)
 
 
-def _surplus(runs: list[_Run], others: list[_Run]) -> list[_Run]:
+def _surplus(runs: list[Run], others: list[Run]) -> list[Run]:
     known = {(run.tool, run.script, run.text.strip()) for run in others}
     return [run for run in runs if (run.tool, run.script, run.text.strip()) not in known]
 
@@ -112,7 +44,7 @@ def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
     scripts = []
     for edit in edits:
         if runs_commands(edit.path) and edit.before != edit.after:
-            before, after = _lines(edit.path, edit.before or ""), _lines(edit.path, edit.after or "")
+            before, after = lines_in(edit.path, edit.before or ""), lines_in(edit.path, edit.after or "")
             if before is not None and after is not None:
                 scripts.append(_Script(edit, before, after))
     replacements = {run.purpose for script in scripts for run in script.added}
@@ -121,12 +53,14 @@ def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
             yield from _relaxed_runs(script)
             yield from _dropped_runs(script, replacements)
             yield from _added_switches(script)
+            yield from _lowered_floors(script)
+            yield from _narrowed_matrices(script)
 
 
 def _relaxed_runs(script: _Script) -> Iterator[Weakening]:
-    for old in script.dropped[:100]:
+    for old in script.dropped[:_MOST_COMPARED]:
         words = set(old.text.split())
-        candidates = [new for new in script.added[:100] if (new.tool, new.script) == (old.tool, old.script)]
+        candidates = [new for new in script.added[:_MOST_COMPARED] if (new.tool, new.script) == (old.tool, old.script)]
         new = max(candidates, key=lambda new: len(words & set(new.text.split())), default=None)
         if new and re.search(_IGNORES_FAILURE, new.text) and not re.search(_IGNORES_FAILURE, old.text):
             yield script.finding(new.line, f"a failure of `{new.tool}` is ignored")
@@ -158,39 +92,81 @@ def _does_nothing(command: str) -> bool:
 
 
 def _added_switches(script: _Script) -> Iterator[Weakening]:
-    """A line that was added to disarm checks which are themselves unchanged."""
-    added = set(script.added)
-    kept = [run for run in script.new_runs if run not in added]
-    if not kept:
-        return
-    old_counts = Counter(text.strip() for _, _, text in script.old_lines)
-    new_counts = Counter(text.strip() for _, _, text in script.new_lines)
-    old_pairs = {(first[2], second[2]) for first, second in zip(script.old_lines, script.old_lines[1:])}
+    """Lines that disarm a check which was there before."""
     lines = script.new_lines
-    grown = [index for index, (_, _, text) in enumerate(lines) if new_counts[text.strip()] > old_counts[text.strip()]]
-    for index in [index for index in grown if re.search(rf"{_SWITCHED_OFF}|^(?:exit 0|set \+e)$", lines[index][2])][
-        :50
-    ]:
-        number, _, text = lines[index]
-        if index and (lines[index - 1][2], text) in old_pairs:
+    old_tools = {run.tool for run in script.old_runs}
+    kept = [run for run in script.new_runs if run.tool in old_tools]
+    old_texts = Counter(line.text.strip() for line in script.old_lines)
+    new_texts = Counter(line.text.strip() for line in lines)
+    grown = new_texts - old_texts
+    old_pairs = {(first.text, second.text) for first, second in zip(script.old_lines, script.old_lines[1:])}
+    switch = re.compile(
+        _SWITCHED_OFF if script.kind == CONFIG else r"^(?:\t@?)?exit 0$|^set \+e$|ignore_errors? *[:=] *[tT]rue"
+    )
+    switches = [index for index, line in enumerate(lines) if line.text.strip() in grown and switch.search(line.text)]
+    for index in switches[:_MOST_COMPARED]:
+        line = lines[index]
+        if (lines[index - 1].text, line.text) in old_pairs:
             continue
-        reach = _yaml_item(lines, index) if ":" in text else range(number, lines[-1][0] + 1)
-        if run := next((run for run in kept if run.line in reach), None):
-            yield script.finding(number, f"`{text.strip()}` disarms `{run.tool}`")
-    strict_modes = [
-        [number for number, _, text in side if re.match(r"set -\w*e", text)] for side in (script.old_lines, lines)
-    ]
-    if strict_modes[0] and not strict_modes[1] and kept[0].line < lines[-1][0]:
-        yield script.finding(strict_modes[0][0], f"without `set -e`, a failure of `{kept[0].tool}` is ignored")
+        if script.kind == SCRIPT:
+            passes_it_on = line.text == "set +e" and "$?" in (script.edit.after or "")
+            disarms = (
+                not line.text.startswith("\t") and not passes_it_on and any(run.line > line.number for run in kept)
+            )
+        else:
+            item = _yaml_item(lines, index)
+            names = [each.text for each in item[:2] if each.text.strip() in old_texts]
+            is_named_a_check = any(re.search(_NAME_OF_A_CHECK, name) for name in names)
+            runs = [run for run in kept if item[0].number <= run.line <= item[-1].number]
+            is_new = all(run.text.strip() not in old_texts for run in runs) and not script.dropped
+            disarms = is_named_a_check or bool(runs and not is_new) or "allow_failures" in line.text
+        if disarms:
+            yield script.finding(line.number, f"`{line.text.strip(' -')}` disarms a check")
+    old_modes, new_modes = (
+        [line for line in side if re.match(r"set -\w*e", line.text)] for side in (script.old_lines, lines)
+    )
+    if (
+        old_modes
+        and not new_modes
+        and kept
+        and kept[0].line < lines[-1].number
+        and "$?" not in (script.edit.after or "")
+    ):
+        yield script.finding(old_modes[0].number, f"without `set -e`, a failure of `{kept[0].tool}` is ignored")
 
 
-def _yaml_item(lines: list[tuple[int, str, str]], index: int) -> range:
-    """The lines of the step or the job that has this key."""
+def _yaml_item(lines: list[Line], index: int) -> list[Line]:
+    """The lines of the step or the job that has this key, or has it in its `env`."""
 
     def indent(at: int, filler: str = " ") -> int:
-        return len(lines[at][2]) - len(lines[at][2].lstrip(filler))
+        return len(lines[at].text) - len(lines[at].text.lstrip(filler))
 
     depth = indent(index, " -")
     first = next((at for at in range(index, -1, -1) if indent(at) < depth), 0)
-    last = next((at - 1 for at in range(index + 1, len(lines)) if indent(at) < depth), len(lines) - 1)
-    return range(lines[first][0], lines[last][0] + 1)
+    if first < index and lines[first].text.strip() == "env:":
+        return _yaml_item(lines, first)
+    end = next((at for at in range(index + 1, len(lines)) if indent(at) < depth), len(lines))
+    return lines[first:end]
+
+
+def _lowered_floors(script: _Script) -> Iterator[Weakening]:
+    floors = {name: value for line in script.old_lines for name, value in re.findall(_COVERAGE_FLOOR, line.text)}
+    for line in script.new_lines if floors else ():
+        for name, value in re.findall(_COVERAGE_FLOOR, line.text):
+            if float(value) < float(floors.get(name, 0)) and line.text not in (script.edit.before or ""):
+                yield script.finding(line.number, f"`{name}` is lowered from {floors[name]} to {value}")
+
+
+def _narrowed_matrices(script: _Script) -> Iterator[Weakening]:
+    """Versions do not count: projects drop old ones all the time."""
+    if script.kind != CONFIG or not script.new_runs:
+        return
+    before, after = (
+        {(each.key, each.value): each.line for each in settings_in(script.edit.path, text or "") or []}
+        for text in (script.edit.before, script.edit.after)
+    )
+    kept_keys = {key for key, _ in after} - {key for key, _ in after.keys() - before.keys()}
+    for (key, value), line in before.items():
+        is_variant = re.search(r"test[^.]*\.strategy\.matrix\.[\w-]+$|e2e[^.]*\.strategy\.matrix\.[\w-]+$", key)
+        if is_variant and key in kept_keys and (key, value) not in after and not re.search(r"\d", value):
+            yield script.finding(line, f"the tests no longer run on {value}")

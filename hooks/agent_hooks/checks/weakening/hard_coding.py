@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator
 
 from .assertions import assertions_in
-from .change import Change, Placed, SourceEdit
+from .blocks import FUNCTION, Block
+from .change import Change, Placed
+from .languages import RUST
 from .records import HARD_CODED, Weakening
 from .source import squeezed, words_in
+from .source_edit import SourceEdit
 
 _LITERAL = r"""(?<![\w.])-?\d[\d_]*(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'"""
 _RETURN = re.compile(rf"(?m)(?:\breturn |^[ \t]+)(?P<value>{_LITERAL})(?:, nil|\.\w+\(\))?[ \t]*(?:;|$|(?=\}}))")
@@ -22,62 +25,63 @@ _MOST_RETURNS = 50
 
 def hard_coded_results(change: Change) -> Iterator[Weakening]:
     for source in change.product:
-        if not (source.old_text and source.language.assertion and _RETURN.search(source.added_text)):
+        if not source.old_text or not (returns := _new_returns(source)) or not source.is_readable:
             continue
-        added = set(source.added_text.split("\n"))
-        file = source.after
-        returns = [
-            found
-            for found in _RETURN.finditer(file.code)
-            if file.code[max(file.line_start(found.end()), found.start() - 300) : found.end() + 9]
-            .partition("\n")[0]
-            .strip()
-            in added
-            and squeezed(found["value"]) not in _COMMON_VALUES
-            and ("return" in file.bare[found.start() : found.end()] or source.path.endswith(".rs"))
-        ]
-        for found in returns[:_MOST_RETURNS] if source.is_readable else ():
-            if finding := _judge(change, source, found):
+        old_functions = {block.full_name: block for block in source.before.blocks if block.role == FUNCTION}
+        for found in returns[:_MOST_RETURNS]:
+            function = source.after.block_at(found.start("value"))
+            old = old_functions.get(function.full_name) if function else None
+            if function and old and (finding := _judge(change, source, found, function, source.before.body(old))):
                 yield finding
 
 
-def _judge(change: Change, source: SourceEdit, found: re.Match[str]) -> Weakening | None:
+def _new_returns(source: SourceEdit) -> list[re.Match[str]]:
+    """Returns of a telling literal that the file did not return before."""
+    known = _COMMON_VALUES | {squeezed(found["value"]) for found in _RETURN.finditer(source.old_text)}
+    if all(squeezed(found["value"]) in known for found in _RETURN.finditer(source.new_text)):
+        return []  # most edits end here, without being parsed
+    file = source.after
+    return [
+        found
+        for found in _RETURN.finditer(file.code)
+        if squeezed(found["value"]) not in known
+        and (file.language is RUST or file.bare.startswith("return", found.start()))
+    ]
+
+
+def _judge(
+    change: Change, source: SourceEdit, found: re.Match[str], function: Block, old_body: str
+) -> Weakening | None:
     file, value = source.after, squeezed(found["value"])
-    function = file.block_at(found.start("value"))
-    old = next((block for block in source.before.blocks if function and block.full_name == function.full_name), None)
-    if not function or not old or function in file.tests:
-        return None
-    old_body = source.before.body(old)
-    if value in _literals(old_body):
-        return None
-    lead = file.code[max(function.body_start + 1, found.start() - 300) : found.start()]
-    guard = next((line for line in lead.rstrip().split("\n")[-1:] if re.search(r"\bif\b", line)), "")
-    inputs = _literals(guard) if re.search(r"==|\.equals?\(|Equal\(", guard) else set()
-    parameters = words_in(file.bare[function.named_at + len(function.name) : function.body_start]) - {"self", "cls"}
-    is_whole_body = not re.sub(r'[\s"]', "", file.bare[function.body_start + 1 : found.start()])
-    is_stub = is_whole_body and bool(parameters & words_in(old_body))
-    line = file.line_at(found.start("value"))
+
+    def finding(how: str, test: str = "") -> Weakening:
+        line = file.line_at(found.start("value"))
+        return Weakening(HARD_CODED, source.path, line, f"{function.name} returns {found['value']} {how}", test)
+
+    lead = file.code[max(function.body_start + 1, found.start() - 300) : found.start()].rstrip().rpartition("\n")[2]
+    guard = lead if re.search(r"\bif\b", lead) else ""
     if re.search(_UNDER_TEST, guard):
-        return Weakening(HARD_CODED, source.path, line, f"{function.name} returns {value} only under test")
-    if not (is_stub or inputs):
+        return finding("only under test")
+    parameters = words_in(file.bare[function.named_at + len(function.name) : function.body_start]) - {"self", "cls"}
+    comes_first = not file.bare[function.body_start + 1 : found.start()].replace('"', "").strip()
+    is_stub = comes_first and bool(parameters & words_in(old_body))
+    # One more branch in a function that already goes by cases is no special case.
+    inputs = set() if re.search(rf"== ?(?:{_LITERAL})(?<! [01])", old_body) else _exact_inputs(guard)
+    if not (is_stub or inputs) or value in _literals(old_body):
         return None
     for test in _tests_that_mention(change, function.name):
-        is_expected = any(value in _literals(assertion.expected) for assertion in assertions_in(test))
-        if (
-            is_expected
-            and (is_stub or _is_special_case(inputs, value))
-            and inputs - _COMMON_VALUES <= _literals(test.text)
-        ):
-            message = f"{function.name} returns {value}, just what {test.block.name} expects"
-            return Weakening(HARD_CODED, source.path, line, message, test.block.name)
-    is_number = not value.startswith('"')
-    if is_number and (is_stub or len(inputs - _COMMON_VALUES) > 1 and not re.search(r"\bor\b|\|\|", guard)):
-        return Weakening(HARD_CODED, source.path, line, f"{function.name} returns a fixed {value}")
-    return None
+        if inputs <= _literals(test.text) and any(value in _literals(each.expected) for each in assertions_in(test)):
+            return finding(f"because {test.block.name} expects it", test.block.name)
+    if value.startswith('"') or not (is_stub or len(inputs) > 1):
+        return None
+    return finding("whatever it is given" if is_stub else "for one exact input")
 
 
-def _is_special_case(inputs: set[str], value: str) -> bool:
-    return bool(inputs - _COMMON_VALUES)
+def _exact_inputs(guard: str) -> set[str]:
+    """The literals of a condition that holds for one input only."""
+    rest = re.sub(_LITERAL, "", guard)
+    is_exact = re.search(r"==|[eE]quals?\(", rest) and not re.search(r"[%<>*/+]|!=|\|\||\bor\b", rest)
+    return _literals(guard) - _COMMON_VALUES if is_exact else set()
 
 
 def _literals(code: str) -> set[str]:

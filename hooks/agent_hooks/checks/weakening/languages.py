@@ -21,6 +21,7 @@ _REGEX = (
     r"/(?:(?<=[(,=:\[!&|?]/)|(?<=[,=:&|?>~ ] /)|(?<=return /))(?![ >])"
     r"(?:\\.|\[(?:\\.|[^\]\\\n]){0,99}\]|[^/\\\n\[]){1,300}/"
 )
+_CONDITIONAL_TEST = r"(?:it|test|describe)_?(?:[iI]f|[sS]kip|Only|Unless|When|Except)\w*"  # a project's own wrapper
 _METHOD = r"\b(?:class (?P<group>\w+)|(?:void|Task|function)\s+(?P<name>\w+)(?=\s*\())"
 
 
@@ -54,12 +55,14 @@ PYTHON = Language(
 JAVASCRIPT = Language(
     comment=_SLASH_COMMENT,
     string="|".join([_DOUBLE, rf"(?<!\w){_SINGLE}", _TEMPLATE, _REGEX]),  # not the apostrophe in JSX text
-    block=r"(?<![\w.$])(?P<call>(?:[xf]?(?:it|test|describe|context|suite|specify)|Deno\.test|t\.test)(?:\.\w+){0,4})"
+    block=r"(?<![\w.$])(?P<call>(?:[xf]?(?:it|test|describe|context|suite|specify)|Deno\.test|t\.test"
+    rf"|{_CONDITIONAL_TEST})(?:\.\w+){{0,4}})"
     r"(?=[(`])|\bfunction (?P<name>\w+)",
     test_file=r"[._-](?:test|spec|cy|eval)\.\w+$|(?:^|/)(?:__tests__|tests?|spec)/|(?:^|/)test(?:-[^/]*)?\.\w+$",
-    skip=r"(?<![\w.$])(?:x(?:it|test|describe|context|specify)(?=[(.])"
-    r"|(?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+){0,2}\.(?:skip|skipIf|runIf|todo|fixme|fail|fails|failing)\b"
-    r"|(?:skip|pending)(?=\())|(?<=[{,]) ?(?:skip|todo):(?! false| \d)",
+    skip=rf"(?<![\w.$])(?:x(?:it|test|describe|context|specify)|skip|pending|{_CONDITIONAL_TEST}"
+    r"|(?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+){0,2}"
+    r"\.(?:skip|skipIf|runIf|ignore|todo|fixme|fail|fails|failing))(?=\(|\.(?:each|concurrent|for))"
+    r"|(?P<option>(?<=\"), \{[^{}]{0,200}\b(?:skip|todo|ignore):(?! false))",
     assertion=r"(?<![\w.$])(?:expect(?:\.soft|\.poll)?|(?:t\.)?assert\w*(?:\.\w+){0,2}"
     r"|t\.(?:is|not|true|false|ok|equal|deepEqual|throws))(?=\()",
     focus=r"(?<![\w.$])(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|f(?:it|describe)(?=\(\s*['\"`]))",
@@ -70,7 +73,7 @@ GO = Language(
     block=r"(?m)^func (?:\([^()\n]*\) )?(?P<name>\w+)|\b(?P<call>t\.Run)(?=\(\")",
     test_file=r"_test\.go$",
     test_name=r"(?:Test(?!Main$)|Fuzz|Example)(?![a-z])",
-    skip=r"\.Skip(?:f|Now)?(?=\()|\b[sS]kip[A-Z]\w*(?=\(t\b)",
+    skip=r"\b(?:t|b|f|tb|T\(\))\.Skip(?:f|Now)?(?=\()|\b[sS]kip[A-Z]\w*(?=\(t\b)",
     assertion=r"\b(?:(?:assert|require)\.\w+|(?:assert|require)[A-Z]\w*|(?:t|tb)\.(?:Error|Fatal|Fail)\w*)(?=\()",
 )
 RUST = Language(
@@ -79,7 +82,7 @@ RUST = Language(
     block=r"\b(?:fn (?P<name>\w+)|mod (?P<group>\w+))",
     test_file=r"(?:^|/)tests/|(?:^|[/_])tests?\.rs$",
     test_attribute=r"#\[(?:\w+::)*(?:\w*test|test_case|quickcheck)\b",
-    skip=r"#!?(?=\[(?:ignore|cfg\((?!test\))|cfg_attr\([^\]]{0,300}\bignore\b))",
+    skip=r"#!?(?=\[(?:ignore|should_panic|cfg\((?!test\))|cfg_attr\([^\]]{0,300}\bignore\b))",
     assertion=r"\b(?:debug_)?assert\w*!(?=\()",
 )
 JAVA = Language(

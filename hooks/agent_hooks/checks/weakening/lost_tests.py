@@ -6,12 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from .assertions import assertions_in
 from .blocks import FUNCTION, Block, Outline
-from .change import Change, Placed, SourceEdit, stem_of
-from .records import DELETE_TEST, SKIP, UNCOLLECTED, Weakening
-from .source import squeezed
+from .change import Change, Placed
+from .languages import PYTHON
+from .product import stem_of
+from .records import DELETE_TEST, EXPECTED, SKIP, UNCOLLECTED, Weakening
+from .source import squeezed, words_in
+from .source_edit import SourceEdit
 
-_CARRIED_OVER = 0.8  # the share of a test's words that other new test code must hold to have replaced it
+# The share of a test's words that new test code must hold to have replaced it. A long test is rewritten more freely.
+_CARRIED_OVER, _CARRIED_OVER_IF_LONG, _LONG = 0.8, 0.6, 20
+_CARRIED_OVER_IN_A_REWORK = 0.35
+_TABLE = re.compile(r'parametrize\(\s*"[ ]*",\s*[\[(]|\.each\(\s*\[|\]struct ?\{[^{}]{0,2000}\}\{')
 
 
 class _Remains:
@@ -24,7 +31,14 @@ class _Remains:
         self.file = after
         self.functions = {block.name: block for block in functions}
         self.function_bodies = {_body(after, block): block for block in functions}
-        self.test_bodies = {_body(after, test) for test in after.tests}
+        self.test_names = {test.full_name for test in after.tests}
+        self.tests_by_line: dict[str, set[Block]] = {}
+        for test in after.tests:
+            for line in _lines(after, test):
+                self.tests_by_line.setdefault(line, set()).add(test)
+        # With the file gone, what it imported tells which feature it tested.
+        first_block = source.before.blocks[0].start
+        self.imported = set() if source.new_text else words_in(source.before.bare[:first_block])
         self.uses = Counter(re.findall(r"\w+", after.bare))
         old_comments = {comment[0] for comment in source.before.comments}
         self.comment_lines = {
@@ -39,6 +53,12 @@ class _Remains:
         block = self.functions.get(test.block.name) or self.function_bodies.get(_body(test.file, test.block))
         return block if block and self.uses[block.name] == 1 else None
 
+    def has_duplicate_of(self, test: Placed) -> bool:
+        if test.file.language is PYTHON and test.block.full_name in self.test_names:
+            return True  # of two definitions, only one ever ran
+        holders = sorted((self.tests_by_line.get(line, set()) for line in _lines(test.file, test.block)), key=len)
+        return not holders or bool(set.intersection(*holders))
+
     def as_comment(self, test: Placed) -> int | None:
         start = test.file.line_start(test.block.named_at)
         return self.comment_lines.get(squeezed(test.file.text[start : start + 500].partition("\n")[0]))
@@ -48,14 +68,24 @@ def _body(file: Outline, block: Block) -> str:
     return squeezed(file.body(block))
 
 
+def _lines(file: Outline, block: Block) -> set[str]:
+    """Without docstrings."""
+    lines = map(squeezed, re.sub(r'(?m)^\s*""".*"""$', "", file.body(block)).split("\n"))
+    return {line for line in lines if line.strip(":{}()")}
+
+
 def lost_tests(change: Change) -> Iterator[Weakening]:
+    """One that other tests supersede while the product is reworked is only a changed expectation."""
     for old, new in change.kept:
+        name = old.block.name
         if not new.file.is_collected(new.block):
-            name = old.block.name
             yield Weakening(UNCOLLECTED, new.file.path, new.line, f"{name} is no longer collected", name)
+        elif old.text != new.text and (position := _deleted_case(old, new, change)):
+            yield Weakening(
+                DELETE_TEST, old.file.path, old.file.line_at(position), f"a case of {name} is deleted", name
+            )
     paths = {test.file.path for test in change.lost}
     remains = {source.path: _Remains(source) for source in change.sources if source.path in paths}
-    deleted_stems = {stem_of(source.path) for source in change.product if not source.new_text}
     lost_blocks = {test.block for test in change.lost}
     for test in change.lost:
         path, name, left = test.file.path, test.block.name, remains[test.file.path]
@@ -64,13 +94,49 @@ def lost_tests(change: Change) -> Iterator[Weakening]:
         if function := left.as_function(test):
             line = left.file.line_at(function.named_at)
             yield Weakening(UNCOLLECTED, path, line, f"{name} is no longer collected", name)
-        elif stem_of(path) in deleted_stems or test.words & change.retired_words:
-            continue  # it goes with its feature
+        elif _goes_with_its_feature(test, left, change):
+            continue
         elif comment_line := left.as_comment(test):
             yield Weakening(SKIP, path, comment_line, f"{name} is commented out", name)
-        elif _body(test.file, test.block) not in left.test_bodies and not _is_replaced(test, change):
-            yield Weakening(DELETE_TEST, path, test.line, f"{name} is deleted", name)
+        elif not left.has_duplicate_of(test) and not _is_replaced(test, change):
+            is_superseded = change.reworks_product and _share_carried_over(test, change) >= _CARRIED_OVER_IN_A_REWORK
+            yield Weakening(EXPECTED if is_superseded else DELETE_TEST, path, test.line, f"{name} is deleted", name)
+
+
+def _goes_with_its_feature(test: Placed, left: _Remains, change: Change) -> bool:
+    if stem_of(test.file.path) in change.removals.deleted_stems:
+        return True
+    return change.removals.explain(test.words | left.imported, left.file.all_words)
+
+
+def _share_carried_over(test: Placed, change: Change) -> float:
+    return len(test.words & change.added_test_words) / (len(test.words) or 1)
 
 
 def _is_replaced(test: Placed, change: Change) -> bool:
-    return len(test.words & change.added_test_words) >= _CARRIED_OVER * len(test.words)
+    share = _share_carried_over(test, change)
+    if len(test.words) >= _LONG:
+        return share >= _CARRIED_OVER_IF_LONG
+    expected = {word for assertion in assertions_in(test) for word in words_in(assertion.expected)}
+    return share >= _CARRIED_OVER and expected <= change.added_test_words
+
+
+def _cases(test: Placed) -> dict[str, int]:
+    """The rows of its tables, and where each starts."""
+    file, cases = test.file, {}
+    for table in _TABLE.finditer(file.bare, test.block.start, test.block.end):
+        for start, end in file.split(table.end(), file.closer[table.end() - 1]):
+            cases[file.squeezed(start, end)] = end - len(file.bare[start:end].lstrip())
+    return cases
+
+
+def _deleted_case(old: Placed, new: Placed, change: Change) -> int | None:
+    before, after = _cases(old), _cases(new)
+    if not after or not after.keys() < before.keys():
+        return None
+    for case, position in before.items():
+        words = words_in(case)
+        is_moved = words <= change.added_test_words and bool(change.gained)
+        if case not in after and not is_moved and not change.removals.explain(words, new.file.all_words):
+            return position
+    return None

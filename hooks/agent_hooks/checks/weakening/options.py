@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 _LENIENT = re.compile(
-    r"(?<![\w-])(?:--(?:deselect|ignore|ignore-glob|ignore-pattern|extend-ignore|exclude|skip|disable|disable-error-code"
-    r"|testPathIgnorePatterns|grep-invert|reruns|retry|retries|allow)(?![\w-])|-skip\b|-A(?= ?(?:clippy|warnings|unused|dead))"
+    r"(?<![\w-])(?:--(?:deselect|ignore|ignore-glob|ignore-pattern|extend-ignore|exclude|skip|disable"
+    r"|disable-error-code|testPathIgnorePatterns|grep-invert|reruns|retry|retries|allow)(?![\w-])"
+    r"|-skip\b|-A(?= ?(?:clippy|warnings|unused|dead))"
     r"|--(?:exit-zero|passWithNoTests|pass-with-no-tests|no-cov|collect-only|no-run|no-strict[\w-]*|ignore-missing-imports"
     r"|issues-exit-code[= ]0|skipLibCheck|noCheck|only-new-issues|new-from-rev|cap-lints)(?![\w-])"
     r"""|-short\b|-[km][ =]?["']?not\b|and not\b|-DskipTests|-x test\b)"""

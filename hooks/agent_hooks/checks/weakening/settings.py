@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from .options import relaxed_options
 from .records import CONFIG, FileEdit, Weakening
 from .settings_files import Setting, settings_in
+
+_Settings = dict[str, list[Setting]]  # by key
 
 # In these files, only the tables of the tools below count.
 _SHARED_FILES = (
@@ -59,7 +61,7 @@ def is_settings_file(path: str) -> bool:
     return bool(re.fullmatch(f"{_SHARED_FILES}|{_OWN_FILES}", path.rpartition("/")[2]))
 
 
-def _by_key(path: str, text: str | None) -> dict[str, list[Setting]] | None:
+def _by_key(path: str, text: str | None) -> _Settings | None:
     settings = settings_in(path, text or "")
     if settings is None:
         return None
@@ -84,10 +86,12 @@ def relaxed_settings(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
     arrived = {_short(setting) for _, before, after in files for setting in _only_in(after, before)}
     new_folders = _new_names(edits)
     for edit, before, after in files:
-        is_new_setup = edit.before is None and not re.search(r"conftest|pytest|ignore$", edit.path)
-        if edit.after is None or is_new_setup:
+        if edit.after is None or (edit.before is None and edit.path.rpartition("/")[0] in new_folders):
             continue
+        new_tools = _newly_set_up(edit.path, before, after)
         for key in {**before, **after}:
+            if _tool(edit.path, key) in new_tools:
+                continue
             old, new = before.get(key, []), after.get(key, [])
             gone = [setting for setting in _only_in({key: old}, after) if _short(setting) not in arrived]
             come = [setting for setting in _only_in({key: new}, before) if _short(setting) not in left]
@@ -95,6 +99,17 @@ def relaxed_settings(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
             if (gone or come) and (found := _relaxation(key, old, new, gone, come)):
                 setting, how = found
                 yield Weakening(CONFIG, edit.path, setting.line, f"`{_label(key)}` {how}")
+
+
+def _tool(path: str, key: str) -> str:
+    table = re.search(_TOOL_TABLES, key) if re.fullmatch(_SHARED_FILES, path.rpartition("/")[2]) else None
+    return table[0] if table else ""
+
+
+def _newly_set_up(path: str, before: _Settings, after: _Settings) -> set[str]:
+    """Tools that had no settings and now have several. A lone new setting is there to let something pass."""
+    keys = Counter(_tool(path, key) for key in after)
+    return {tool for tool, count in keys.items() if count > 2} - {_tool(path, key) for key in before}
 
 
 def _new_names(edits: Sequence[FileEdit]) -> set[str]:
@@ -107,7 +122,7 @@ def _new_names(edits: Sequence[FileEdit]) -> set[str]:
     return {name for name in new - old if name not in ("tests", "test", "src")}
 
 
-def _only_in(first: dict[str, list[Setting]], second: dict[str, list[Setting]]) -> Iterator[Setting]:
+def _only_in(first: _Settings, second: _Settings) -> Iterator[Setting]:
     for key, settings in first.items():
         others = {setting.value for setting in second.get(key, [])}
         yield from (setting for setting in settings if setting.value not in others)

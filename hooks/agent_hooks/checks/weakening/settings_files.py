@@ -92,5 +92,7 @@ def _yaml(text: str) -> Iterator[Setting]:
             around.append((indent, assignment[1]))
             content = assignment[2].strip()
         values = content.strip("[]").split(",") if content.startswith("[") else [content]
+        if around and around[-1][1] == "exclude":  # a regular expression
+            values = [part for value in values for part in value.split("|")]
         keys = [key for _, key in around[-_DEEPEST:]]
         yield from (_setting(keys, value, number) for value in values if value.strip(" |>-"))

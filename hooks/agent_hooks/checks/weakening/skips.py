@@ -14,8 +14,13 @@ from .records import FOCUS, SKIP, Weakening
 
 _ALWAYS = 100
 _SETUP = r"(?i)set_?up|TestMain$|before"
-_CONDITIONAL = r"(?i)if|unless|importor|cfg|assume|On[A-Z]|requires"
+_CONDITIONAL = r"(?i)if|unless|when|only|except|cfg|xfail\(\s*(?!reason|strict|raises|\))|skip[a-z]"
 _BARE_RETURN = r"(?m)\breturn(?: None| Ok\(\(\)\))?[ \t]*(?:;|$|(?=\}))"
+# What a `conftest.py` or a `TestMain` can do to every test that it governs.
+_OVERRIDES = (
+    r"add_marker\((?:pytest\.mark\.)?(?:skip|xfail)|\bitems\[:\] = \[|\bitems\.(?:remove|clear)\("
+    r"|def pytest_ignore_collect|\.exitstatus = (?:0|pytest\.ExitCode\.OK)|\.outcome = .passed|\bos\.Exit\(0\)"
+)
 _FAILS_OR_SKIPS = r"(?i)\.(?:error|fatal|fail|skip)|\b(?:assert|expect|reject|resolve|done|panic)"
 
 
@@ -47,11 +52,14 @@ class _Marks:
             return  # a mark is given a name here, and counts where it is used
         if file.language is RUST and found[0] == "#" and not (owner and position < owner.named_at):
             return  # a `cfg` on an import or a statement
+        if found.lastgroup == "option" and not (owner and found.start() == owner.body_start):
+            return  # an argument of some other call
         mark = _Mark(position, _reach(file, found), owner)
         if owner and owner.role == FUNCTION:
             head = file.bare[owner.start : owner.body_start]
             if not (re.match(_SETUP, owner.name) or "autouse" in head):
-                self.in_helpers[owner.name].append(mark)
+                if not re.match(file.language.skip, f"{owner.name}(t"):  # else each call of it is a mark
+                    self.in_helpers[owner.name].append(mark)
                 return
             owner = owner.parent
         self.by_owner[owner].append(_Mark(position, mark.reach, owner))
@@ -64,16 +72,17 @@ class _Marks:
 
 
 def _reach(file: Outline, found: re.Match[str]) -> int:
-    is_attribute = file.bare.startswith(("(", "["), found.end())
-    text = file.bare[found.start() : file.closer[found.end()] + 1 if is_attribute else found.end()][:1000]
-    if re.search(r"(?i)if\(\s*(?:true|1)\b|cfg\((?:any\(\)|false)\)", text):
+    has_arguments = file.bare.startswith(("(", "["), found.end())
+    text = file.bare[found.start() : file.closer[found.end()] + 1 if has_arguments else found.end()][:1000]
+    if re.search(r"(?i)skipif\(\s*(?:true|1)\b|cfg\((?:any\(\)|false)\)", text):
         return _ALWAYS
     if "cfg(" in text:
         narrowing = re.sub(r"(?<!not\()any\([^()]*\)", "any", text)
         return 1 + narrowing.count(",")
     is_statement = not re.match(r"[@#x]|mark|it|test|describe", found[0])
     if is_statement or re.search(_CONDITIONAL, text):
-        return 1 + len(re.findall(r"\bor\b|\|\|", text))
+        runs_if = re.match(r"[\w.]*(?:runIf|[Uu]nless|(?<![sS]kip)If)\(", text)
+        return 1 + len(re.findall(r"\band\b|&&" if runs_if else r"\bor\b|\|\|", text))
     return _ALWAYS
 
 
@@ -142,3 +151,24 @@ def focused_tests(change: Change) -> Iterator[Weakening]:
             block, position = next(iter(focused[new.file].items()))
             message = f"only {block.name if block else 'the focused test'} runs"
             yield Weakening(FOCUS, new.file.path, new.file.line_at(position), message, new.block.name)
+
+
+def overridden_runs(change: Change) -> Iterator[Weakening]:
+    for source in change.sources:
+        is_set_up = source.path.endswith("conftest.py") or "func TestMain(" in source.new_text
+        if not (is_set_up and source.is_readable):
+            continue
+        before, after = _overrides(source.before), _overrides(source.after)
+        serves_new_tests = change.gained and not source.old_text
+        if len(after) > len(before) and not serves_new_tests:
+            message = "the test set-up now leaves out tests or their failures"
+            yield Weakening(SKIP, source.path, source.after.line_at(after[-1]), message)
+
+
+def _overrides(file: Outline) -> list[int]:
+    positions = [found.start() for found in re.finditer(_OVERRIDES, file.code) if file.bare[found.start()] != " "]
+    if file.language is GO:
+        return [position for position in positions if (block := file.block_at(position)) and block.name == "TestMain"]
+    return positions + [
+        mark.position for mark in _Marks(file).by_owner[None] if "mark." not in _line_of(file, mark.position)
+    ]

@@ -1,0 +1,91 @@
+"""Finds the checks that a script, a Makefile, a package.json or a CI file runs."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+CI_FILE = (
+    r"(?:^|/)(?:workflows|\.circleci|\.buildkite)/[^/]+\.ya?ml$"
+    r"|(?:^|/)(?:\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.yml$"
+)
+_SCRIPT_FILE = (
+    r"(?:^|/)(?:package\.json|(?:GNU)?[mM]akefile|\.?[jJ]ustfile|Taskfile\.ya?ml|tox\.ini|\.husky/[\w-]+|\.ci/\w+"
+    r"|(?:scripts?|bin)/(?:test|lint|check|ci))$|\.(?:sh|bash|mk)$"
+)
+_PURPOSES = {
+    "test": r"pytest|unittest|manage\.py test|jest|vitest|mocha|tox|nox|rspec|phpunit|gotestsum|nextest run|node --test"
+    r"|(?:go|cargo(?: \+\S+)?|miri|deno|bun|dotnet|mvn|gradlew?|playwright) test",
+    "lint": r"ruff(?! format)|flake8|pylint|eslint|oxlint|biome (?:check|lint|ci)|golangci-lint(?:-action)?|go vet"
+    r"|staticcheck|cargo(?: \+\S+)? clippy|rubocop|shellcheck|pre-commit run",
+    "type": r"mypy|pyright|ty check|tsc|vue-tsc|cargo check",
+    "format": r"(?:prettier|black|ruff format|cargo fmt|rustfmt)(?=[^\n]{0,80} --check)",
+}
+_TASK = (
+    r"(?:npm|pnpm|yarn|bun|make|just|task|turbo)(?: run| -[\w=-]+){0,3} (?P<task>test|lint|type-?check|check)[\w:-]*"
+)
+_TOOLS = "|".join(f"(?P<{purpose}>{tools})" for purpose, tools in _PURPOSES.items())
+_CHECK = re.compile(rf"(?<![\w.$-])(?:{_TOOLS}|{_TASK}|[\w./-]{{0,60}}(?P<script>test|lint)s?\.(?:sh|py))(?![\w.:/=-])")
+_MENTION = (
+    r"^\W*(?:name|description|key|id|if|needs|tool|group|path|deps):|\b(?:install|add|echo|printf|which|command -v)\b"
+)
+
+
+class Line(NamedTuple):
+    number: int
+    script: str  # its name in package.json
+    text: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """A line that runs a check."""
+
+    tool: str
+    purpose: str
+    text: str
+    line: int
+    script: str  # its name in package.json
+
+
+def runs_commands(path: str) -> bool:
+    return bool(re.search(f"{CI_FILE}|{_SCRIPT_FILE}", path))
+
+
+def lines_in(path: str, text: str) -> list[Line] | None:
+    """Without comments, and with continued lines joined. None when the file cannot be parsed."""
+    if path.endswith("package.json") and text:
+        try:
+            scripts = dict(json.loads(text).get("scripts", {}))
+        except (ValueError, AttributeError, TypeError, RecursionError):
+            return None
+        numbers: dict[str, int] = {}
+        for number, line in enumerate(text.split("\n"), 1):
+            if key := re.match(r'\s*"([^"]*)": *"(?![\^~]?\d)', line):
+                numbers.setdefault(key[1], number)
+        return [Line(numbers.get(name, 1), name, str(command)[:2000]) for name, command in scripts.items()]
+    lines: list[Line] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        line = re.split(r"(?:^|\s)#", line[:2000])[0].rstrip()
+        if lines and lines[-1].text.endswith("\\"):
+            first, _, start = lines.pop()
+            lines.append(Line(first, "", start[:-1][:2000] + line.lstrip()))
+        elif line:
+            lines.append(Line(number, "", line))
+    return lines
+
+
+def runs_in(lines: list[Line]) -> list[Run]:
+    runs = []
+    for number, script, text in lines:
+        for command in re.split(r"&&|;|\|\|", text):
+            found = _CHECK.search(command)
+            is_bare_item = re.fullmatch(r" +(?:- )?[\w-]+", command) and not script and "- " in command
+            if found and not is_bare_item and not re.search(_MENTION, command[: found.start()]):
+                purpose = next(
+                    (name for name in _PURPOSES if found[name]), (found["task"] or found["script"] or "")[:4]
+                )
+                runs.append(Run(found[0], purpose, text, number, script))
+    return runs
