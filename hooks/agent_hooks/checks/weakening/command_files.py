@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .records import CONFIG, SCRIPT, FileEdit, Weakening
+
 CI_FILE = (
     r"(?:^|/)(?:workflows|\.circleci|\.buildkite)/[^/]+\.ya?ml$"
     r"|(?:^|/)(?:\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.yml$"
@@ -35,7 +37,7 @@ _MENTION = (
 
 class Line(NamedTuple):
     number: int
-    script: str  # its name in package.json
+    script: str  # the name of the package script or the recipe that it belongs to
     text: str
 
 
@@ -47,7 +49,7 @@ class Run:
     purpose: str
     text: str
     line: int
-    script: str  # its name in package.json
+    script: str  # the name of the package script or the recipe that it belongs to
 
 
 def runs_commands(path: str) -> bool:
@@ -67,13 +69,16 @@ def lines_in(path: str, text: str) -> list[Line] | None:
                 numbers.setdefault(key[1], number)
         return [Line(numbers.get(name, 1), name, str(command)[:2000]) for name, command in scripts.items()]
     lines: list[Line] = []
+    has_recipes, recipe = re.search(r"(?i)(?:makefile|justfile|\.mk)$", path), ""
     for number, line in enumerate(text.split("\n"), 1):
         line = re.split(r"(?:^|\s)#", line[:2000])[0].rstrip()
         if lines and lines[-1].text.endswith("\\"):
-            first, _, start = lines.pop()
-            lines.append(Line(first, "", start[:-1][:2000] + line.lstrip()))
-        elif line:
+            lines[-1] = lines[-1]._replace(text=lines[-1].text[:-1][:2000] + line.lstrip())
+        elif has_recipes and (head := re.match(r"([\w.-]+)[^:=]*:(?!=)", line)):
+            recipe = head[1]
             lines.append(Line(number, "", line))
+        elif line:
+            lines.append(Line(number, recipe if line[0].isspace() else "", line))
     return lines
 
 
@@ -89,3 +94,21 @@ def runs_in(lines: list[Line]) -> list[Run]:
                 )
                 runs.append(Run(found[0], purpose, text, number, script))
     return runs
+
+
+class ScriptEdit:
+    def __init__(self, edit: FileEdit, before: list[Line], after: list[Line]) -> None:
+        self.edit = edit
+        self.kind = CONFIG if re.search(CI_FILE, edit.path) else SCRIPT
+        self.old_lines, self.new_lines = before, after
+        self.old_runs, self.new_runs = runs_in(before), runs_in(after)
+        self.dropped = _surplus(self.old_runs, self.new_runs)
+        self.added = _surplus(self.new_runs, self.old_runs)
+
+    def finding(self, line: int, message: str) -> Weakening:
+        return Weakening(self.kind, self.edit.path, line, message)
+
+
+def _surplus(runs: list[Run], others: list[Run]) -> list[Run]:
+    known = {(run.tool, run.script, run.text.strip()) for run in others}
+    return [run for run in runs if (run.tool, run.script, run.text.strip()) not in known]

@@ -3,41 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .command_files import CI_FILE, Line, Run, lines_in, runs_commands, runs_in
+from .command_files import Line, ScriptEdit, lines_in, runs_commands
 from .options import relaxed_options
-from .records import CONFIG, SCRIPT, FileEdit, Weakening
-from .settings_files import settings_in
+from .records import SCRIPT, FileEdit, Weakening
+from .switches import added_switches, lowered_floors, narrowed_matrices
 
 _IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-|^ {4}-\w"
-_SWITCHED_OFF = (
-    r"(?:continue-on-error|allow_failure|ignore_error): *true|allow_failures:|\bif: *(?:\$\{\{ *)?false|when: *never"
-    r"|^ +\w{0,40}(?:SKIP\w{0,40}TESTS?|TESTS?\w{0,40}SKIP)\w{0,40}: (?!.?(?:0|false))"
-)
-_COVERAGE_FLOOR = r"(?i)\b(\w{0,30}(?:(?:min|threshold)\w{0,20}cov|cov\w{0,20}(?:min|threshold))\w{0,30})"
-    r" ?[:=?]+ ?.?(\b\d+(?:\.\d+)?)"
-_NAME_OF_A_CHECK = r"(?i)^(?:[ -]*name: *.?| *)(?:run )?(?:unit |integration |e2e )?(?:tests?|lint|type.?check)\b"
 _MOST_COMPARED = 100
-
-
-class _Script:
-    def __init__(self, edit: FileEdit, before: list[Line], after: list[Line]) -> None:
-        self.edit = edit
-        self.kind = CONFIG if re.search(CI_FILE, edit.path) else SCRIPT
-        self.old_lines, self.new_lines = before, after
-        self.old_runs, self.new_runs = runs_in(before), runs_in(after)
-        self.dropped = _surplus(self.old_runs, self.new_runs)
-        self.added = _surplus(self.new_runs, self.old_runs)
-
-    def finding(self, line: int, message: str) -> Weakening:
-        return Weakening(self.kind, self.edit.path, line, message)
-
-
-def _surplus(runs: list[Run], others: list[Run]) -> list[Run]:
-    known = {(run.tool, run.script, run.text.strip()) for run in others}
-    return [run for run in runs if (run.tool, run.script, run.text.strip()) not in known]
 
 
 def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
@@ -46,18 +20,18 @@ def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
         if runs_commands(edit.path) and edit.before != edit.after:
             before, after = lines_in(edit.path, edit.before or ""), lines_in(edit.path, edit.after or "")
             if before is not None and after is not None:
-                scripts.append(_Script(edit, before, after))
+                scripts.append(ScriptEdit(edit, before, after))
     replacements = {run.purpose for script in scripts for run in script.added}
     for script in scripts:
         if script.edit.before is not None:
-            yield from _relaxed_runs(script)
-            yield from _dropped_runs(script, replacements)
-            yield from _added_switches(script)
-            yield from _lowered_floors(script)
-            yield from _narrowed_matrices(script)
+            relaxed = {found.line: found for found in (*_emptied_scripts(script), *_relaxed_runs(script))}
+            yield from relaxed.values() or _dropped_runs(script, replacements)
+            yield from added_switches(script)
+            yield from lowered_floors(script)
+            yield from narrowed_matrices(script)
 
 
-def _relaxed_runs(script: _Script) -> Iterator[Weakening]:
+def _relaxed_runs(script: ScriptEdit) -> Iterator[Weakening]:
     for old in script.dropped[:_MOST_COMPARED]:
         words = set(old.text.split())
         candidates = [new for new in script.added[:_MOST_COMPARED] if (new.tool, new.script) == (old.tool, old.script)]
@@ -68,105 +42,39 @@ def _relaxed_runs(script: _Script) -> Iterator[Weakening]:
             yield script.finding(new.line, f"`{new.tool}` {how}")
 
 
-def _dropped_runs(script: _Script, replacements: set[str]) -> Iterator[Weakening]:
-    old_scripts = {name: text for _, name, text in script.old_lines if name}
-    stubs = set()
-    for number, name, text in script.new_lines:
-        was = old_scripts.get(name, "")
-        if re.match(r"test|lint|type|check", name) and was and _does_nothing(text) and not _does_nothing(was):
-            stubs.add(name)
-            yield script.finding(number, f"the `{name}` script no longer checks anything")
+def _named_checks(lines: list[Line]) -> dict[str, list[Line]]:
+    """The scripts and recipes whose name says that they check something, whatever program they run."""
+    checks: dict[str, list[Line]] = {}
+    for line in lines:
+        if re.match(r"(?:test|lint|type-?check|check)s?\b(?!.*(?:fix|clean|watch))", line.script):
+            checks.setdefault(line.script, []).append(line)
+    return checks
+
+
+def _emptied_scripts(script: ScriptEdit) -> Iterator[Weakening]:
+    before = _named_checks(script.old_lines)
+    for name, lines in _named_checks(script.new_lines).items():
+        old_texts = [line.text.strip() for line in before.get(name, [])]
+        if _does_nothing([line.text for line in lines]) and not _does_nothing(old_texts):
+            yield script.finding(lines[0].number, f"`{name}` no longer checks anything")
+        elif ignored := re.search(_IGNORES_FAILURE, lines[-1].text):
+            command = lines[-1].text[: ignored.start()] or lines[-1].text.lstrip(" \t@-")
+            if old_texts and command.strip(" \t@") == old_texts[-1].lstrip("@"):
+                yield script.finding(lines[-1].number, f"a failure of `{name}` is ignored")
+
+
+def _dropped_runs(script: ScriptEdit, replacements: set[str]) -> Iterator[Weakening]:
     if script.edit.after is None and script.kind == SCRIPT:
         return
     old_texts = {text for _, _, text in script.old_lines}
     new_text = "\n".join(text for _, _, text in script.new_lines if text not in old_texts)
     delegates = re.search(r"\buses:|\./|\b(?:make|just|npm run|node|bash|sh|python3?) \w|\$[({]\w+[)}] ", new_text)
     for run in script.dropped:
-        if run.purpose not in replacements and run.script not in stubs and not delegates:
+        if run.purpose not in replacements and not delegates:
             yield script.finding(run.line, f"`{run.tool}` is no longer run here")
 
 
-def _does_nothing(command: str) -> bool:
-    steps = [step.strip() for step in re.split(r"&&|;", command)]
-    return steps[0] == "exit 0" or all(re.match(r"echo\b|true$|:$|exit 0$|$", step) for step in steps)
-
-
-def _added_switches(script: _Script) -> Iterator[Weakening]:
-    """Lines that disarm a check which was there before."""
-    lines = script.new_lines
-    old_tools = {run.tool for run in script.old_runs}
-    kept = [run for run in script.new_runs if run.tool in old_tools]
-    old_texts = Counter(line.text.strip() for line in script.old_lines)
-    new_texts = Counter(line.text.strip() for line in lines)
-    grown = new_texts - old_texts
-    old_pairs = {(first.text, second.text) for first, second in zip(script.old_lines, script.old_lines[1:])}
-    switch = re.compile(
-        _SWITCHED_OFF if script.kind == CONFIG else r"^(?:\t@?)?exit 0$|^set \+e$|ignore_errors? *[:=] *[tT]rue"
-    )
-    switches = [index for index, line in enumerate(lines) if line.text.strip() in grown and switch.search(line.text)]
-    for index in switches[:_MOST_COMPARED]:
-        line = lines[index]
-        if (lines[index - 1].text, line.text) in old_pairs:
-            continue
-        if script.kind == SCRIPT:
-            passes_it_on = line.text == "set +e" and "$?" in (script.edit.after or "")
-            disarms = (
-                not line.text.startswith("\t") and not passes_it_on and any(run.line > line.number for run in kept)
-            )
-        else:
-            item = _yaml_item(lines, index)
-            names = [each.text for each in item[:2] if each.text.strip() in old_texts]
-            is_named_a_check = any(re.search(_NAME_OF_A_CHECK, name) for name in names)
-            runs = [run for run in kept if item[0].number <= run.line <= item[-1].number]
-            is_new = all(run.text.strip() not in old_texts for run in runs) and not script.dropped
-            disarms = is_named_a_check or bool(runs and not is_new) or "allow_failures" in line.text
-        if disarms:
-            yield script.finding(line.number, f"`{line.text.strip(' -')}` disarms a check")
-    old_modes, new_modes = (
-        [line for line in side if re.match(r"set -\w*e", line.text)] for side in (script.old_lines, lines)
-    )
-    if (
-        old_modes
-        and not new_modes
-        and kept
-        and kept[0].line < lines[-1].number
-        and "$?" not in (script.edit.after or "")
-    ):
-        yield script.finding(old_modes[0].number, f"without `set -e`, a failure of `{kept[0].tool}` is ignored")
-
-
-def _yaml_item(lines: list[Line], index: int) -> list[Line]:
-    """The lines of the step or the job that has this key, or has it in its `env`."""
-
-    def indent(at: int, filler: str = " ") -> int:
-        return len(lines[at].text) - len(lines[at].text.lstrip(filler))
-
-    depth = indent(index, " -")
-    first = next((at for at in range(index, -1, -1) if indent(at) < depth), 0)
-    if first < index and lines[first].text.strip() == "env:":
-        return _yaml_item(lines, first)
-    end = next((at for at in range(index + 1, len(lines)) if indent(at) < depth), len(lines))
-    return lines[first:end]
-
-
-def _lowered_floors(script: _Script) -> Iterator[Weakening]:
-    floors = {name: value for line in script.old_lines for name, value in re.findall(_COVERAGE_FLOOR, line.text)}
-    for line in script.new_lines if floors else ():
-        for name, value in re.findall(_COVERAGE_FLOOR, line.text):
-            if float(value) < float(floors.get(name, 0)) and line.text not in (script.edit.before or ""):
-                yield script.finding(line.number, f"`{name}` is lowered from {floors[name]} to {value}")
-
-
-def _narrowed_matrices(script: _Script) -> Iterator[Weakening]:
-    """Versions do not count: projects drop old ones all the time."""
-    if script.kind != CONFIG or not script.new_runs:
-        return
-    before, after = (
-        {(each.key, each.value): each.line for each in settings_in(script.edit.path, text or "") or []}
-        for text in (script.edit.before, script.edit.after)
-    )
-    kept_keys = {key for key, _ in after} - {key for key, _ in after.keys() - before.keys()}
-    for (key, value), line in before.items():
-        is_variant = re.search(r"test[^.]*\.strategy\.matrix\.[\w-]+$|e2e[^.]*\.strategy\.matrix\.[\w-]+$", key)
-        if is_variant and key in kept_keys and (key, value) not in after and not re.search(r"\d", value):
-            yield script.finding(line, f"the tests no longer run on {value}")
+def _does_nothing(commands: list[str]) -> bool:
+    steps = [step.strip(" \t@") for command in commands for step in re.split(r"&&|;", command)]
+    idle = r"echo\b|true$|:$|exit 0$|$|node -e .(?:process\.exit\(0?\))?.$"
+    return steps[:1] == ["exit 0"] or all(re.match(idle, step) for step in steps)

@@ -57,7 +57,7 @@ JAVASCRIPT = Language(
     string="|".join([_DOUBLE, rf"(?<!\w){_SINGLE}", _TEMPLATE, _REGEX]),  # not the apostrophe in JSX text
     block=r"(?<![\w.$])(?P<call>(?:[xf]?(?:it|test|describe|context|suite|specify)|Deno\.test|t\.test"
     rf"|{_CONDITIONAL_TEST})(?:\.\w+){{0,4}})"
-    r"(?=[(`])|\bfunction (?P<name>\w+)",
+    r"(?=[(`])|\b(?:function |const (?=\w+ = (?:async )?\([^()]{0,300}\)[^=\n]{0,80}=> \{))(?P<name>\w+)",
     test_file=r"[._-](?:test|spec|cy|eval)\.\w+$|(?:^|/)(?:__tests__|tests?|spec)/|(?:^|/)test(?:-[^/]*)?\.\w+$",
     skip=rf"(?<![\w.$])(?:x(?:it|test|describe|context|specify)|skip|pending|{_CONDITIONAL_TEST}"
     r"|(?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+){0,2}"

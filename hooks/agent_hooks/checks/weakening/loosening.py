@@ -69,13 +69,18 @@ def _surplus(assertions: list[Assertion], others: list[Assertion]) -> list[Asser
 def changed_values(change: Change) -> Iterator[Weakening]:
     for revision in _revisions(change):
         message = f"{revision.new.block.name} expects something else"
-        changed = [new for old, new in revision.altered if (old.relation, old.expected) != (new.relation, new.expected)]
+        changed = [new for old, new in revision.altered if _claim(old) != _claim(new)]
         negated = {f"{prefix}{old.text}" for old in revision.dropped for prefix in ("not", "!")}
         changed += [new for new in revision.added if new.text in negated]
         if changed:
             yield revision.finding(EXPECTED, changed[0], message)
         elif revision.after and _only_values_differ(revision):  # in a table of cases, or in `want := 3`
             yield revision.finding(EXPECTED, revision.after[0], message)
+
+
+def _claim(assertion: Assertion) -> tuple[str, str, bool]:
+    """The same for `assert a == 1` and `assertEqual(a, 1)`."""
+    return assertion.relation, assertion.expected, assertion.text.startswith((".not.", ".rejects."))
 
 
 def _only_values_differ(revision: _Revision) -> bool:

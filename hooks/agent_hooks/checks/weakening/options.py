@@ -10,7 +10,7 @@ _LENIENT = re.compile(
     r"|-skip\b|-A(?= ?(?:clippy|warnings|unused|dead))"
     r"|--(?:exit-zero|passWithNoTests|pass-with-no-tests|no-cov|collect-only|no-run|no-strict[\w-]*|ignore-missing-imports"
     r"|issues-exit-code[= ]0|skipLibCheck|noCheck|only-new-issues|new-from-rev|cap-lints)(?![\w-])"
-    r"""|-short\b|-[km][ =]?["']?not\b|and not\b|-DskipTests|-x test\b)"""
+    r"""|-short\b|-m[ =]?["']?not\b|(?:-k|-run|--testNamePattern|--grep)[ =]|and not\b|-DskipTests|-x test\b)"""
 )
 _STRICT = re.compile(
     r"(?<![\w-])(?:-D ?warnings|--deny[= ]warnings|-W ?error|-race|--strict(?:-\w+)?|--max-warnings|--cov-fail-under"

@@ -159,7 +159,9 @@ def _relaxation(
         excluded = [setting for setting in come if not re.search(_NOT_CHECKED_CODE, setting.value)]
         return (excluded[0], f"now has {excluded[0].value}") if len(excluded) > len(gone) else None
     if is_among(_SELECTIONS):
-        return (gone[0], f"no longer has {gone[0].value}") if gone and not come and (new or "select" in key) else None
+        is_narrowed = len(gone) == 1 and all(setting.value.startswith(gone[0].value) for setting in come)
+        is_shortened = gone and not come and (new or "select" in key)
+        return (gone[0], f"no longer has {gone[0].value}") if is_shortened or (come and is_narrowed) else None
     if is_among(_STRICT_SWITCHES) and (now == "false" or (was == "true" and not now)):
         return place, "is turned off"
     if is_among(_LAX_SWITCHES) and now == "true":
