@@ -16,7 +16,7 @@ from ..project.project import Project, find_root, root_above
 from ..support.errors import HookError
 from ..support.masking import printable
 from ..support.paths import join, real
-from . import check, doctor, explain, history, init, log, undo, uninstall
+from . import check, doctor, explain, history, init, log, review, undo, uninstall
 from .history_access import current_folder
 
 _SUBCOMMANDS = {
@@ -26,6 +26,7 @@ _SUBCOMMANDS = {
     "explain": explain,
     "log": log,
     "check": check,
+    "review": review,
     "history": history,
     "undo": undo,
 }
@@ -60,6 +61,8 @@ def _parser() -> argparse.ArgumentParser:
     logging.add_argument("--all", action="store_true", help="every session")
     checking = command("check", "run the project's checks now; exit 1 unless they pass")
     checking.add_argument("--base", metavar="REF", help="only the checks that the changes since this commit concern")
+    reviewing = command("review", "list weakened checks and added credentials; exit 1 if there are any")
+    reviewing.add_argument("--base", metavar="REF", default="HEAD", help="the commit to compare with (default: HEAD)")
     listing = command("history", "list the points that undo can go back to", "--repo")
     listing.add_argument("path", nargs="?", metavar="PATH", help="only the changes to this file or folder")
     listing.add_argument("--show", metavar="POINT", help="show what changed at a point")
