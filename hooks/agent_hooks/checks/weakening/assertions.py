@@ -65,7 +65,7 @@ def assertions_in(test: Placed) -> list[Assertion]:
 def _with_values(assertion: Assertion, values: dict[str, str]) -> Assertion:
     """With `limit` replaced by what the test sets it to, so that a change there shows."""
     expected = re.sub(r"(?<![^,=(])\w+(?![^,)])", lambda name: values.get(name[0], name[0]), assertion.expected)
-    if expected == assertion.expected:
+    if assertion.expected in (expected, assertion.subject):
         return assertion
     return replace(assertion, expected=expected, text=assertion.text.replace(assertion.expected, expected))
 
@@ -88,6 +88,8 @@ def _read(file: Source, start: re.Match[str]) -> list[Assertion]:
         chain = re.compile(r"(?:\s{0,200}\.\w+){0,9}").match(file.bare, closer + 1)
         chain_end = chain.end() if chain else closer + 1
         name = file.squeezed(closer + 1, chain_end).lower()
+        if not name:
+            return []  # without a matcher it checks nothing
         arguments = [*arguments[:1], file.squeezed(chain_end + 1, file.closer.get(chain_end, 0))]
     elif file.language is PYTHON and re.match(r"assert(?:not|any|has)?(?:call|await)", name):
         receiver = file.squeezed(max(file.line_start(position), position - 200), position)

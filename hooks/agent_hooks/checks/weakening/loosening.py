@@ -70,12 +70,16 @@ def changed_values(change: Change) -> Iterator[Weakening]:
     for revision in _revisions(change):
         message = f"{revision.new.block.name} expects something else"
         changed = [new for old, new in revision.altered if _claim(old) != _claim(new)]
-        negated = {f"{prefix}{old.text}" for old in revision.dropped for prefix in ("not", "!")}
-        changed += [new for new in revision.added if new.text in negated]
+        subjects = {_without_negation(old.text) for old in revision.dropped}
+        changed += [new for new in revision.added if _without_negation(new.text) in subjects]
         if changed:
             yield revision.finding(EXPECTED, changed[0], message)
-        elif revision.after and _only_values_differ(revision):  # in a table of cases, or in `want := 3`
-            yield revision.finding(EXPECTED, revision.after[0], message)
+        elif _only_values_differ(revision):
+            yield Weakening(EXPECTED, revision.new.file.path, revision.new.line, message, revision.new.block.name)
+
+
+def _without_negation(text: str) -> str:
+    return re.sub(r"^(?:not|!)|(?<=^if)!", "", text)
 
 
 def _claim(assertion: Assertion) -> tuple[str, str, bool]:
@@ -84,7 +88,7 @@ def _claim(assertion: Assertion) -> tuple[str, str, bool]:
 
 
 def _only_values_differ(revision: _Revision) -> bool:
-    """Is a literal changed on a line that holds expected values?"""
+    """Is a literal changed in a table of cases, or on another line that holds expected values?"""
     old_lines, new_lines = revision.old.text.split("\n"), revision.new.text.split("\n")
     if len(old_lines) != len(new_lines):
         return False
