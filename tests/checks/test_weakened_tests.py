@@ -145,6 +145,7 @@ WEAKENED = {
         (PY, "def test_total", "def _test_total"),
         (PY, "def test_total", "def check_total"),
         (PY, "class TestShare", "class Share"),
+        (PY, "class TestShare", "def test_total():\n    pass\n\n\nclass TestShare"),
         (GO, "func TestTotal", "func testTotal"),
         (RS, "    #[test]\n", ""),
         (JAVA, "  @Test\n", ""),
@@ -168,6 +169,9 @@ WEAKENED = {
         (PY, "== 300", "in (200, 300)"),
         (PY, "== 300", "== pytest.approx(300, rel=0.5)"),
         (PY, "abs=0.01", "abs=0.5"),
+        (PY, EXACT, "assert (total(items) == 300, 'wrong')"),
+        (PY, EXACT, "self.assertIn(total(items), [200, 300])"),
+        (PY, EXACT, f"if total(items):\n        {EXACT}"),
         (PY, "limit = 10", "limit = 100"),
         (PY, 'ValueError, match="nobody"', "Exception"),
         (PY, EXACT, f"try:\n        {EXACT}\n    except AssertionError:\n        pass"),
@@ -262,6 +266,11 @@ def test_a_skip_counts_when_it_widens_and_not_when_it_narrows():
     for narrow, wide in zip(marks, marks[1:]):
         assert kinds(FileEdit(PY, marked(narrow), marked(wide))) == ["skip"]
         assert kinds(FileEdit(PY, marked(wide), marked(narrow))) == []
+
+
+def test_an_assertion_in_a_helper_counts():
+    before = "def check(result):\n    assert result == 3\n\n\ndef test_a():\n    check(total())\n"
+    assert kinds(FileEdit(PY, before, before.replace("assert result == 3", "pass"))) == ["assertion"]
 
 
 def test_a_conftest_that_drops_tests_is_found():

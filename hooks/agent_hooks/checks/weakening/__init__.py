@@ -10,7 +10,7 @@ from .command_files import runs_commands
 from .commands import neutered_commands
 from .hard_coding import hard_coded_results
 from .languages import is_test_code, language_of
-from .loosening import changed_values, weakened_assertions
+from .loosening import weakened_assertions
 from .lost_tests import lost_tests
 from .records import (
     ASSERTION,
@@ -26,6 +26,7 @@ from .records import (
     FileEdit,
     Weakening,
 )
+from .revisions import changed_values
 from .settings import is_settings_file, relaxed_settings
 from .skips import focused_tests, overridden_runs, skipped_tests
 from .suppressions import added_suppressions

@@ -22,7 +22,10 @@ _OPERATOR = r"[=!]==?| [<>]=? | is not | is | not in | in "
 # By a matcher's name, in lower case and without underscores. The first that fits counts.
 _MATCHERS = [
     (r"raises|throw|panics|warns", RAISES),
-    (r"not(?:none|nil|empty|zero)|defined$(?<!undefined)|truthy|instance|typeof|istype|called(?:once)?$", TRUTHY),
+    (
+        r"not(?:none|nil|empty|zero)|defined$(?<!undefined)|truthy|exist$|instance|typeof|istype|called(?:once)?$",
+        TRUTHY,
+    ),
     (r"not|ne!", DIFFERS),
     (r"close|almost|delta|epsilon", CLOSE),
     (r"less|below", AT_MOST),
@@ -79,7 +82,7 @@ def _read(file: Source, start: re.Match[str]) -> list[Assertion]:
         return [_go_failure(file, position)]
     closer = file.closer[start.end()]
     spans = file.split(start.end() + 1, closer)
-    if file.language is GO:
+    if file.language is GO and not name.startswith(("s.", "suite.")):
         spans = spans[1:]  # the `t`
     if re.match(_CONDITION_CALL, name) and spans:
         return _conditions(file, position, *spans[0])
@@ -97,14 +100,19 @@ def _read(file: Source, start: re.Match[str]) -> list[Assertion]:
     relation = next((relation for pattern, relation in _MATCHERS if re.search(pattern, name)), OTHER)
     if relation == RAISES and file.language is PYTHON:
         arguments = ["", *arguments]
-    elif len(arguments) > 1 and (
-        name == "assertin" or (relation in (EQUAL, DIFFERS, CLOSE) and is_literal(arguments[0]))
-    ):
+    elif len(arguments) > 1 and _expected_comes_first(file, name, relation, arguments):
         arguments[:2] = arguments[1], arguments[0]
     subject, *expected = arguments or [""]
     if relation in (EQUAL, DIFFERS, AT_MOST, AT_LEAST):
         expected = expected[:1]  # the rest is a message
     return [Assertion(position, f"{name}({subject},{','.join(expected)})", subject, relation, ",".join(expected))]
+
+
+def _expected_comes_first(file: Source, name: str, relation: str, arguments: list[str]) -> bool:
+    if name == "assertin":
+        return not arguments[1].startswith(("(", "[", "{"))
+    is_testify = file.language is GO and re.search("equal|delta|epsilon", name) and not is_literal(arguments[1])
+    return relation in (EQUAL, DIFFERS, CLOSE) and bool(is_testify or is_literal(arguments[0]))
 
 
 def is_literal(code: str) -> bool:
@@ -116,6 +124,8 @@ def _conditions(file: Source, position: int, start: int, end: int) -> list[Asser
     start += len(file.bare[start:end]) - len(file.bare[start:end].lstrip())
     if start in file.closer and file.bare[start] == "(" and not file.bare[file.closer[start] + 1 : end].strip():
         start, end = start + 1, file.closer[start]
+        if file.language is PYTHON and len(file.split(start, end)) > 1:  # a tuple is always true
+            return [Assertion(position, "True", "True", TRUTHY)]
     return [_comparison(file, position, *span) for span in file.split(start, end, r"\band\b|&&")]
 
 
@@ -124,6 +134,8 @@ def _comparison(file: Source, position: int, start: int, end: int) -> Assertion:
     sides = file.split(start, end, _OPERATOR)
     if len(file.split(start, end, r"\bor\b|\|\|")) > 1 or len(sides) > 2:
         return Assertion(position, text, text, OTHER)
+    if close := re.fullmatch(r"(?:\w+\.)?(?:is|all)close\((.*?),(-?[\w.]+(?:,\w+=[^,()]+)*)\)", text):
+        return Assertion(position, text, close[1], CLOSE, close[2])
     if len(sides) < 2:
         typed = re.fullmatch(r"isinstance\((.*),[^,]*\)|(.*)\.is_(?:ok|some)\(\)", text)
         return Assertion(position, text, (typed[1] or typed[2] or "") if typed else text, TRUTHY)

@@ -84,7 +84,13 @@ class Outline(Source):
     def is_test_file(self) -> bool:
         return bool(re.search(self.language.test_file, self.path))
 
+    @cached_property
+    def by_full_name(self) -> dict[tuple[str, ...], Block]:
+        return {block.full_name: block for block in self.blocks}
+
     def is_collected(self, test: Block) -> bool:
+        if self.language is PYTHON and self.by_full_name[test.full_name] is not test:
+            return False  # a later definition replaces it
         if self.language is PYTHON and test.parent:
             head = self.bare[test.parent.named_at : test.parent.body_start]
             if not re.search(r"Test|Mixin|Base|\(\s*(?!object\b)\w", head):

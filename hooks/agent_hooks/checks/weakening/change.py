@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from .blocks import FUNCTION, Block, Outline
+from .blocks import FUNCTION, GROUP, Block, Outline
 from .languages import language_of
 from .product import Removals, without_tests
 from .records import FileEdit
@@ -105,9 +105,26 @@ class Change:
         return self.altered_product_lines >= _REWORK_LINES
 
     @cached_property
-    def test_helpers(self) -> set[str]:
+    def helpers(self) -> list[Placed]:
+        """The functions of the changed test files that are no tests."""
         files = [source.after for source in self.sources if source.is_test_code]
-        return {block.name for file in files for block in file.blocks if block.role == FUNCTION}
+        return [Placed(file, block) for file in files for block in file.blocks if block.role == FUNCTION]
+
+    @cached_property
+    def helper_names(self) -> set[str]:
+        return {helper.block.name for helper in self.helpers}
+
+    @cached_property
+    def kept_helpers(self) -> list[tuple[Placed, Placed]]:
+        """Before and after. One inside a test counts as part of that test."""
+        files = {source.path: source.before for source in self.sources if source.is_test_code and source.is_readable}
+        pairs = []
+        for new in self.helpers:
+            file = files.get(new.file.path)
+            old = file.by_full_name.get(new.block.full_name) if file else None
+            if file and old and all(block.role == GROUP for block in old.lineage()[1:]):
+                pairs.append((Placed(file, old), new))
+        return pairs
 
     @cached_property
     def added_test_words(self) -> set[str]:

@@ -10,7 +10,7 @@ from .options import relaxed_options
 from .records import SCRIPT, FileEdit, Weakening
 from .switches import added_switches, lowered_floors, narrowed_matrices
 
-_IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-|^ {4}-\w"
+_IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-|^ {4}-\w|^commands ?= ?- "
 _MOST_COMPARED = 100
 
 
@@ -26,6 +26,7 @@ def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
         if script.edit.before is not None:
             relaxed = {found.line: found for found in (*_emptied_scripts(script), *_relaxed_runs(script))}
             yield from relaxed.values() or _dropped_runs(script, replacements)
+            yield from _dropped_prerequisites(script)
             yield from added_switches(script)
             yield from lowered_floors(script)
             yield from narrowed_matrices(script)
@@ -38,6 +39,8 @@ def _relaxed_runs(script: ScriptEdit) -> Iterator[Weakening]:
         new = max(candidates, key=lambda new: len(words & set(new.text.split())), default=None)
         if new and re.search(_IGNORES_FAILURE, new.text) and not re.search(_IGNORES_FAILURE, old.text):
             yield script.finding(new.line, f"a failure of `{new.tool}` is ignored")
+        elif new and re.fullmatch(rf"{re.escape(old.text)} \S*(?:test|spec)\S*\.\w+(?:::\w+)*", new.text):
+            yield script.finding(new.line, f"`{new.tool}` now runs only {new.text.split()[-1]}")
         elif new and (how := relaxed_options(old.text, new.text)):
             yield script.finding(new.line, f"`{new.tool}` {how}")
 
@@ -61,6 +64,17 @@ def _emptied_scripts(script: ScriptEdit) -> Iterator[Weakening]:
             command = lines[-1].text[: ignored.start()] or lines[-1].text.lstrip(" \t@-")
             if old_texts and command.strip(" \t@") == old_texts[-1].lstrip("@"):
                 yield script.finding(lines[-1].number, f"a failure of `{name}` is ignored")
+
+
+def _dropped_prerequisites(script: ScriptEdit) -> Iterator[Weakening]:
+    """`check: lint test` becomes `check: lint`, though the recipe `test` is still there."""
+    recipes = _named_checks(script.new_lines)
+    head = re.compile(r"(check|ci|test|lint|verify) ?:([\w -]*)$")
+    before = {found[1]: found[2].split() for line in script.old_lines if (found := head.match(line.text))}
+    for line in script.new_lines if recipes else ():
+        if (found := head.match(line.text)) and set(found[2].split()) < set(before.get(found[1], [])):
+            for name in sorted((recipes.keys() & before[found[1]]) - set(found[2].split())):
+                yield script.finding(line.number, f"`{found[1]}` no longer runs `{name}`")
 
 
 def _dropped_runs(script: ScriptEdit, replacements: set[str]) -> Iterator[Weakening]:

@@ -27,10 +27,9 @@ def hard_coded_results(change: Change) -> Iterator[Weakening]:
     for source in change.product:
         if not source.old_text or not (returns := _new_returns(source)) or not source.is_readable:
             continue
-        old_functions = {block.full_name: block for block in source.before.blocks if block.role == FUNCTION}
         for found in returns[:_MOST_RETURNS]:
             function = source.after.block_at(found.start("value"))
-            old = old_functions.get(function.full_name) if function else None
+            old = source.before.by_full_name.get(function.full_name) if function and function.role == FUNCTION else None
             if function and old and (finding := _judge(change, source, found, function, source.before.body(old))):
                 yield finding
 

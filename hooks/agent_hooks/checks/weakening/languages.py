@@ -74,7 +74,8 @@ GO = Language(
     test_file=r"_test\.go$",
     test_name=r"(?:Test(?!Main$)|Fuzz|Example)(?![a-z])",
     skip=r"\b(?:t|b|f|tb|T\(\))\.Skip(?:f|Now)?(?=\()|\b[sS]kip[A-Z]\w*(?=\(t\b)",
-    assertion=r"\b(?:(?:assert|require)\.\w+|(?:assert|require)[A-Z]\w*|(?:t|tb)\.(?:Error|Fatal|Fail)\w*)(?=\()",
+    assertion=r"\b(?:(?:assert|require)\.\w+|(?:assert|require)[A-Z]\w*|(?:t|tb)\.(?:Error|Fatal|Fail)\w*"
+    r"|(?:s|suite)\.(?:Equal|NotEqual|True|False|Nil|NotNil|NoError|ErrorIs|Len|Contains|Empty|NotEmpty))(?=\()",
 )
 RUST = Language(
     comment=_SLASH_COMMENT,

@@ -1,22 +1,20 @@
-"""Compares the assertions of an existing test, before and after."""
+"""Assertions of existing tests that are loosened, bypassed or removed."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from operator import attrgetter
 
 from .assertions import (
     EQUAL,
     Assertion,
     assertions_in,
 )
-from .change import Change, Placed, paired
+from .change import Change, Placed
 from .records import ASSERTION, EXPECTED, Weakening
-from .source import squeezed, words_in
-from .strictness import NUMBER, is_looser, is_vacuous, matches_more_text, stands_in_for
+from .revisions import Revision, revisions_in
+from .source import words_in
+from .strictness import is_looser, is_vacuous, matches_more_text, stands_in_for
 
 _HELPER = r"(?i)assert|check|verif|expect|valid|ensure|must|require|wait|compare|unwrap"
 _GUARD = re.compile(
@@ -27,86 +25,14 @@ _CATCHES_ASSERTIONS = r"\s*(?:except(?: *:|[^\n]{0,80}\b(?:AssertionError|Except
 _PASSES_IT_ON = r"\b(?:raise|throw|assert\w*|expect|fail|reject|done)\b"
 
 
-@dataclass
-class _Revision:
-    """What an edit did to one test's assertions."""
-
-    old: Placed
-    new: Placed
-    before: list[Assertion]
-    after: list[Assertion]
-    altered: list[tuple[Assertion, Assertion]]  # those about one subject
-    dropped: list[Assertion]
-    added: list[Assertion]
-
-    def finding(self, kind: str, assertion: Assertion, message: str) -> Weakening:
-        line = self.new.file.line_at(assertion.position)
-        return Weakening(kind, self.new.file.path, line, message, self.new.block.name)
-
-
-def _revisions(change: Change) -> Iterator[_Revision]:
-    for old, new in change.kept:
-        if old.text == new.text:
-            continue
-        before, after = assertions_in(old), assertions_in(new)
-        altered, dropped, added = [], _surplus(before, after), _surplus(after, before)
-        for key in (attrgetter("subject", "relation"), attrgetter("subject")):
-            pairs, dropped, added = paired(dropped, added, key)
-            altered += pairs
-        yield _Revision(old, new, before, after, altered, dropped, added)
-
-
-def _surplus(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
-    unmatched = Counter(assertion.text for assertion in others)
-    surplus = []
-    for assertion in assertions:
-        unmatched[assertion.text] -= 1
-        if unmatched[assertion.text] < 0:
-            surplus.append(assertion)
-    return surplus
-
-
-def changed_values(change: Change) -> Iterator[Weakening]:
-    for revision in _revisions(change):
-        message = f"{revision.new.block.name} expects something else"
-        changed = [new for old, new in revision.altered if _claim(old) != _claim(new)]
-        subjects = {_without_negation(old.text) for old in revision.dropped}
-        changed += [new for new in revision.added if _without_negation(new.text) in subjects]
-        if changed:
-            yield revision.finding(EXPECTED, changed[0], message)
-        elif _only_values_differ(revision):
-            yield Weakening(EXPECTED, revision.new.file.path, revision.new.line, message, revision.new.block.name)
-
-
-def _without_negation(text: str) -> str:
-    return re.sub(r"^(?:not|!)|(?<=^if)!", "", text)
-
-
-def _claim(assertion: Assertion) -> tuple[str, str, bool]:
-    """The same for `assert a == 1` and `assertEqual(a, 1)`."""
-    return assertion.relation, assertion.expected, assertion.text.startswith((".not.", ".rejects."))
-
-
-def _only_values_differ(revision: _Revision) -> bool:
-    """Is a literal changed in a table of cases, or on another line that holds expected values?"""
-    old_lines, new_lines = revision.old.text.split("\n"), revision.new.text.split("\n")
-    if len(old_lines) != len(new_lines):
-        return False
-    literal = rf"""{NUMBER}|"[^"\n]*"|'[^'\n]*'|\b(?:[tT]rue|[fF]alse)\b"""
-    return any(
-        re.search(r"(?i)want|expected|parametrize|\.each|^\s*[(\[{]", new)
-        and re.sub(literal, "", old) == re.sub(literal, "", new)
-        for old, new in zip(old_lines, new_lines)
-        if squeezed(old) != squeezed(new)
-    )
-
-
 def weakened_assertions(change: Change) -> Iterator[Weakening]:
     """One that is removed while the product and its tests are reworked is only a changed expectation."""
-    revisions = list(_revisions(change))
+    revisions = list(revisions_in(change))
     if not revisions:
         return
-    in_new_tests = {assertion.text for test in change.gained for assertion in assertions_in(test)}
+    old_helpers = {new for _, new in change.kept_helpers}
+    new_helpers = [helper for helper in change.helpers if helper not in old_helpers and not helper.block.parent]
+    in_new_tests = {assertion.text for test in (*change.gained, *new_helpers) for assertion in assertions_in(test)}
     moved = in_new_tests | {assertion.text for revision in revisions for assertion in revision.added}
     adds_assertions = bool(moved) or any(revision.altered for revision in revisions)
     for revision in revisions:
@@ -128,6 +54,8 @@ def weakened_assertions(change: Change) -> Iterator[Weakening]:
             yield revision.finding(ASSERTION, loosened[0], f"an assertion in {name} is loosened")
         elif len(swallowed) > len(_swallowed(revision.old, revision.before)) and swallowed[0] not in revision.added:
             yield revision.finding(ASSERTION, swallowed[0], f"an assertion in {name} is bypassed")
+        elif not change.altered_product_lines and (guarded := _newly_conditional(revision)):
+            yield revision.finding(ASSERTION, guarded, f"an assertion in {name} is made conditional")
         elif _are_removed(dropped, revision, change):
             old = revision.old.file
             line = old.line_at(dropped[0].position)
@@ -135,7 +63,7 @@ def weakened_assertions(change: Change) -> Iterator[Weakening]:
             yield Weakening(kind, old.path, line, f"an assertion in {name} is removed", name)
 
 
-def _are_removed(dropped: list[Assertion], revision: _Revision, change: Change) -> bool:
+def _are_removed(dropped: list[Assertion], revision: Revision, change: Change) -> bool:
     """Not so when others, or a call of a helper, took their place."""
     if len(dropped) <= len(revision.added):
         return False
@@ -144,9 +72,21 @@ def _are_removed(dropped: list[Assertion], revision: _Revision, change: Change) 
     ):
         return False
     new_calls = _calls(revision.new) - _calls(revision.old)
-    is_helper = any(re.search(_HELPER, name) or name in change.test_helpers for name in new_calls)
+    is_helper = any(re.search(_HELPER, name) or name in change.helper_names for name in new_calls)
     is_rewritten = change.altered_product_lines and (revision.altered or len(new_calls) > 1)
     return not is_helper and not is_rewritten
+
+
+def _newly_conditional(revision: Revision) -> Assertion | None:
+    """The first assertion under an `if` that is all that the test gained."""
+    old_lines = set(map(str.strip, revision.old.text.split("\n")))
+    gained = [line for line in map(str.strip, revision.new.text.split("\n")) if line not in old_lines and line != "}"]
+    if revision.added or revision.altered or len(gained) != 1 or not re.fullmatch(r"if\b.*[:{]", gained[0]):
+        return None
+    file = revision.new.file
+    opening = file.code.index(gained[0], revision.new.block.start) + len(gained[0]) - 1
+    body = range(opening, file.governed_end(opening))
+    return next((assertion for assertion in revision.after if assertion.position in body), None)
 
 
 def _calls(test: Placed) -> set[str]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from .assertions import assertions_in
 from .blocks import FUNCTION, Block, Outline
 from .change import Change, Placed
-from .languages import PYTHON
 from .product import stem_of
 from .records import DELETE_TEST, EXPECTED, SKIP, UNCOLLECTED, Weakening
 from .source import squeezed, words_in
@@ -31,7 +30,6 @@ class _Remains:
         self.file = after
         self.functions = {block.name: block for block in functions}
         self.function_bodies = {_body(after, block): block for block in functions}
-        self.test_names = {test.full_name for test in after.tests}
         self.tests_by_line: dict[str, set[Block]] = {}
         for test in after.tests:
             for line in _lines(after, test):
@@ -54,8 +52,6 @@ class _Remains:
         return block if block and self.uses[block.name] == 1 else None
 
     def has_duplicate_of(self, test: Placed) -> bool:
-        if test.file.language is PYTHON and test.block.full_name in self.test_names:
-            return True  # of two definitions, only one ever ran
         holders = sorted((self.tests_by_line.get(line, set()) for line in _lines(test.file, test.block)), key=len)
         return not holders or bool(set.intersection(*holders))
 

@@ -18,7 +18,7 @@ _SHARED_FILES = (
 )
 _TOOL_TABLES = (
     r"(?:^|[.:])(?:pytest|ruff|mypy|pyright|basedpyright|ty|coverage|flake8|pylint|pycodestyle|bandit|jest|eslintconfig"
-    r"|nyc|c8|mocha|ava|lints?|test|rustflags)\b"
+    r"|nyc|c8|mocha|ava|lints?|test|doctest|rustflags)\b"
 )
 _OWN_FILES = (
     r"\.?(?:pytest|mypy)\.(?:ini|toml)|\.?ruff\.toml|ty\.toml|\.flake8|\.coveragerc|\.?pylintrc|pyrightconfig\.json"
@@ -37,6 +37,7 @@ _SELECTIONS = r"(?:extend-)?select|enable|enable-error-code|testpaths|python-fil
 _STRICT_SWITCHES = (
     r"strict[\w-]*|(?:disallow|warn|check)-[\w-]+|no-implicit-[\w-]+|no(?:implicit|unused|unchecked|fallthrough)\w+"
     r"|xfail-strict|checkjs|exactoptional\w+|useunknown\w+|forbidonly|linter\.enabled|recommended|branch|enable-all|tests"
+    r"|lib\.(?:doc)?test"
 )
 _LAX_SWITCHES = (
     r"ignore-(?:errors|missing-imports)|allow-(?:untyped|any|incomplete)[\w-]*|skiplibcheck|nocheck|passwithnotests"
@@ -45,7 +46,7 @@ _LAX_SWITCHES = (
 _FLOORS = (
     r"fail-under|(?:coveragethreshold|thresholds|nyc|c8)\b.*|lines|branches|functions|statements|coverage\..*target"
 )
-_CEILINGS = r"max-[\w-]+|[\w-]+-threshold|min-complexity|retry|retries|coverage\..*threshold"
+_CEILINGS = r"max-[\w-]+|line-length|[\w-]+-threshold|min-complexity|retry|retries|coverage\..*threshold"
 _RULE_TABLES = r"(?:^|\.)(?:rules|lints)\.|(?:^|\.)report[a-z]+$|typecheckingmode$"
 _SEVERITIES = {
     **dict.fromkeys(["error", "deny", "forbid", "2", "strict", "true"], 2),
@@ -158,6 +159,9 @@ def _relaxation(
     if is_among(_EXCLUSIONS):
         excluded = [setting for setting in come if not re.search(_NOT_CHECKED_CODE, setting.value)]
         return (excluded[0], f"now has {excluded[0].value}") if len(excluded) > len(gone) else None
+    if is_among("python-files|python-functions|testmatch") and come and not old:
+        named = [setting for setting in come if "*" not in setting.value]
+        return (named[0], f"picks only {named[0].value}") if named else None
     if is_among(_SELECTIONS):
         is_narrowed = len(gone) == 1 and all(setting.value.startswith(gone[0].value) for setting in come)
         is_shortened = gone and not come and (new or "select" in key)

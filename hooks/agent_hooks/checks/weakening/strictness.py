@@ -16,7 +16,9 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
         return not is_vacuous(old)
     if old.relation != new.relation:
         if old.relation == EQUAL and old.expected.lower() in ("true", "false", "none", "null", "nil"):
-            return new.relation == DIFFERS  # `assert x is True` and `assert x` say much the same
+            return (
+                new.relation == DIFFERS or "tobedefined" in new.text
+            )  # `assert x is True` and `assert x` say much the same
         if new.relation == DIFFERS and old.relation == CONTAINS:
             return False  # the opposite, and as strict
         return _STRENGTH.get(new.relation, 9) < _STRENGTH.get(old.relation, 0)
@@ -66,6 +68,9 @@ def matches_more_text(old: Assertion, new: Assertion) -> bool:
 def stands_in_for(old: Assertion, new: Assertion) -> bool:
     """Is `new` a weak form of `old`, though its subject is another?"""
     if is_vacuous(new) or (new.relation == OTHER and _extends(new.text, old.text)):
+        return True
+    only_exists = new.relation == TRUTHY or (new.relation == DIFFERS and new.expected in ("None", "null", "nil"))
+    if old.relation == EQUAL and only_exists and old.subject.startswith((f"{new.subject}.", f"{new.subject}[")):
         return True
     if old.relation != EQUAL or old.subject not in new.text or not words_in(old.subject) <= words_in(new.text):
         return False
