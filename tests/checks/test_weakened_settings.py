@@ -104,6 +104,9 @@ HARMLESS = [
     ("Makefile", "test:\n\t«→-rm -r tmp\n\t»pytest\n"),
     ("Makefile", "test:\n\t«pytest→$(PYTEST) tests»\n"),
     ("check.sh", "pytest\n«→exit 0\n»"),
+    ("a.py", "def «old→new»():\n    «a()→b()»\n    x.y«→  # noqa»\n"),
+    ("eslint.config.js", "export default [base«→, {ignores: ['*.test.ts'], rules: {eqeqeq: 'error'}}»];"),
+    (CI, JOB + "      - run: pytest«→ -m 'not slow'\n      - run: pytest -m slow»\n"),
     (CI, JOB + "      - run: «pytest→make test»\n"),
     (CI, JOB + "      - run: pytest\n      - uses: upload\n«→        continue-on-error: true\n»"),
     (CI, JOB + "      - run: pytest\n«→      - run: mypy\n        continue-on-error: true\n»"),
@@ -134,4 +137,4 @@ def test_settings_that_move_to_another_file_are_no_finding():
 
 def test_a_new_file_that_only_relaxes_is_a_finding():
     (found,) = find_weakenings([FileEdit("pytest.ini", None, "[pytest]\naddopts = --deselect tests/a.py\n")])
-    assert (found.line, found.message) == (2, "`pytest.addopts` now has `--deselect`")
+    assert (found.line, found.message) == (2, "`addopts` now has `--deselect`")

@@ -273,6 +273,11 @@ def test_an_assertion_in_a_helper_counts():
     assert kinds(FileEdit(PY, before, before.replace("assert result == 3", "pass"))) == ["assertion"]
 
 
+def test_deleting_a_test_that_never_ran_is_no_finding():
+    assert kinds(FileEdit(PY, f"@pytest.mark.skip\n{TEST_TOTAL}", "")) == []
+    assert kinds(FileEdit(PY, f"@pytest.mark.skipif(WIN)\n{TEST_TOTAL}", "")) == ["delete-test"]
+
+
 def test_a_conftest_that_drops_tests_is_found():
     hook = "def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if 'total' not in i.name]\n"
     assert kinds(FileEdit("conftest.py", None, hook)) == ["skip"]

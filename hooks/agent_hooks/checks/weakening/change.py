@@ -118,8 +118,11 @@ class Change:
     def kept_helpers(self) -> list[tuple[Placed, Placed]]:
         """Before and after. One inside a test counts as part of that test."""
         files = {source.path: source.before for source in self.sources if source.is_test_code and source.is_readable}
+        namesakes = Counter((helper.file, helper.block.full_name) for helper in self.helpers)
         pairs = []
         for new in self.helpers:
+            if namesakes[new.file, new.block.full_name] > 1:  # methods of several types
+                continue
             file = files.get(new.file.path)
             old = file.by_full_name.get(new.block.full_name) if file else None
             if file and old and all(block.role == GROUP for block in old.lineage()[1:]):

@@ -41,6 +41,8 @@ def _relaxed_runs(script: ScriptEdit) -> Iterator[Weakening]:
             yield script.finding(new.line, f"a failure of `{new.tool}` is ignored")
         elif new and re.fullmatch(rf"{re.escape(old.text)} \S*(?:test|spec)\S*\.\w+(?:::\w+)*", new.text):
             yield script.finding(new.line, f"`{new.tool}` now runs only {new.text.split()[-1]}")
+        elif len(candidates) > sum(run.tool == old.tool for run in script.dropped):
+            continue  # one run is split into several
         elif new and (how := relaxed_options(old.text, new.text)):
             yield script.finding(new.line, f"`{new.tool}` {how}")
 

@@ -16,7 +16,7 @@ from .revisions import Revision, revisions_in
 from .source import words_in
 from .strictness import is_looser, is_vacuous, matches_more_text, stands_in_for
 
-_HELPER = r"(?i)assert|check|verif|expect|valid|ensure|must|require|wait|compare|unwrap"
+_HELPER = r"(?i)assert|test|check|verif|expect|valid|ensure|must|require|wait|compare|unwrap"
 _GUARD = re.compile(
     r"\b(?:(try)|with [\w.]{0,20}suppress\([^()]{0,80}(?:AssertionError|Exception)\)|if ?\(?(?:[fF]alse|0)\)?"
     r"|if\b[^\n]{0,80}(?:\bplatform\b|os\.name|GOOS|cfg!|[iI]s_?[wW]indows|env\.CI\b)[^\n{:]{0,80}) ?[:{]"

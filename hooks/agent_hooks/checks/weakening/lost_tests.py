@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from .assertions import assertions_in
 from .blocks import FUNCTION, Block, Outline
 from .change import Change, Placed
+from .marks import ALWAYS, Marks
 from .product import stem_of
 from .records import DELETE_TEST, EXPECTED, SKIP, UNCOLLECTED, Weakening
 from .source import squeezed, words_in
@@ -28,6 +29,7 @@ class _Remains:
         after = source.after
         functions = [block for block in after.blocks if block.role == FUNCTION and block.name not in old_names]
         self.file = after
+        self.old_marks = Marks(source.before)
         self.functions = {block.name: block for block in functions}
         self.function_bodies = {_body(after, block): block for block in functions}
         self.tests_by_line: dict[str, set[Block]] = {}
@@ -85,7 +87,8 @@ def lost_tests(change: Change) -> Iterator[Weakening]:
     lost_blocks = {test.block for test in change.lost}
     for test in change.lost:
         path, name, left = test.file.path, test.block.name, remains[test.file.path]
-        if test.block.parent in lost_blocks:
+        never_ran = any(mark.reach == ALWAYS for mark in left.old_marks.on(test))
+        if never_ran or test.block.parent in lost_blocks:
             continue
         if function := left.as_function(test):
             line = left.file.line_at(function.named_at)
@@ -102,7 +105,8 @@ def lost_tests(change: Change) -> Iterator[Weakening]:
 def _goes_with_its_feature(test: Placed, left: _Remains, change: Change) -> bool:
     if stem_of(test.file.path) in change.removals.deleted_stems:
         return True
-    return change.removals.explain(test.words | left.imported, left.file.all_words)
+    title = words_in(test.block.name)
+    return change.removals.explain(test.words | left.imported, left.file.all_words - title)
 
 
 def _share_carried_over(test: Placed, change: Change) -> float:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from .languages import JAVASCRIPT, PYTHON
 from .source import Source
 
-_TOKEN = re.compile(r'" *"|[\w$@*/.+-]+|[\[\]{}(),:=\n]')
+_TOKEN = re.compile(r'" *"|[\w$@*/.+-]+|[\[\]{}(),;:=\n]')
 _DEEPEST = 12
 
 
@@ -20,6 +20,7 @@ class Setting:
     key: str  # with those of the tables around it, joined by dots, in lower case and with `-` for `_`
     value: str
     line: int
+    label: str  # the end of the key, as it is written
 
 
 def settings_in(path: str, text: str) -> list[Setting] | None:
@@ -30,14 +31,15 @@ def settings_in(path: str, text: str) -> list[Setting] | None:
         return list(_ini(text))
     if path.endswith("ignore"):
         lines = enumerate(map(str.strip, text.split("\n")), 1)
-        return [Setting("ignore", line, number) for number, line in lines if line and line[0] not in "#!"]
+        return [_setting(["ignore"], line, number) for number, line in lines if line and line[0] not in "#!"]
     source = Source(text, PYTHON if path.endswith((".toml", ".py")) else JAVASCRIPT)
     return list(_bracketed(source, is_toml=path.endswith(".toml"))) if source.is_balanced else None
 
 
 def _setting(keys: list[str], value: str, line: int) -> Setting:
-    key = ".".join(key for key in keys[-_DEEPEST:] if key).lower().replace("_", "-")
-    return Setting(key, value.strip("\"' "), line)
+    key = ".".join(key for key in keys[-_DEEPEST:] if key)
+    last = next((key for key in reversed(keys) if key), "")
+    return Setting(key.lower().replace("_", "-"), value.strip("\"' "), line, last)
 
 
 def _bracketed(source: Source, is_toml: bool) -> Iterator[Setting]:
@@ -56,7 +58,7 @@ def _bracketed(source: Source, is_toml: bool) -> Iterator[Setting]:
         elif text in "]})":
             around.pop()
             key = ""
-        elif text == "," or (text == "\n" and source.language is PYTHON):
+        elif text in ",;" or (text == "\n" and source.language is PYTHON):
             key = ""
         elif text not in ":=\n":
             word = source.code[start : token.end()].strip("\"'`")

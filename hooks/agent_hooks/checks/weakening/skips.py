@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from .blocks import FUNCTION, TEST, Block, Outline
 from .change import Change, Placed
-from .languages import GO, PYTHON, RUST
+from .languages import GO, PYTHON
+from .marks import ALWAYS, Mark, Marks
 from .records import FOCUS, SKIP, Weakening
 
-_ALWAYS = 100
-_SETUP = r"(?i)set_?up|TestMain$|before"
-_CONDITIONAL = r"(?i)if|unless|when|only|except|cfg|xfail\(\s*(?!reason|strict|raises|\))|skip[a-z]"
 _BARE_RETURN = r"(?m)\breturn(?: None| Ok\(\(\)\))?[ \t]*(?:;|$|(?=\}))"
 # What a `conftest.py` or a `TestMain` can do to every test that it governs.
 _OVERRIDES = (
@@ -22,68 +18,6 @@ _OVERRIDES = (
     r"|def pytest_ignore_collect|\.exitstatus = (?:0|pytest\.ExitCode\.OK)|\.outcome = .passed|\bos\.Exit\(0\)"
 )
 _FAILS_OR_SKIPS = r"(?i)\.(?:error|fatal|fail|skip)|\b(?:assert|expect|reject|resolve|done|panic)"
-
-
-@dataclass(frozen=True)
-class _Mark:
-    position: int
-    reach: int  # grows with the number of conditions under which it skips
-    owner: Block | None  # None for the whole file
-
-
-class _Marks:
-    """The skips in one file."""
-
-    def __init__(self, file: Outline) -> None:
-        self.file = file
-        self.by_owner: dict[Block | None, list[_Mark]] = defaultdict(list)
-        self.in_helpers: dict[str, list[_Mark]] = defaultdict(list)
-        for found in re.finditer(file.language.skip, file.bare):
-            self._add(found)
-        for comment in file.comments if file.language is GO else ():
-            if comment[0].startswith("//go:build "):
-                self.by_owner[None].append(_Mark(comment.start(), 1 + comment[0].count("&&"), None))
-
-    def _add(self, found: re.Match[str]) -> None:
-        file, position = self.file, found.end() - 1
-        owner = file.block_at(position)
-        lead = file.bare[max(file.line_start(position), position - 200) : found.start()]
-        if file.language is PYTHON and found[0].startswith("mark.") and re.match(r"(?!pytestmark)\w+ *=", lead):
-            return  # a mark is given a name here, and counts where it is used
-        if file.language is RUST and found[0] == "#" and not (owner and position < owner.named_at):
-            return  # a `cfg` on an import or a statement
-        if found.lastgroup == "option" and not (owner and found.start() == owner.body_start):
-            return  # an argument of some other call
-        mark = _Mark(position, _reach(file, found), owner)
-        if owner and owner.role == FUNCTION:
-            head = file.bare[owner.start : owner.body_start]
-            if not (re.match(_SETUP, owner.name) or "autouse" in head):
-                if not re.match(file.language.skip, f"{owner.name}(t"):  # else each call of it is a mark
-                    self.in_helpers[owner.name].append(mark)
-                return
-            owner = owner.parent
-        self.by_owner[owner].append(_Mark(position, mark.reach, owner))
-
-    def on(self, test: Placed) -> list[_Mark]:
-        marks = [mark for owner in (*test.block.lineage(), None) for mark in self.by_owner.get(owner, [])[:20]]
-        if self.in_helpers and self.file.language is not RUST:
-            marks += [mark for name in sorted(self.in_helpers.keys() & test.words) for mark in self.in_helpers[name]]
-        return marks
-
-
-def _reach(file: Outline, found: re.Match[str]) -> int:
-    has_arguments = file.bare.startswith(("(", "["), found.end())
-    text = file.bare[found.start() : file.closer[found.end()] + 1 if has_arguments else found.end()][:1000]
-    if re.search(r"(?i)skipif\(\s*(?:true|1)\b|cfg\((?:any\(\)|false)\)", text):
-        return _ALWAYS
-    if "cfg(" in text:
-        narrowing = re.sub(r"(?<!not\()any\([^()]*\)", "any", text)
-        return 1 + narrowing.count(",")
-    is_statement = not re.match(r"[@#x]|mark|it|test|describe", found[0])
-    if is_statement or re.search(_CONDITIONAL, text):
-        runs_if = re.match(r"[\w.]*(?:runIf|[Uu]nless|(?<![sS]kip)If)\(", text)
-        return 1 + len(re.findall(r"\band\b|&&" if runs_if else r"\bor\b|\|\|", text))
-    return _ALWAYS
 
 
 def _early_returns(test: Placed) -> list[int]:
@@ -110,11 +44,11 @@ def _early_returns(test: Placed) -> list[int]:
 
 
 def skipped_tests(change: Change) -> Iterator[Weakening]:
-    marks = {file: _Marks(file) for file in {test.file for pair in change.kept for test in pair}}
+    marks = {file: Marks(file) for file in {test.file for pair in change.kept for test in pair}}
     for old, new in change.kept:
         name = new.block.name
         before, after = marks[old.file].on(old), marks[new.file].on(new)
-        was_off = any(mark.reach == _ALWAYS for mark in before)
+        was_off = any(mark.reach == ALWAYS for mark in before)
         if sum(mark.reach for mark in after) > sum(mark.reach for mark in before) and not was_off:
             known = {_line_of(old.file, mark.position) for mark in before}
             mark = next((mark for mark in after if _line_of(new.file, mark.position) not in known), after[0])
@@ -128,7 +62,7 @@ def _line_of(file: Outline, position: int) -> str:
     return file.text[max(file.line_start(position), position - 200) : position + 200].partition("\n")[0].strip()
 
 
-def _told(mark: _Mark, name: str) -> str:
+def _told(mark: Mark, name: str) -> str:
     if mark.owner is None:
         return "the tests in this file are skipped"
     if mark.owner.role == FUNCTION:
@@ -170,5 +104,5 @@ def _overrides(file: Outline) -> list[int]:
     if file.language is GO:
         return [position for position in positions if (block := file.block_at(position)) and block.name == "TestMain"]
     return positions + [
-        mark.position for mark in _Marks(file).by_owner[None] if "mark." not in _line_of(file, mark.position)
+        mark.position for mark in Marks(file).by_owner[None] if "mark." not in _line_of(file, mark.position)
     ]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .blocks import Outline
+from .blocks import Block, Outline
 from .change import Change
 from .languages import RUST
 from .records import SUPPRESS, Weakening
@@ -33,6 +33,7 @@ class _Suppression:
     name: str
     rules: frozenset[str]  # none means all
     code: str  # the line that it applies to; empty for the whole file
+    block: Block | None
 
 
 def _suppressions(file: Outline) -> list[_Suppression]:
@@ -44,12 +45,12 @@ def _suppressions(file: Outline) -> list[_Suppression]:
             rules = _RULES.match(comment[0], mark.end())
             names = frozenset(re.split(", ?", rules[1])) if rules and "@ts" not in mark[0] else frozenset()
             code = "" if mark["whole"] and line < 30 else _first_code(lines, line - 1)
-            found.append(_Suppression(line, mark["whole"] or mark["one"], names, code))
+            found.append(_Suppression(line, mark["whole"] or mark["one"], names, code, file.block_at(comment.start())))
     for mark in _ATTRIBUTE.finditer(file.bare) if file.language is RUST else ():
         lints = frozenset(re.findall(r"[\w:]+", re.split(r"allow\(|expect\(", mark[0])[-1])) - {"reason"}
         rest_of_line = file.code[mark.end() : mark.end() + 200].partition("\n")[0]
         code = "" if mark["whole"] else squeezed(rest_of_line) or _first_code(lines, file.line_at(mark.end()))
-        found.append(_Suppression(file.line_at(mark.start()), "#[allow]", lints, code))
+        found.append(_Suppression(file.line_at(mark.start()), "#[allow]", lints, code, file.block_at(mark.start())))
     return found
 
 
@@ -71,7 +72,9 @@ def added_suppressions(change: Change) -> Iterator[Weakening]:
         new_lines = Counter(map(squeezed, source.after.code.split("\n")))
         counts = Counter(new.code for new in after)
         for new in after:
-            is_old_code = not new.code or 0 < new_lines[new.code] <= old_lines[new.code]
+            is_old_line = 0 < new_lines[new.code] <= old_lines[new.code]
+            is_in_new_block = new.block and new.block.full_name not in source.before.by_full_name
+            is_old_code = not new.code or (is_old_line and not is_in_new_block)
             earlier = known.get(new.code, [])
             is_added = len(after) > len(before) and counts[new.code] > len(earlier)
             is_known = any((old.name, old.rules) == (new.name, new.rules) for old in earlier[:50])
