@@ -6,6 +6,8 @@ from test_output import real_output, result_of
 from agent_hooks.checks.result import Result
 
 REAL = {"pytest": 7, "unittest": 4, "node-tap": 3, "node-spec": 3, "mocha": 3, "jest": 3, "vitest": 3, "cargo": 4}
+REAL |= {"deno": 3, "gradle": 3, "maven": 3, "minitest": 3, "phpunit": 6, "rspec": 3, "task": 3}
+REAL |= dict.fromkeys(["pnpm", "turbo", "lerna", "nx", "nx-stream", "npm-workspaces"], 4)
 
 
 @pytest.mark.parametrize(("runner", "count"), [*REAL.items(), ("go", None), ("cargo-build", None)])

@@ -29,8 +29,8 @@ JS = {"package.json": package(test="jest")}
         ({"README.md": ""}, []),
         ({"pyproject.toml": "", "app.py": ""}, []),
         (PLAIN, [f"python3 {PYTEST}"]),
-        ({**PLAIN, ".venv/bin/python": "", "uv.lock": ""}, [f".venv/bin/python {PYTEST}"]),
-        ({**PLAIN, "uv.lock": ""}, [f"uv run python {PYTEST}"]),
+        ({**PLAIN, ".venv/bin/python": ""}, [f"python3 {PYTEST}"]),
+        ({**PLAIN, "uv.lock": ""}, [f"uv run --frozen python {PYTEST}"]),
         ({**PLAIN, "poetry.lock": ""}, [f"poetry run python {PYTEST}"]),
         ({"tests/test_a.py": UNIT, "pyproject.toml": "[tool.pytest]"}, [f"python3 {PYTEST}"]),
         ({"tests/test_a.py": UNIT}, ["python3 -m unittest discover -s tests"]),
@@ -63,7 +63,7 @@ JS = {"package.json": package(test="jest")}
         ),
         (
             {"api/setup.py": "", "api/test_a.py": "", ".venv/bin/python": "", "it's/go.mod": ""},
-            [f"cd api && ../.venv/bin/python {PYTEST}", "cd 'it'\"'\"'s' && go test ./..."],
+            [f"cd api && python3 {PYTEST}", "cd 'it'\"'\"'s' && go test ./..."],
         ),
         ({"node_modules/a/package.json": package(test="x"), "examples/a/go.mod": ""}, []),
     ],
@@ -107,4 +107,4 @@ def test_in_an_npm_workspace_the_baseline_loads_the_copys_packages(tmp_path):
 def test_a_script_that_reaches_a_fixer_is_no_check(tmp_path, lint, inner, commands):
     root = json.dumps({"workspaces": ["packages/*"], "scripts": {"lint": lint, "format": inner}})
     write(tmp_path, {"package.json": root, "packages/cart/package.json": package(lint=inner), "lint.sh": inner})
-    assert [check["run"] for check in detect(str(tmp_path)) if "cwd" not in check] == commands
+    assert sorted({check["run"] for check in detect(str(tmp_path))}) == commands

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 
 from ..support.limits import FAILURES
 from ..support.masking import MASK, mask, printable
 from .capture import Capture
 from .counting import TestCount
-from .failing_tests import BANNER, FailingTests
+from .failing_tests import BANNER, JOINT, NUMBERED, FailingTests
+from .prefixes import Prefixes
 
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
 _NOTABLE = re.compile(
-    r'^[E>]  |^  File "|^\s*(?:[-+] ?\w|left:|right:)|(?i:error|assert|expected|received|actual|panicked|fail)'
+    r'^[E>]  |^  File "|^\s*(?:[-+] ?\w|left:|right:)'
+    r"|(?i:error|exception|assert|expected|received|actual|got:|panicked|fail)"
 )
 # Stack frames in libraries, bookkeeping and totals.
 _NOISE = re.compile(
@@ -23,13 +25,29 @@ _NOISE = re.compile(
 _RAN_NONE = re.compile(
     r"Ran 0 tests|no tests ran|\[no test(?: file)?s(?: to run)?\]|running 0 tests|[#ℹ] tests 0|^\s*0 passing"
     r"|(?i:no tests? (?:files )?found|no test specified)|^[= ]*\d+ (?:skipped|deselected)(?:, \d+ warnings?)? in "
+    r"|^0 (?:examples|runs), |No tests executed!|No test modules found|No test is available in|^Found 0 test"
+    r"|^\[INFO\] No tests to run|^> Task :(?:\S+:)?test NO-SOURCE"
 )
 _RAN_SOME = re.compile(
     r"Ran [1-9]|running [1-9]\d* test|^ok\s+\S+\s+\S+$|^ok\s.*coverage|[#ℹ] tests [1-9]|\b[1-9]\d* pass|^PASS$"
+    r"|^[1-9]\d* (?:examples?|runs), |Tests run: [1-9]|^OK \([1-9]|Passed: +[1-9]|errors? occurred outside of examples"
+    r"|^> Task :(?:\S+:)?test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$"
 )
 _CANNOT_RUN = re.compile(
     r"python[\d.]*(?:\.exe)?: No module named|Missing script|No rule to make target .(?:test|check)"
-    r"|^make(?:\[\d+\])?: .*Error 127$|can't open file .*No such file"
+    r"|^make(?:\[\d+\])?: .*Error 127$|can't open file .*No such file|No module named 'django'$"
+    r"|^error: Failed to spawn: |^(?:bundler: c|C)ommand not found: |npx canceled due to missing packages"
+    r"|ERR_PNPM_\w+ +Command \S+ not found|^error Command \S+ not found|Couldn't find a script named"
+    r"|^error: no such command: |^error: .* is not installed for the toolchain|Bundler::GemNotFound"
+    r"|Run `bundle install`|^Could not open input file"
+    r"|Justfile does not contain recipe|^task: Task .* does not exist|^task: .*exit status 127$"
+    r"|JAVA_HOME (?:is|environment variable is) (?:not|set to an invalid)|org\.gradle\.wrapper\.Install"
+    r"|^Task '.*' not found in |^Cannot locate tasks that match|A compatible \.NET SDK was not found"
+    r"|is not recognized as an internal or external command"
+)
+# A script may go on after this, and fail for a reason of its own.
+_LACKS_PROGRAM = re.compile(
+    r"^\S*(?:sh|env): (?:line )?(?:\d+: )?[^:]+: (?:(?:command )?not found|No such file or \w+)$"
 )
 _LACKS_MODULE = re.compile(r"No module named|(?i:cannot find (?:module|package))|Failed to resolve import")
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{60,}={0,2}")
@@ -40,30 +58,35 @@ _TAIL_CHARACTERS = 4000
 class Output:
     """One stream."""
 
-    def __init__(self) -> None:
+    def __init__(self, prefixes: Prefixes) -> None:
+        self._prefixes = prefixes
         self.last_lines: deque[str] = deque(maxlen=200)
-        self.failing = FailingTests()
+        self._failing: defaultdict[str, FailingTests] = defaultdict(FailingTests)
         self.count = TestCount()
         self.may_lack_summaries = False
         self.located_lines: deque[str] = deque(maxlen=FAILURES)  # those that point at a line of a file
         self.notable_lines: deque[str] = deque(maxlen=1000)
-        self.ran_none = self.ran_some = self.cannot_run = self.lacks_module = False
+        self.ran_none = self.ran_some = self.cannot_run = self.lacks_program = self.lacks_module = False
+        self.cause = ""  # the first line which says that something is missing
         self.may_lack_names = self.may_lack_lines = False
         self.names_real_tree = False
         self._value_follows = self._in_private_key = False
 
-    def read(self, capture: Capture, root: str, ran_in: str) -> None:
+    @property
+    def names(self) -> list[str]:
+        """Of the failing tests, each after its package if a workspace runner gave one."""
+        return [_qualified(prefix, name) for prefix, failing in self._failing.items() for name in failing.names]
+
+    def read(self, lines: list[str], capture: Capture, root: str, ran_in: str) -> None:
         """A run in a copy reads as if it had been in `root`, so that the two can be compared."""
         real_tree = re.compile(rf"(?<![\w.-]){re.escape(root)}(?![\w.-])")
-        lines = capture.finish()
-        for raw in lines:
-            line = printable(raw.decode(errors="replace")).rstrip()
+        for line in lines:
             self.names_real_tree |= ran_in != root and bool(real_tree.search(line))
             self._in_private_key |= capture.skipped_lines  # its header may be among them
             self._add(line.replace(ran_in, root))
         self.ran_some |= capture.skipped_lines
         self.may_lack_summaries = capture.skipped_lines
-        self.may_lack_names = capture.skipped_names or len(self.failing.names) >= FAILURES
+        self.may_lack_names = capture.skipped_names or len(self.names) >= FAILURES
         self.may_lack_lines = capture.skipped_lines or len(self.located_lines) >= FAILURES
 
     def _add(self, line: str) -> None:
@@ -75,21 +98,22 @@ class Output:
         self.last_lines.append(line)
         if len(line) > _KEPT_CHARACTERS:
             line = mask(line)[:_KEPT_CHARACTERS]  # the cut could hide what marks a secret
+        prefix, line = self._prefixes.split(line)
         self.count.read(line)
-        name = self.failing.read(line)
+        name = self._failing[prefix].read(line)
         if line:
-            self._note(line, name)
+            self._note(prefix, line, name)
 
-    def _note(self, line: str, name: str) -> None:
+    def _note(self, prefix: str, line: str, name: str) -> None:
         is_located = bool(_LOCATED.search(line))
         if is_located:
-            self.located_lines.append(line)
+            self.located_lines.append(f"{prefix}: {line}" if prefix else line)
         is_notable = bool(is_located or _NOTABLE.search(line) or BANNER.match(line)) and not _NOISE.search(line)
         if name:
-            self.notable_lines.append(name)
+            self.notable_lines.append(_qualified(prefix, name))
             has_details = f"{name} - " in line
         else:
-            has_details = is_notable or self._value_follows
+            has_details = is_notable or self._value_follows or bool(NUMBERED.match(line))
         if has_details:
             self.notable_lines.append(line)
         self._value_follows = is_notable and line.endswith((":", ": |-")) and not name
@@ -97,10 +121,26 @@ class Output:
         self.ran_none |= bool(_RAN_NONE.search(line))
         self.ran_some |= bool(_RAN_SOME.search(line))
         self.cannot_run |= bool(_CANNOT_RUN.search(line))
+        self.lacks_program |= bool(_LACKS_PROGRAM.search(line))
+        if not self.cause and (self.cannot_run or self.lacks_program):
+            self.cause = line.strip()
 
     @property
     def tail(self) -> str:
         return mask("\n".join(self.last_lines))[-_TAIL_CHARACTERS:].strip("\n")
+
+
+def read_streams(captures: list[Capture], root: str, ran_in: str) -> list[Output]:
+    streams = [[printable(raw.decode(errors="replace")).rstrip() for raw in capture.finish()] for capture in captures]
+    prefixes = Prefixes(line for lines in streams for line in lines)
+    outputs = [Output(prefixes) for _ in captures]
+    for output, lines, capture in zip(outputs, streams, captures):
+        output.read(lines, capture, root, ran_in)
+    return outputs
+
+
+def _qualified(prefix: str, name: str) -> str:
+    return prefix + JOINT + name if prefix else name
 
 
 def masked_lines(lines: list[str]) -> list[str]:

@@ -9,36 +9,26 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import dataclass
 
 from ..project.config import Check
 from ..support.masking import mask
 from .capture import Capture
-from .output import Output, masked_lines
+from .launch import Launch as Launch
+from .launch import main_checkout
+from .output import Output, masked_lines, read_streams
 from .result import COULD_NOT_RUN, FAILED, NO_TESTS, PASSED, TIMED_OUT, Result
 
-# CI=1 keeps test runners out of watch mode. Cached bytecode can hide an edit made within the same second.
-_ENVIRONMENT = {"CI": "1", "NO_COLOR": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
 # Standard input is a pipe from the hook. It closes even if the hook is killed outright, and the group then dies too.
 _WITH_LIFELINE = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-'
 
 
-@dataclass(frozen=True)
-class Launch:
-    """How a check is started: in the project, or in a copy of it."""
-
-    command: str
-    tree: str
-    cwd: str
-    environment: dict[str, str]
-
-    @classmethod
-    def in_project(cls, check: Check, root: str) -> Launch:
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("AGENT_HOOKS_")}
-        return cls(check.run, root, os.path.join(root, check.cwd), {**inherited, **_ENVIRONMENT})
-
-
 def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -> Result:
+    """Without a launch it runs in the project; or, for a worktree that must borrow its dependencies, in a copy."""
+    if launch is None and main_checkout(root):
+        from .baseline.in_copy import run_with_loan
+
+        if borrowed := run_with_loan(check, root, seconds):
+            return borrowed
     launch = launch or Launch.in_project(check, root)
     started, clock = time.time(), time.monotonic()
     try:
@@ -48,11 +38,11 @@ def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -
     captures = [Capture(), Capture()]
     exit_code = _wait(process, min(seconds, check.timeout), captures)
     duration = round(time.monotonic() - clock, 3)
-    stdout, stderr = outputs = [Output(), Output()]
-    for output, capture in zip(outputs, captures):
-        output.read(capture, root, launch.tree)
+    stdout, stderr = outputs = read_streams(captures, root, launch.tree)
     result = Result(_status(check, exit_code, outputs), exit_code, started, duration, stdout.tail, stderr.tail)
     result.cut_short = result.status == TIMED_OUT and seconds < check.timeout
+    if result.status == COULD_NOT_RUN:
+        result.cause = mask(stderr.cause or stdout.cause)
     if result.status != TIMED_OUT:
         result.tests_run = _tests_run(outputs)
     if result.status == FAILED:
@@ -103,7 +93,7 @@ def _tests_run(outputs: list[Output]) -> int | None:
 
 
 def _add_failures(result: Result, stdout: Output, stderr: Output) -> None:
-    names = [*stdout.failing.names, *stderr.failing.names]
+    names = [*stdout.names, *stderr.names]
     lines = [*stdout.located_lines, *stderr.located_lines] or [*stdout.last_lines, *stderr.last_lines]
     result.failures = masked_lines(names or lines) or [f"exit code {result.exit_code}"]
     result.named = bool(names)
@@ -118,14 +108,16 @@ def _add_failures(result: Result, stdout: Output, stderr: Output) -> None:
 def _status(check: Check, exit_code: int | None, outputs: list[Output]) -> str:
     if exit_code is None:
         return TIMED_OUT
-    if exit_code and any(output.failing.names for output in outputs):
+    if exit_code and any(output.names for output in outputs):
         return FAILED
     if exit_code == 5 and "pytest" in check.run:  # at its quietest it says nothing else
         return NO_TESTS
-    if exit_code in (126, 127) or (exit_code and any(output.cannot_run for output in outputs)):
+    points_at_a_line = any(output.located_lines for output in outputs)
+    lacks_program = any(output.lacks_program for output in outputs) and not points_at_a_line
+    if exit_code in (126, 127) or (exit_code and (lacks_program or any(output.cannot_run for output in outputs))):
         return COULD_NOT_RUN
     ran_none = any(output.ran_none for output in outputs) and not any(output.ran_some for output in outputs)
     # A compile error also runs no tests, but it points at a line.
-    if ran_none and (exit_code in (0, 5) or not any(output.located_lines for output in outputs)):
+    if ran_none and (exit_code in (0, 5) or not points_at_a_line):
         return NO_TESTS
     return FAILED if exit_code else PASSED

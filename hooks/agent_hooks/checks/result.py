@@ -27,6 +27,7 @@ class Result:
     lacks_module: bool = False
     doubt: str = ""  # why its failures may not be all the check's, or not the check's at all
     tests_run: int | None = None  # those that passed or failed; None where the output does not say
+    cause: str = ""  # why it could not run, where that is known
 
     @classmethod
     def from_record(cls, saved: object) -> Result:
@@ -51,6 +52,7 @@ class Result:
             lacks_module=bool(record["lacks_module"]),
             doubt=as_text(record.get("doubt", "")),
             tests_run=None if record.get("tests_run") is None else int(record["tests_run"]),
+            cause=as_text(record.get("cause", "")),
         )
 
     def record(self) -> Record:
@@ -60,7 +62,7 @@ class Result:
         """Empty for a pass or a failure."""
         if self.status == COULD_NOT_RUN:
             lines = (self.stderr_tail or self.stdout_tail).splitlines() or [f"exit code {self.exit_code}"]
-            return f"it could not run ({lines[0][:160]})"
+            return f"it could not run ({self.cause[:240] or lines[0][:160]})"
         if self.status == NO_TESTS:
             return "it found no tests"
         if self.status == TIMED_OUT and not self.started:

@@ -6,7 +6,6 @@ FactError says why, and there is no baseline.
 
 from __future__ import annotations
 
-import os
 import time
 
 from ...project.config import Check
@@ -14,14 +13,15 @@ from ...project.state import Slot
 from ...support.errors import FactError
 from ...support.git import GitError
 from ...support.masking import mask
-from ...support.paths import find_up
 from ...support.records import as_text
 from ...worktree.ledger import Ledger
-from .. import process, result_cache
+from .. import result_cache
 from ..result import COULD_NOT_RUN, TIMED_OUT, Result
 from ..scratch import scratch_folder
+from .borrowing import loan_for
 from .copying import make_copy
-from .isolation import Isolation, refuse_installers
+from .in_copy import run_in
+from .isolation import refuse_installers
 
 
 def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is_last_chance: bool) -> Result:
@@ -56,14 +56,7 @@ def _repeat_refusal(slot: Slot, epoch: float, is_last_chance: bool) -> None:
 def _run_in_copy(ledger: Ledger, check: Check, failed_at: float, deadline: float) -> Result:
     root = ledger.checkout.root
     refuse_installers(check, root)
-    with scratch_folder(outside=ledger.checkout.project.checkouts) as scratch:
-        copy = make_copy(ledger, scratch, failed_at, deadline)
-        refuse_installers(check, copy.folder)
-        isolation = Isolation(copy, scratch, ledger.checkout.project.checkouts)
-        result = process.run(check, root, deadline - time.monotonic(), isolation.launch(check))
-        if isolation.was_breached():
-            raise FactError("the check writes to the real project or to installed packages, even from a copy")
-    if result.lacks_module and find_up(os.path.dirname(copy.top), "node_modules"):
-        result.doubt = "the check may need packages from above the project, which a copy lacks"
-    result.doubt = result.doubt or copy.doubt
-    return result
+    checkouts = ledger.checkout.project.checkouts
+    with scratch_folder(outside=checkouts) as scratch:
+        copy = make_copy(ledger, loan_for(check, root), scratch, failed_at, deadline)
+        return run_in(copy, check, checkouts, deadline)

@@ -19,7 +19,8 @@ from ...support.paths import home, real, relative_to, within
 from ...worktree.checkout import Checkout
 from ...worktree.ledger import Ledger
 from ...worktree.snapshot import EXECUTABLE, SYMLINK, Version
-from .listing import Entry, Lister, link_in_copy, require_time
+from .borrowing import Loan
+from .listing import Entry, Lister, Listing, link_in_copy, require_time
 from .relocation import Relocation
 
 _LARGEST_LAUNCHER = 200_000
@@ -32,37 +33,37 @@ class Copy:
     root: str  # the real project
     top: str  # the real folder that is copied: the project, or the repo around it
     scratch: str
+    loan: Loan | None = None
     doubt: str = ""  # how it differs from what the project was
 
     def __post_init__(self) -> None:
-        self.top_folder = f"{self.scratch}/tree/{os.path.basename(self.top)}"
+        # A borrowed launcher works under the lender's name, where the worktree's might need quotes.
+        self.top_folder = f"{self.scratch}/tree/{os.path.basename(self.loan.lender if self.loan else self.top)}"
         self.folder = self.top_folder + self.root.removeprefix(self.top)
-        self.relocation = Relocation(self.top, self.top_folder)
+        self.relocation = Relocation(self.top, self.top_folder, self.loan.lender if self.loan else "")
 
 
-def make_copy(ledger: Ledger, scratch: str, failed_at: float, deadline: float) -> Copy:
+def copy_as_it_stands(root: str, loan: Loan, scratch: str, deadline: float) -> Copy:
+    repo = git_files.top_level(root)
+    copy = Copy(root, repo or root, scratch, loan)
+    deadline = min(deadline, time.monotonic() + limits.COPY_SECONDS)
+    _fill(copy, _plan(copy, repo, set(), deadline), deadline)
+    return copy
+
+
+def make_copy(ledger: Ledger, loan: Loan | None, scratch: str, failed_at: float, deadline: float) -> Copy:
     """`failed_at` is when the run began that it is to be compared with."""
     checkout, root, own = ledger.checkout, ledger.checkout.root, ledger.entries.own
-    repo = git_files.top_level(root) if ledger.entries.seen and ledger.entries.seen.head else None
-    copy = Copy(root, repo if repo and not within(real(home()), repo) else root, scratch)
+    repo = git_files.top_level(root) if loan or (ledger.entries.seen and ledger.entries.seen.head) else None
+    copy = Copy(root, repo if repo and (loan or not within(real(home()), repo)) else root, scratch, loan)
     deadline = min(deadline, time.monotonic() + limits.COPY_SECONDS)
     undone = {path: version for path, version in own.items() if not checkout.is_secret(path)}
-    other_worktrees = set(git_files.worktrees(repo) if repo else ()) - {repo}
-    skipped = other_worktrees | {f"{root}/{path}" for path in undone}
-    ignored = _ignored(root, repo) if repo else {f"{root}/{name}" for name in BUILD_OUTPUT}
-    lister = Lister(root, skipped, ignored, copy.relocation, deadline)
-    planned = lister.list_for(copy.top, copy.top_folder, free_bytes=shutil.disk_usage(scratch).free // 2)
-    if repo == copy.top:
-        _add_repo(copy)
+    planned = _plan(copy, repo, {f"{root}/{path}" for path in undone}, deadline)
     for path, version in undone.items():  # first, since one that was not kept makes the rest pointless
         require_time(deadline)
         if version.id and not is_log(path):  # which history does not keep
             _restore(copy, checkout, path, version)
-    data = set(planned.data)
-    for entry in planned.entries:
-        require_time(deadline)
-        with contextlib.suppress(FileNotFoundError, PermissionError):  # the check could not read it either
-            _place(copy, entry, is_data=entry in data)
+    _fill(copy, planned, deadline)
 
     began, ended = ledger.session.first_seen_at(), failed_at - _CLOCK_TICK
     if needed := [path for path in planned.left_out if not is_log(path)]:
@@ -72,6 +73,29 @@ def make_copy(ledger: Ledger, scratch: str, failed_at: float, deadline: float) -
     elif rebuilt := [entry.path for entry in planned.data if _is_built(entry) and began < entry.modified < ended]:
         copy.doubt = f"{listing(rebuilt, 3)} was built in this session, and is not kept as it was"
     return copy
+
+
+def _plan(copy: Copy, repo: str | None, skipped: set[str], deadline: float) -> Listing:
+    root, loan = copy.root, copy.loan
+    other_worktrees = set(git_files.worktrees(repo) if repo else ()) - {repo}
+    replaced = {f"{copy.top}/{folder}" for folder in loan.folders} if loan else set()
+    ignored = _ignored(root, repo) if repo else {f"{root}/{name}" for name in BUILD_OUTPUT}
+    lister = Lister(root, skipped | other_worktrees | replaced, ignored, copy.relocation, deadline)
+    free_bytes = shutil.disk_usage(copy.scratch).free // 2
+    planned = lister.list_for(copy.top, copy.top_folder, free_bytes)
+    if loan:
+        planned.entries += lister.list_borrowed(loan.lender, loan.folders, copy.top_folder, free_bytes)
+    if repo == copy.top:
+        _add_repo(copy)
+    return planned
+
+
+def _fill(copy: Copy, planned: Listing, deadline: float) -> None:
+    data = set(planned.data)
+    for entry in planned.entries:
+        require_time(deadline)
+        with contextlib.suppress(FileNotFoundError, PermissionError):  # the check could not read it either
+            _place(copy, entry, is_data=entry in data)
 
 
 def _ignored(root: str, repo: str) -> set[str]:
@@ -140,6 +164,6 @@ def _names_its_own_place(entry: Entry) -> bool:
     """These hold full paths, perhaps through a link: launchers, what makes an install editable, and .env files."""
     folder, name = os.path.split(entry.path)
     is_launcher = folder.endswith(("/bin", "/.bin", "/Scripts"))
-    is_path_file = name.endswith((".pth", ".egg-link")) or (name.startswith("__editable__") and name.endswith(".py"))
+    is_path_file = name.endswith((".pth", ".egg-link")) or ("editable" in name and name.endswith(".py"))
     is_installed = entry.is_dependency and (is_launcher or is_path_file)
     return entry.size < _LARGEST_LAUNCHER and (is_installed or name.startswith(".env"))

@@ -14,7 +14,8 @@ from ...support.errors import FactError
 from ...support.limits import GIT_SECONDS
 from ...support.paths import real, within
 from .. import scripts
-from ..process import Launch
+from ..folder import Folder, text_of
+from ..launch import Launch
 from . import sitecustomize_source
 from .copying import Copy
 
@@ -30,7 +31,7 @@ _FIND_ENVIRONMENT = {"poetry": ["env", "info", "--path"], "pipenv": ["--venv"]} 
 
 
 def refuse_installers(check: Check, tree: str) -> None:
-    for script in scripts.reached_by(check.run, os.path.join(tree, check.cwd), tree):
+    for script in scripts.reached_by(check.run, Folder(tree).at(check.cwd)):
         if found := _INSTALLS_OUTSIDE.search(script.text):
             raise FactError(f"the check installs packages (`{found[0]}`), which is not safe from a copy")
 
@@ -48,20 +49,23 @@ class Isolation:
             raise FactError("the check runs outside the project")
         alias = f"{self._scratch}/root"
         os.symlink(copy.top_folder, alias)
-        command = copy.relocation.text(check.run, copy_alias=alias)
-        if command != check.run and shlex.quote(alias) != alias:
+        command = copy.relocation.text(usual.command, copy_alias=alias)
+        if command != usual.command and shlex.quote(alias) != alias:
             raise FactError("the check names the project's path, and the temp folder's name cannot stand in for it")
-        _, *inner_scripts = scripts.reached_by(command, cwd, copy.folder)
+        _, *inner_scripts = scripts.reached_by(command, Folder(copy.folder).at(cwd))
         for script in inner_scripts:
             if copy.relocation.text(script.text) != script.text:
                 raise FactError(f"{script.name} names the project's real path, so it cannot run in a copy")
-        return Launch(command, copy.folder, cwd, self._environment(usual, cwd))
+        launch = Launch(command, copy.folder, cwd, self._environment(usual, cwd))
+        return launch.with_tools_of(cwd, copy.top_folder) if copy.loan else launch
 
-    def was_breached(self) -> bool:
-        return os.path.exists(f"{self._scratch}/{sitecustomize_source.BREACH}")
+    def breach(self) -> str:
+        """What Python was refused, if anything."""
+        return text_of(f"{self._scratch}/{sitecustomize_source.BREACH}")
 
     def _environment(self, usual: Launch, cwd: str) -> dict[str, str]:
-        given = {**usual.environment, **_virtual_environment(usual)}
+        loan = self._copy.loan
+        given = {**usual.environment, **({} if loan else _virtual_environment(usual))}
         environment = {
             name: self._relocated(value) for name, value in given.items() if name not in git.REDIRECTING_VARIABLES
         }
@@ -76,6 +80,8 @@ class Isolation:
             "PYTHONPATH": os.pathsep.join(filter(None, [site, environment.get("PYTHONPATH")])),
             "AGENT_HOOKS_COPY_OF": self._copy.top,
             "AGENT_HOOKS_COPY": self._copy.top_folder,
+            "AGENT_HOOKS_LENDER": loan.lender if loan else "",
+            "AGENT_HOOKS_LENT": os.pathsep.join(real(f"{loan.lender}/{name}") for name in loan.folders) if loan else "",
             "UV_NO_SYNC": "1",
             "CARGO_TARGET_DIR": f"{self._scratch}/target",
         }

@@ -70,6 +70,7 @@ class Lister:
         self._ignored = ignored
         self._relocation = relocation
         self._deadline = deadline
+        self._links_python_packages = False
 
     def list_for(self, top: str, copy: str, free_bytes: int) -> Listing:
         room = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes))
@@ -94,6 +95,23 @@ class Lister:
                 room_for_data.take(part)
                 listing.data += [entry for entry in part.entries if not entry.is_dependency]
         return listing
+
+    def list_borrowed(self, lender: str, folders: list[str], copy: str, free_bytes: int) -> list[Entry]:
+        """All of them must fit. Python's packages are only linked, which is safe since Python may not write to them."""
+        room, entries = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes)), []
+        self._links_python_packages = True
+        for folder in folders:
+            source = real(f"{lender}/{folder}")
+            if not within(source, lender):
+                self._relocation.add(source, f"{copy}/{folder}")
+            part, _ = self._walk(Entry(folder, source, is_dependency=True, is_folder=True), room, copy, defers=False)
+            if not room.holds(part):
+                raise FactError(
+                    f"a copy of {folder} does not fit in {room.files:,} files and {room.size // 10**6:,} MB"
+                )
+            room.take(part)
+            entries += part.entries
+        return entries
 
     def _walk(self, top: Entry, room: Room, copy: str, defers: bool) -> tuple[Part, list[Entry]]:
         """It gives up once the part has outgrown the room. Also returns the optional entries that it put off."""
@@ -139,6 +157,8 @@ class Lister:
             return Entry(path, source, parent.is_dependency, size=info.st_size, modified=info.st_mtime)
         if not stat.S_ISDIR(info.st_mode):
             return None
+        if self._links_python_packages and parent.source.endswith("/site-packages"):
+            return None if name == "__pycache__" else Entry(path, source, link_target=source)
         return Entry(path, source, parent.is_dependency or _holds_dependencies(name, source), is_folder=True)
 
 

@@ -12,11 +12,12 @@ _PATH = r"""(?:~|\$\w+|\$\{\w+\})?/[^\s'"`:;,&|<>()=$]+"""
 
 
 class Relocation:
-    def __init__(self, root: str, copy: str) -> None:
-        self._root = root
+    def __init__(self, root: str, copy: str, lender: str = "") -> None:
+        """Paths into `lender`, the main checkout of a worktree that borrows from it, lead to the copy as well."""
         self._copy = copy
-        self._places = {root: copy}
-        self._paths_in_text = re.compile(rf"{_PATH_START}(?:(?P<root>{re.escape(root)})(?![\w.-])|{_PATH})")
+        self._places = dict.fromkeys(filter(None, [root, lender]), copy)
+        roots = "|".join(map(re.escape, sorted(self._places, key=len, reverse=True)))
+        self._paths_in_text = re.compile(rf"{_PATH_START}(?:(?P<root>{roots})(?![\w.-])|{_PATH})")
         self._real: dict[str, str] = {}
 
     def add(self, folder: str, place_in_copy: str) -> None:
@@ -25,12 +26,12 @@ class Relocation:
 
     def path(self, path: str) -> str | None:
         """None unless it leads into what is copied, directly or through a link."""
-        start, *names = path.split("/")
-        while names:
-            start += "/" + names.pop(0)
-            if start not in self._real:
-                self._real[start] = real(start)
-            for folder, place in self._places.items():
+        for folder, place in self._places.items():  # the worktree first, since it may lie inside its lender
+            start, *names = path.split("/")
+            while names:
+                start += "/" + names.pop(0)
+                if start not in self._real:
+                    self._real[start] = real(start)
                 if within(self._real[start], folder):
                     return "/".join([place + self._real[start].removeprefix(folder), *names])
         return None

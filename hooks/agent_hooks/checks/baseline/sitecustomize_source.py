@@ -6,7 +6,7 @@ An editable install then loads from the copy, and a write to the real tree or to
 import os
 import sys
 
-BREACH = "breach"  # left in the scratch folder when a write was refused
+BREACH = "breach"  # left in the scratch folder when something was refused; it says what
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # The audit events that change or enter a path, and how many of their first arguments are paths.
 _PATH_EVENTS = {
@@ -32,9 +32,15 @@ def redirect_imports(root: str, copy: str) -> None:
             mapping.update({package: moved(folder) for package, folder in mapping.items()})
 
 
-def refuse_writes(root: str, scratch: str) -> None:
+def _refuse(scratch: str, what: str, path: str) -> None:
+    with open(os.path.join(scratch, BREACH), "w") as file:
+        file.write(what)
+    raise PermissionError("agent-hooks runs this check in a copy, and it " + what + ": " + path)
+
+
+def refuse_writes(real_folders: "list[str]", scratch: str) -> None:
     installed = [os.path.realpath(path) for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    kept = [root] + [folder for folder in installed if not _within(folder, scratch)]
+    kept = real_folders + [folder for folder in installed if not _within(folder, scratch)]
 
     def audit(event: str, args: "tuple[object, ...]") -> None:
         if event not in _PATH_EVENTS or (event == "open" and not (isinstance(args[2], int) and args[2] & _WRITING)):
@@ -42,8 +48,21 @@ def refuse_writes(root: str, scratch: str) -> None:
         for arg in args[: _PATH_EVENTS[event]]:
             path = os.path.realpath(os.fsdecode(arg)) if isinstance(arg, (str, bytes, os.PathLike)) else ""
             if "__pycache__" not in path and any(_within(path, folder) for folder in kept):
-                open(os.path.join(scratch, BREACH), "w").close()
-                raise PermissionError("agent-hooks runs this check in a copy, from which it may not change " + path)
+                _refuse(scratch, "writes to the real project or to installed packages", path)
+
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(audit)
+
+
+def refuse_lenders_code(lender: str, lent: "list[str]", scratch: str) -> None:
+    """For an editable install of a kind that could not be made to lead to the copy."""
+    allowed = [*lent, os.path.realpath(sys.base_prefix)]
+
+    def audit(event: str, args: "tuple[object, ...]") -> None:
+        file = getattr(args[0], "co_filename", "") if event == "exec" else ""
+        path = os.path.realpath(file) if os.path.isabs(file) else ""
+        if _within(path, lender) and not any(_within(path, folder) for folder in allowed):
+            _refuse(scratch, "loads the main checkout's code", path)
 
     if hasattr(sys, "addaudithook"):
         sys.addaudithook(audit)
@@ -58,7 +77,16 @@ def run_the_hidden_one() -> None:
         sys.modules[__name__] = this
 
 
-if __name__ == "sitecustomize" and "AGENT_HOOKS_COPY" in os.environ:
-    redirect_imports(os.environ["AGENT_HOOKS_COPY_OF"], os.environ["AGENT_HOOKS_COPY"])
-    refuse_writes(os.environ["AGENT_HOOKS_COPY_OF"], os.path.dirname(os.path.dirname(__file__)))
+def main() -> None:
+    root, lender = os.environ["AGENT_HOOKS_COPY_OF"], os.environ["AGENT_HOOKS_LENDER"]
+    scratch = os.path.dirname(os.path.dirname(__file__))
+    borrowed = [lender, *os.environ["AGENT_HOOKS_LENT"].split(os.pathsep)] if lender else []
+    redirect_imports(root, os.environ["AGENT_HOOKS_COPY"])
+    refuse_writes([root, *borrowed], scratch)
+    if lender:
+        refuse_lenders_code(lender, borrowed[1:], scratch)
     run_the_hidden_one()
+
+
+if __name__ == "sitecustomize" and "AGENT_HOOKS_COPY" in os.environ:
+    main()
