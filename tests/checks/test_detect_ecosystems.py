@@ -36,6 +36,7 @@ DETECTED = [
     ({**SITE, "Makefile": "t:\n\t./manage.py test --settings=s.test"}, [f"{MANAGE} --settings=s.test"]),
     ({**SITE, "Makefile": "up:\n\tDJANGO_SETTINGS_MODULE=s.live ./manage.py migrate"}, [MANAGE]),
     ({"pyproject.toml": "", **{f"src/{name}": text for name, text in SITE.items()}}, [f"cd src && {MANAGE}"]),
+    ({**SITE, "functional_tests/test_b.py": "from selenium import webdriver"}, [f"{MANAGE} shop"]),
     ({**APP, "runtests.py": "import django"}, ["python3 runtests.py"]),
     ({**APP, "tox.ini": "setenv =\n  DJANGO_SETTINGS_MODULE=t.s"}, ["python3 -m django test --noinput --settings=t.s"]),
     (

@@ -14,7 +14,7 @@ from ..support.folders import BUILD_OUTPUT, REGENERABLE
 from ..support.paths import relative_to, slashed, within
 from ..support.records import Record
 
-_NOT_SOURCE = REGENERABLE | BUILD_OUTPUT | {"env"}
+_NOT_SOURCE = REGENERABLE | BUILD_OUTPUT
 _MOST_SUBFOLDERS = 500
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}])', re.DOTALL)
 
@@ -37,6 +37,11 @@ def strings(value: object) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """Only a link costs a call to the system."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+
+
 class Folder:
     def __init__(self, path: str, root: Folder | None = None) -> None:
         self.path = slashed(os.path.normpath(path))
@@ -52,7 +57,7 @@ class Folder:
             self._known[path] = Folder(path, self.root)
         return self._known[path]
 
-    @property
+    @cached_property
     def relative(self) -> str:
         """To the root, for which it is empty."""
         return relative_to(self.path, self.root.path)
@@ -64,7 +69,7 @@ class Folder:
     def way_to(self, other: Folder) -> str:
         return slashed(os.path.relpath(other.path, self.path))
 
-    @property
+    @cached_property
     def lineage(self) -> list[Folder]:
         """Itself, and the folders above it up to the root."""
         return [self, *self.at("..").lineage] if self is not self.root and self.is_in_project else [self]
@@ -75,7 +80,7 @@ class Folder:
         if not (os.path.isdir(self.path) and os.access(self.path, os.R_OK)):
             return {}
         with os.scandir(self.path) as entries:
-            return dict(sorted((entry.name, os.path.isdir(entry)) for entry in entries))
+            return dict(sorted((entry.name, _is_folder(entry)) for entry in entries))
 
     def has(self, *paths: str) -> bool:
         """Any of them."""
@@ -118,3 +123,10 @@ class Folder:
     @cached_property
     def node_packages(self) -> list[Folder]:
         return [folder for folder in (self, *self.below(4)) if folder.has("package.json", "project.json")]
+
+    @cached_property
+    def node_packages_by_name(self) -> dict[str, list[Folder]]:
+        named: dict[str, list[Folder]] = {}
+        for package in self.node_packages:
+            named.setdefault(str(package.json("package.json").get("name")), []).append(package)
+        return named

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from . import recipes
 from .folder import Folder, strings, table
@@ -17,10 +18,11 @@ WORKSPACE_RUNNERS = {"turbo", "lerna", "nx", "wsrun", "rush", "moon"}
 _LEAVES_THE_PACKAGE = re.compile(
     r"(?:-[wrFC]|-ws|--(?:workspaces?|recursive|filter|prefix|dir|cwd)|workspaces?)(?:=|$)"
 )
+_NAMES_A_PACKAGE = re.compile(r"(?:-[wFC]|--(?:workspace|filter|scope|prefix|dir|cwd)|workspace)(?:=|$)")
 _WORD = re.compile(r"""[^\s"'\\]+""")
 _QUOTED_PATH = re.compile(r"""(['"])([^'"]*)\1""")
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da)?sh\b")
-MOST_SCRIPTS = 500
+MOST_SCRIPTS = 5000
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,22 @@ class Script:
 def reached_by(command: str, folder: Folder) -> list[Script]:
     """The command itself first. Where it is not plain which of several scripts runs, all count."""
     found = [Script("its command", command, folder)]
+    seen = set(found)
     for script in found:  # it grows as it is read
-        found += [inner for inner in dict.fromkeys(_called_by(script)) if inner not in found]
+        new = [inner for inner in _called_by(script) if inner not in seen]
+        found += new
+        seen.update(new)
         if len(found) > MOST_SCRIPTS:
             break
     return found
 
 
-def _called_by(script: Script) -> Iterator[Script]:
+@lru_cache(MOST_SCRIPTS)  # a workspace's packages reach the same scripts; a new Folder starts afresh
+def _called_by(script: Script) -> list[Script]:
+    return list(dict.fromkeys(_calls(script)))
+
+
+def _calls(script: Script) -> Iterator[Script]:
     folders = [script.folder]  # a `cd` may last to the end of the script, or only of its line
     for command in script.commands:
         words = _WORD.findall(command)
@@ -91,7 +101,8 @@ def _package_scripts(runner: str, words: list[str], folder: Folder) -> Iterator[
     wanted = [name.removeprefix("npm:").rpartition("#")[2] for value in values for name in value.split(",")]
     packages = [folder]
     if runner in WORKSPACE_RUNNERS or any(map(_LEAVES_THE_PACKAGE.match, words)):
-        packages = _packages_named(values, folder) or [
+        named = _packages_named(values, folder) if any(map(_NAMES_A_PACKAGE.match, words)) else []
+        packages = named or [
             package for package in folder.root.node_packages if package is not folder or folder is not folder.root
         ]
     elif words[:1] == ["exec"]:  # what follows is a program
@@ -101,7 +112,7 @@ def _package_scripts(runner: str, words: list[str], folder: Folder) -> Iterator[
     if runner == "turbo":
         yield from _turbo_prerequisites(wanted, folder.root)
     if runner == "nx":
-        wanted += [name.partition(":")[2] for name in wanted]
+        wanted += [name.partition(":")[2] for name in wanted]  # project:target
     wanted += [f"{moment}{name}" for name in wanted for moment in ("pre", "post")]
     for package in packages:
         declared = table(package.json("package.json").get("scripts"))
@@ -116,13 +127,12 @@ def _fits(name: str, pattern: str) -> bool:
     """pnpm takes a `/regex/`, and npm-run-all a wildcard."""
     if len(pattern) > 2 and pattern[0] == "/":
         return name.startswith(re.split(r"[^\w:-]", pattern.lstrip("/^"))[0])
-    return fnmatchcase(name, pattern)
+    return name == pattern or ("*" in pattern and fnmatchcase(name, pattern))
 
 
 def _packages_named(words: list[str], folder: Folder) -> list[Folder]:
-    by_path = {folder.at(word) for word in words} - {folder}
-    every = folder.root.node_packages
-    return [package for package in every if package in by_path or package.json("package.json").get("name") in words]
+    by_path = [package for package in map(folder.at, words) if package is not folder and package.has("package.json")]
+    return by_path + [package for word in words for package in folder.root.node_packages_by_name.get(word, ())]
 
 
 def nx_targets(package: Folder) -> dict[str, str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 
 from ..folder import Folder
 
@@ -76,7 +75,7 @@ def _step(folder: Folder, part: str) -> list[Folder]:
     if part == "**":
         return [folder, *folder.below(4)]
     if "*" in part:
-        return [child for child in folder.children if fnmatchcase(child.name, part)]
+        return [folder.at(name) for name in folder.matching(part) if name != "node_modules"]
     return [folder.at(part)]
 
 

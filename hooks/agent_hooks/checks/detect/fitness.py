@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .. import scripts
 from ..folder import Folder, table
@@ -85,17 +86,22 @@ _UNFIT_SETTINGS = [
 def only_checks(command: str, folder: Folder) -> bool:
     reached = scripts.reached_by(command, folder)
     is_all_read = len(reached) <= scripts.MOST_SCRIPTS
-    return is_all_read and not any(_is_unfit(inner, script) for script in reached for inner in script.commands)
+    return is_all_read and not any(map(_has_unfit_command, reached))
 
 
-def _is_unfit(command: str, script: Script) -> bool:
+@lru_cache(scripts.MOST_SCRIPTS)
+def _has_unfit_command(script: Script) -> bool:
+    return any(_is_unfit(command, script.folder) for command in script.commands)
+
+
+def _is_unfit(command: str, folder: Folder) -> bool:
     if command.startswith(("echo ", "printf ")):
         return False
     return (
         bool(_UNFIT.search(command))
-        or _fetches_a_package(command, script.folder)
-        or bool(DRIVES_A_BROWSER.search(script.folder.text(*_RUNS_A_FILE.findall(command))))
-        or any(_applies(setting, command, script.folder) for setting in _UNFIT_SETTINGS)
+        or _fetches_a_package(command, folder)
+        or bool(DRIVES_A_BROWSER.search(folder.text(*_RUNS_A_FILE.findall(command))))
+        or any(_applies(setting, command, folder) for setting in _UNFIT_SETTINGS)
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shlex
+from functools import lru_cache
 
 from .. import scripts
 from ..folder import Folder, strings, table
@@ -49,6 +50,7 @@ def _script_names(folder: Folder) -> list[str]:
     return [name for name, text in table(manifest.get("scripts")).items() if "no test specified" not in str(text)]
 
 
+@lru_cache(1000)
 def _manager(folder: Folder) -> str:
     for above in folder.lineage:
         declared = str(above.json("package.json").get("packageManager")).partition("@")[0]
@@ -70,6 +72,7 @@ def _script(kind: str, name: str, folder: Folder, workspace: Workspace) -> Candi
     return Candidate(kind, title, " && ".join([*builds, f"{manager} run {name}"]))
 
 
+@lru_cache(1000)
 def _is_used_as_built(package: Folder) -> bool:
     entry_points = json.dumps([package.json("package.json").get(key) for key in ("main", "module", "exports")])
     return "build" in _script_names(package) and bool(re.search(r"\b(?:dist|build|lib|out)/", entry_points))

@@ -7,6 +7,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
+from ...support.paths import within
 from ..folder import Folder
 from .ecosystem import automation
 from .fitness import DRIVES_A_BROWSER
@@ -25,7 +26,7 @@ class TestCommand:
 def command(folder: Folder, is_workspace_root: bool) -> TestCommand | None:
     tests = _test_files(folder, is_workspace_root)
     in_browser = _browser_tests(folder, tests)
-    tests = [test for test in tests if not any(f"{test}/".startswith(f"{path}/") for path in in_browser)]
+    tests = [test for test in tests if not any(within(test, path) for path in in_browser)]
     if not tests:
         return None
     sources = folder.text(*tests[:_FILES_SAMPLED])
@@ -35,7 +36,8 @@ def command(folder: Folder, is_workspace_root: bool) -> TestCommand | None:
     is_set_up_for_pytest = is_pytest_style or has_pytest_files or bool(re.search(r"\[(?:tool[.:])?pytest", settings))
     django = _django(folder)
     if django and not (is_set_up_for_pytest and _has_pytest_django(folder, settings + sources)):
-        return django
+        labels = _labels_without(in_browser, tests) if in_browser else []
+        return TestCommand(django.name, " ".join([django.arguments, *map(shlex.quote, labels)]))
     if django or is_set_up_for_pytest or "pytest" in settings or "unittest" not in sources:
         words = ["-m", "pytest", "-q", "--continue-on-collection-errors"]  # or an old import error hides new failures
         if django and not _pytest_names_settings(folder):
@@ -70,6 +72,17 @@ def _browser_tests(folder: Folder, tests: list[str]) -> list[str]:
     found = [path for path in inner_folders if DRIVES_A_BROWSER.search(folder.text(f"{path}/conftest.py"))]
     files = [test for test in sample if os.path.dirname(test) not in found]
     return found + [test for test in files if DRIVES_A_BROWSER.search(folder.text(test))]
+
+
+def _labels_without(left_out: list[str], tests: list[str]) -> list[str]:
+    """Django's runner cannot leave a file out, so it is given the widest packages that hold none of them."""
+    labels = set()
+    for test in tests:
+        names = test.removesuffix(".py").split("/")
+        packages = ("/".join(names[:length]) for length in range(1, len(names) + 1))
+        clean = (package for package in packages if not any(within(path, package) for path in left_out))
+        labels.add(next(clean, "/".join(names)).replace("/", "."))
+    return sorted(labels)
 
 
 def _settings(folder: Folder) -> str:
