@@ -7,6 +7,7 @@ import pytest
 
 from agent_hooks.checks import process
 from agent_hooks.checks.failing_tests import details
+from agent_hooks.checks.output import comparable_name
 from agent_hooks.project.config import Check
 
 OUTPUTS = Path(__file__).parent / "outputs"
@@ -166,3 +167,8 @@ def test_a_prefix_that_one_stream_announces_counts_in_the_other(tmp_path):
 def test_the_line_that_says_what_is_missing_is_the_reason_given(tmp_path):
     result = result_of(tmp_path, "Traceback (most recent call last):\nModuleNotFoundError: No module named 'django'")
     assert result.why_not_checked() == "it could not run (ModuleNotFoundError: No module named 'django')"
+
+
+def test_a_subtest_that_holds_the_time_is_the_same_in_the_next_run():
+    first, second = (f"test_a (t.T.test_a) (since='2026-01-02 {time}')" for time in ("18:37:25.471626", "18:37:31.002"))
+    assert comparable_name(first) == comparable_name(second)

@@ -153,5 +153,5 @@ def comparable(line: str) -> str:
 
 
 def comparable_name(name: str) -> str:
-    """A subtest's name can hold an object's address."""
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", name)
+    """A subtest's name can hold an object's address, or the time of the run."""
+    return re.sub(r" at 0x[0-9a-fA-F]+|\d\d:\d\d:\d\d\.\d{3,}", "", name)
