@@ -9,10 +9,12 @@ import time
 from ..events import running_calls
 from ..events.event import Event
 from ..project.config import Check
+from ..support.errors import FactError
 from ..support.paths import join, real
 from ..worktree.ledger import Ledger
 from . import pacing, result_cache
 from .file_lists import takes_files
+from .launch import command_to_type, main_checkout
 from .result import PASSED, Result
 
 
@@ -21,7 +23,7 @@ def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str
     now = ledger.entries.seen
     if not (now and _is_run_by(event, check, ledger.checkout.root)) or check.concerns(changed):
         return
-    if takes_files(check) or not event.has_succeeded():
+    if takes_files(check) or not event.has_succeeded() or _may_have_tested_other_code(check, ledger.checkout.root):
         return
     began = running_calls.began_at(event)
     result = Result(PASSED, 0, began or time.time(), round(time.time() - began, 3) if began else 0, snapshot_id=now.id)
@@ -30,13 +32,26 @@ def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str
         pacing.note_duration(event.project.state, check, result)
 
 
+def _may_have_tested_other_code(check: Check, root: str) -> bool:
+    """In a worktree with no environment of its own, the agent's shell may import the main checkout's."""
+    if not main_checkout(root):
+        return False
+    from .baseline.borrowing import loan_for
+
+    try:
+        return bool(loan_for(check, root))
+    except FactError:
+        return True
+
+
 def _is_run_by(event: Event, check: Check, root: str) -> bool:
     assert event.tool
     if event.tool.outlives_call:
         return False
     wanted, here = real(os.path.join(root, check.cwd)), real(join(event.cwd, event.tool.folder or "."))
     command = event.tool.command.strip().removesuffix("2>&1").strip()
-    if command == check.run.strip():
+    spellings = (check.run.strip(), command_to_type(check, root).removeprefix(check.command.removesuffix(check.run)))
+    if command in spellings:
         return here == wanted
     step, _, rest = command.partition("&&")
     try:
@@ -45,4 +60,4 @@ def _is_run_by(event: Event, check: Check, root: str) -> bool:
         return False
     # Some hosts report the folder from before the `cd`, and some the one after it.
     arrives = real(join(here, folder)) == wanted or (here == wanted and real(join(root, folder)) == wanted)
-    return program == "cd" and arrives and rest.strip() == check.run.strip()
+    return program == "cd" and arrives and rest.strip() in spellings

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..project.state import Session
 from ..support.masking import excerpt, listing
+from .launch import command_to_type
 from .review import Review
 
 _LINES_SHOWN = 12
@@ -66,7 +67,7 @@ def _names(review: Review, failures: list[str]) -> str:
 def _with_details(review: Review, headline: str, failures: list[str], others: list[str]) -> str:
     relative = [line.replace(f"{review.root}/", "") for line in _lines_that_matter(review, failures, others)]
     details = "".join(f"\n  {line[:200]}" for line in relative)
-    return f"{excerpt(review.check.name)}: {headline}{details}\nReproduce with `{excerpt(review.check.command, 400)}`."
+    return f"{excerpt(review.check.name)}: {headline}{details}\nReproduce with `{excerpt(command_to_type(review.check, review.root), 400)}`."
 
 
 def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:

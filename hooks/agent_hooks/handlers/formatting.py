@@ -7,6 +7,7 @@ import time
 
 from ..checks import process
 from ..checks.file_lists import for_files, takes_files
+from ..checks.launch import Launch
 from ..checks.red_spells import present_files
 from ..checks.result import FAILED, PASSED
 from ..events.event import Event
@@ -50,7 +51,11 @@ def _run(formatter: Check, root: str, paths: list[str], deadline: float) -> str:
             f"{name} was not run: without {{files}} in its command, it would rewrite files that are not the session's."
         )
     command = for_files(formatter, root, paths)
-    result = process.run(command, root, deadline - time.monotonic()) if command else None
+    result = (
+        process.run(command, root, deadline - time.monotonic(), Launch.for_formatter(command, root))
+        if command
+        else None
+    )
     if result is None or result.status == PASSED:
         return ""
     why = excerpt(result.failures[0]) if result.status == FAILED else result.why_not_checked()

@@ -6,6 +6,7 @@ import os
 
 from ..checks import scratch
 from ..checks.detect import checks_of
+from ..checks.launch import command_to_type
 from ..events.event import Event
 from ..model.verdict import Verdict
 from ..project.config import FILE_NAME
@@ -69,7 +70,7 @@ def _facts(event: Event, root: str, now: Snapshot) -> list[str]:
     names = sorted(name for name in os.listdir(root) if not name.startswith(".") and name not in REGENERABLE)
     folders = [name for name in names if os.path.isdir(f"{root}/{name}")]
     layout = [f"{name}/" for name in folders] + [name for name in names if name not in folders]
-    checks = [f"`{check.command}`" for check in checks_of(config, root)]
+    checks = [f"`{command_to_type(check, root)}`" for check in checks_of(config, root)]
     lines = [
         f"Project {excerpt(os.path.basename(root))}, guarded by agent-hooks.",
         f"Layout: {listing(layout, 30) or 'empty'}",
