@@ -67,7 +67,8 @@ def _names(review: Review, failures: list[str]) -> str:
 def _with_details(review: Review, headline: str, failures: list[str], others: list[str]) -> str:
     relative = [line.replace(f"{review.root}/", "") for line in _lines_that_matter(review, failures, others)]
     details = "".join(f"\n  {line[:200]}" for line in relative)
-    return f"{excerpt(review.check.name)}: {headline}{details}\nReproduce with `{excerpt(command_to_type(review.check, review.root), 400)}`."
+    command = excerpt(command_to_type(review.check, review.root), 400)
+    return f"{excerpt(review.check.name)}: {headline}{details}\nReproduce with `{command}`."
 
 
 def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:
