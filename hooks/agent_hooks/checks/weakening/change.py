@@ -161,4 +161,4 @@ def _resemblance(old: Placed, new: Placed) -> float:
     """A name that is much the same makes up for a body that is less so."""
     bodies = _likeness(old.words, new.words)
     names = _likeness(old.name_words, new.name_words) if old.file.path == new.file.path else 0
-    return bodies + (_ALIKE / 2 if names >= 0.5 else 0)
+    return bodies + (_ALIKE * names if names >= 0.5 and bodies >= 0.15 else 0)

@@ -58,7 +58,11 @@ class Marks:
     def on(self, test: Placed) -> list[Mark]:
         marks = [mark for owner in (*test.block.lineage(), None) for mark in self.by_owner.get(owner, [])[:20]]
         if self.in_helpers and self.file.language is not RUST:
-            marks += [mark for name in sorted(self.in_helpers.keys() & test.words) for mark in self.in_helpers[name]]
+            reached = [mark for name in sorted(self.in_helpers.keys() & test.words) for mark in self.in_helpers[name]]
+            own_lines = {self.file.line_text(mark.position) for mark in marks}
+            marks += {
+                line: mark for mark in reached if (line := self.file.line_text(mark.position)) not in own_lines
+            }.values()
         return marks
 
 

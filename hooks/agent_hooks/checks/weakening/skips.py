@@ -50,16 +50,12 @@ def skipped_tests(change: Change) -> Iterator[Weakening]:
         before, after = marks[old.file].on(old), marks[new.file].on(new)
         was_off = any(mark.reach == ALWAYS for mark in before)
         if sum(mark.reach for mark in after) > sum(mark.reach for mark in before) and not was_off:
-            known = {_line_of(old.file, mark.position) for mark in before}
-            mark = next((mark for mark in after if _line_of(new.file, mark.position) not in known), after[0])
+            known = {old.file.line_text(mark.position) for mark in before}
+            mark = next((mark for mark in after if new.file.line_text(mark.position) not in known), after[0])
             yield Weakening(SKIP, new.file.path, new.file.line_at(mark.position), _told(mark, name), name)
         elif old.text != new.text and len(returns := _early_returns(new)) > len(_early_returns(old)):
             line = new.file.line_at(returns[0])
             yield Weakening(SKIP, new.file.path, line, f"{name} returns before its assertions", name)
-
-
-def _line_of(file: Outline, position: int) -> str:
-    return file.text[max(file.line_start(position), position - 200) : position + 200].partition("\n")[0].strip()
 
 
 def _told(mark: Mark, name: str) -> str:
@@ -104,5 +100,5 @@ def _overrides(file: Outline) -> list[int]:
     if file.language is GO:
         return [position for position in positions if (block := file.block_at(position)) and block.name == "TestMain"]
     return positions + [
-        mark.position for mark in Marks(file).by_owner[None] if "mark." not in _line_of(file, mark.position)
+        mark.position for mark in Marks(file).by_owner[None] if "mark." not in file.line_text(mark.position)
     ]

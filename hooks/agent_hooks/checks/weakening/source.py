@@ -65,6 +65,9 @@ class Source:
     def line_start(self, position: int) -> int:
         return self._line_starts[self.line_at(position) - 1]
 
+    def line_text(self, position: int) -> str:
+        return self.text[max(self.line_start(position), position - 200) : position + 200].partition("\n")[0].strip()
+
     def find_outside_brackets(self, stop: re.Pattern[str], start: int, limit: int = 4000) -> int:
         """`stop` must match opening brackets too, so that what they hold is passed over."""
         end = min(start + limit, len(self.bare))

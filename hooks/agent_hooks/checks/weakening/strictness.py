@@ -19,7 +19,7 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
             return (
                 new.relation == DIFFERS or "tobedefined" in new.text
             )  # `assert x is True` and `assert x` say much the same
-        if new.relation == DIFFERS and old.relation == CONTAINS:
+        if (new.relation == DIFFERS and old.relation == CONTAINS) or (old.relation == EQUAL and not old.expected):
             return False  # the opposite, and as strict
         return _STRENGTH.get(new.relation, 9) < _STRENGTH.get(old.relation, 0)
     if old.relation == RAISES:
