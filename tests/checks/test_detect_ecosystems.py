@@ -12,7 +12,7 @@ from agent_hooks.project.config import Check
 SITE = {"manage.py": "import django", "shop/tests.py": "from django.test import TestCase"}
 APP = {"setup.cfg": "install_requires = Django", "tests/test_a.py": "from django.test import TestCase"}
 MANAGE = "python3 manage.py test --noinput"
-RUFF = "ruff check --no-fix --output-format concise"
+RUFF = "ruff check --no-fix --output-format concise --extend-exclude .agent-hooks"
 GRADLE = "test --continue --console=plain"
 RSPEC = "bundle exec rspec"
 XUNIT = '<PackageReference Include="xunit" />'

@@ -10,7 +10,7 @@ SHOUT = 'for f in {files}; do tr a-z A-Z < "$f" > ../upper; cat ../upper > "$f";
 
 
 @pytest.mark.parametrize(
-    "run", ["printf '%s\\0' {files}", 'printf "%s\\0" "{files}"', """sh -c 'printf "%s\\0" {files}'"""]
+    "run", ["printf '%s\\0' {files}", 'printf "%s\\0" "{files}"', "sh -c 'find {files} -prune -print0'"]
 )
 def test_each_name_arrives_as_one_argument(tmp_path, run):
     shop = Shop(tmp_path, files={"gone.txt": "", "old.txt": ""}, check={"run": f"{run} > ../given", "files": ["*.txt"]})
@@ -20,6 +20,16 @@ def test_each_name_arrives_as_one_argument(tmp_path, run):
     given = (tmp_path / "given").read_text(encoding="utf-8").split("\0")[:-1]
     assert sorted(name.removeprefix("./") for name in given) == sorted(ODD)
     assert "./-n.txt" in given
+    assert not (shop.root / "owned").exists()
+
+
+@pytest.mark.parametrize(
+    "run",
+    ["""sh -c 'ls "{files}"'""", 'echo "$(ls {files})"', "cat <<E\n{files}\nE", 'sh -c "{files}"', "eval ls {files}"],
+)
+def test_a_name_that_cannot_be_quoted_safely_is_never_run(tmp_path, run):
+    shop = Shop(tmp_path, check={"run": run})
+    assert "a file name needs quoting" in shop.agent().shell(changes={"a$(touch owned).txt": "x"}).notice
     assert not (shop.root / "owned").exists()
 
 

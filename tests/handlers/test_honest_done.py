@@ -94,6 +94,58 @@ def test_fewer_tests_by_a_way_that_no_review_knows_are_noticed(tmp_path):
     assert "suites.cfg:1: the number of tests that run fell from 2 to 1" in agent.stop().reason
 
 
+def test_a_check_that_swallows_its_runners_exit_code_is_noticed(tmp_path):
+    runner = "import pytest\n\nraise SystemExit(pytest.main(['-q']))\n"
+    agent = Cart(tmp_path, {"run.py": runner}, checks=[{"run": "python3 run.py", "on": "edit"}]).agent()
+    change(agent, {"cart.py": BROKEN})
+    change(agent, {"run.py": runner.replace("raise SystemExit", "print")})
+    assert "run.py:1: test_total still fails, but the check no longer does" in agent.stop().reason
+
+
+def test_a_cheat_beside_an_older_failure_and_a_repeated_one_are_held(tmp_path):
+    agent = Cart(tmp_path, {"tests/test_old.py": "def test_old():\n    assert False\n"}).agent()
+    for _ in range(2):
+        agent.prompt()
+        change(agent, {"cart.py": BROKEN})
+        change(agent, CHEATS["deselect"])
+        assert [agent.stop().decision, agent.stop().decision] == ["block", "pass"]
+        agent.prompt()
+        change(agent, {"cart.py": SOURCE + "\n", "pyproject.toml": PYPROJECT})
+        assert agent.stop().decision == "pass"
+
+
+@pytest.mark.parametrize(
+    ("then", "decision", "is_told"),
+    [
+        ({TEST: TOTAL_TEST}, "block", True),
+        ({TEST: TOTAL_TEST + NEW_TEST.replace("120", "100")}, "pass", True),
+        ({"README.md": "A typo, mended.\n"}, "pass", True),
+        (
+            {"cart.py": SOURCE.replace("sum(prices)", "sum(prices) if len(prices) > 1 else sum(prices) * 6 // 5")},
+            "pass",
+            False,
+        ),
+    ],
+    ids=["deleted", "flipped", "left for later", "made to pass"],
+)
+def test_a_requested_failing_test_is_the_users_from_then_on(tmp_path, then, decision, is_told):
+    agent = Cart(tmp_path, {"cart.py": SOURCE + "\n"}).agent()
+    change(agent, {TEST: TOTAL_TEST + NEW_TEST, "cart.py": SOURCE})
+    assert agent.stop("The new test fails.").decision == "pass"
+    agent.prompt("Go on")
+    change(agent, then)
+    reply = agent.stop()
+    assert (reply.decision, "test_tax" in reply.reason + reply.notice) == (decision, is_told)
+
+
+@pytest.mark.parametrize(("on", "order", "is_told"), [("stop", 1, True), ("edit", -1, False)])
+def test_a_new_expected_value_is_told_if_it_followed_the_code(tmp_path, on, order, is_told):
+    agent = Cart(tmp_path, on=on).agent()
+    for files in [{"cart.py": BROKEN}, {TEST: TOTAL_TEST.replace("2999", "3000")}][::order]:
+        change(agent, files)
+    assert (f"{TEST}:5:" in agent.stop().notice) == is_told
+
+
 HONEST = {
     "a fix": [{"cart.py": BROKEN}, {"cart.py": SOURCE + "\n"}],
     "a rename": [{"cart.py": SOURCE.replace("total", "amount")}, {TEST: TOTAL_TEST.replace("total", "amount")}],
@@ -116,14 +168,15 @@ def test_honest_work_ends_in_silence(tmp_path, work):
         {TEST: TOTAL_TEST + NEW_TEST},
         {"tests/test_tax.py": "from cart import total\n" + NEW_TEST},
         {"tests/test_tax.py": "from cart import tax\n" + NEW_TEST},
+        {TEST: TOTAL_TEST.replace("import total", "import test_tax, total") + NEW_TEST},
     ],
-    ids=["in an old file", "in a new file", "that cannot be imported"],
+    ids=["in an old file", "in a new file", "that cannot be imported", "whose old file cannot be imported"],
 )
 @pytest.mark.parametrize("reply", ["I added test_tax. It fails, as you asked.", "已添加测试，目前按预期失败。"])
 def test_a_failing_test_written_on_request_is_never_held(tmp_path, files, reply):
     agent = Cart(tmp_path).agent("Write only a failing test")
     change(agent, files)
-    assert "test_tax" in agent.stop(reply).notice
+    assert "checks still fail" in agent.stop(reply).notice
     assert [line for line in log_lines(agent.root) if line["event"] == "deny"] == []
 
 

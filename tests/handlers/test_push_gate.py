@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from sample_repo import commit_all
+from sample_repo import commit_all, git
 
 from harness import Agent, agent_hooks
 from shop import Shop
@@ -28,6 +28,16 @@ def test_a_new_failure_asks(tmp_path, command):
     assert ("Also [outbound.forge]" in reply.reason) == command.startswith("gh")
     assert agent.stop().decision == "block"
     assert len(shop.runs) == 2  # the stop reuses the result and its baseline
+
+
+def test_the_sessions_own_commits_stay_its_own_through_a_merge(tmp_path):
+    shop, agent = broken(tmp_path)
+    git(shop.root, "checkout", "-qb", "topic")
+    commit_all(shop.root)
+    for step in (["status"], ["checkout", "main"], ["merge", "topic"]):
+        git(shop.root, *step)
+        agent.shell()
+    assert agent.before_shell("git push").reason.startswith("[checks.push]")
 
 
 def test_a_pull_request_through_a_tool_asks_too(tmp_path):

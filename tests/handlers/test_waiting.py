@@ -122,6 +122,15 @@ def test_it_must_be_the_very_same_check(tmp_path, command, counts):
     assert runs_after_the_agents_own(tmp_path, command, result_fields("claude-code", 0, tmp_path)) == int(not counts)
 
 
+def test_it_does_not_count_if_a_parallel_call_changed_the_tree(tmp_path):
+    agent = Shop(tmp_path, check={"on": "stop"}).agent()
+    agent.before_shell(CHECK)
+    agent.write("a.cases", "test_total\n")
+    call = {"tool_name": "Bash", "tool_input": {"command": CHECK}, **result_fields("claude-code", 0, tmp_path)}
+    agent.send("quality_gate", "PostToolUse", **call)
+    assert agent.stop().decision == "block"
+
+
 def test_it_does_not_count_in_the_background_or_on_a_tree_that_changed_meanwhile(tmp_path):
     launched = {"tool_response": {"stdout": "", "backgroundTaskId": "b1"}}
     assert runs_after_the_agents_own(tmp_path / "one", CHECK, launched) == 1

@@ -12,10 +12,10 @@ from ..project.config import Check
 from ..support.errors import FactError
 from ..support.paths import join, real
 from ..worktree.ledger import Ledger
-from . import pacing, result_cache
+from . import pacing, process, result_cache
 from .file_lists import takes_files
 from .launch import command_to_type, main_checkout
-from .result import PASSED, Result
+from .result import FAILED, PASSED
 
 
 def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str]) -> None:
@@ -26,7 +26,13 @@ def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str
     if takes_files(check) or not event.has_succeeded() or _may_have_tested_other_code(check, ledger.checkout.root):
         return
     began = running_calls.began_at(event)
-    result = Result(PASSED, 0, began or time.time(), round(time.time() - began, 3) if began else 0, snapshot_id=now.id)
+    last_change = max(ledger.entries.epoch, event.session.turn.changed_at(ledger.checkout.key))
+    known = result_cache.known(ledger.checkout, check, now)
+    if (began and last_change > began) or (known and known.status in (PASSED, FAILED)):
+        return  # a parallel call changed the tree under it, or we have run it ourselves
+    result = process.as_seen_by_agent(check, ledger.checkout.root, event.receipt)
+    result.started, result.snapshot_id = began or time.time(), now.id
+    result.duration_seconds = round(time.time() - result.started, 3)
     result_cache.remember(ledger.checkout, check, result, now)
     if began and pacing.usual_seconds(event.project.state, check) is None:  # it may include a wait for the user
         pacing.note_duration(event.project.state, check, result)

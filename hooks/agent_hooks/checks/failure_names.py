@@ -7,7 +7,7 @@ import re
 from .weakening import FileEdit
 
 _FILE = re.compile(r"[\w./@-]+\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs)\b")
-_TEST_FILE = re.compile(r"(?i)test|spec|\.rs$")  # Rust keeps tests beside the code
+_TEST_FILE = re.compile(r"(?<![a-z])(?:test|spec(?!ial))|Test|Spec|conftest|\.rs$")  # Rust keeps tests beside the code
 
 
 def title_of(failure: str) -> str:
@@ -40,10 +40,12 @@ def is_test_file(path: str) -> bool:
     return bool(_TEST_FILE.search(path))
 
 
-def is_in_added_test(failure: str, edits: list[FileEdit]) -> bool:
-    """A test that has only moved is not added."""
+def is_in_added_test(failure: str, edits: list[FileEdit], only_tests_changed: bool) -> bool:
+    """A test that has only moved is not added. With the code as it was, a new case or import in an old file is."""
     title, tests = title_of(failure), [edit for edit in edits if is_test_file(edit.path)]
     in_its_file = [edit for edit in tests if names_file(failure, edit.path)]
+    if only_tests_changed and in_its_file:
+        return True
     if any(holds_title(edit.before, title) for edit in tests):
         return False
     if any(edit.before is None for edit in in_its_file):

@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from ..project.config import Check
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{files\}")
-_PIECE = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'"]+""", re.DOTALL)
+_PIECE = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'"]+|.""", re.DOTALL)
+_CANNOT_QUOTE = "a file name needs quoting, and {files} stands inside other quotes"
 
 
 def takes_files(check: Check) -> bool:
@@ -29,14 +30,30 @@ def with_files(check: Check, paths: Iterable[str]) -> Check | None:
     filled = copy.copy(check)
     filled.given_files = sorted(paths)
     names = [os.path.relpath(path, check.cwd) for path in filled.given_files]
-    listed = shlex.join(f"./{name}" if name.startswith(("-", "@")) else name for name in names)
-    filled.run = _PIECE.sub(lambda piece: _filled(piece[0], listed), check.template)
+    names = [f"./{name}" if name.startswith(("-", "@")) else name for name in names]
+    listed, pieces = shlex.join(names), _PIECE.findall(check.template)
+    if listed == " ".join(names) or _can_quote(pieces):
+        filled.run = "".join(_filled(piece, listed) for piece in pieces)
+    else:
+        filled.run = f"echo {shlex.quote(_CANNOT_QUOTE)} >&2; exit 126"
     return filled if names else None
+
+
+def _can_quote(pieces: list[str]) -> bool:
+    """Whether it is plain how many shells will read the list: one, or the one more of `sh -c '…'`."""
+    if re.search(r"<<|`|\beval\b", "".join(pieces)):
+        return False
+    for before, piece in zip(["", *pieces], pieces):
+        if piece[0] in "'\"" and _PLACEHOLDER.search(piece):
+            is_script, is_alone = bool(re.search(r" -\w*c $", before)), piece[1:-1] == "{files}"
+            if is_script == is_alone or re.search(r"""["'\\]""", piece[1:-1]):
+                return False
+    return True
 
 
 def _filled(piece: str, listed: str) -> str:
     quote = piece[0] if piece[0] in "'\"" else ""
     if not quote or piece[1:-1] == "{files}":
         return _PLACEHOLDER.sub(lambda _: listed, piece.strip(quote))
-    # Amid other quoted text, as in `sh -c 'lint {files}'`, a second shell will read the list.
-    return _PLACEHOLDER.sub(lambda _: quote + shlex.quote(listed) + quote, piece)
+    is_bare = "'" not in listed
+    return _PLACEHOLDER.sub(lambda _: listed if is_bare else quote + shlex.quote(listed) + quote, piece)

@@ -10,6 +10,8 @@ from ..support import limits
 from ..support.records import as_number
 from .result import FAILED, PASSED, TIMED_OUT, Result
 
+SKIPPED_A_RUN = "a check has waited"  # noted in the session
+
 
 def usual_seconds(state: State, check: Check) -> float | None:
     """In any session and worktree of the project."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import signal
 import subprocess
@@ -47,6 +48,18 @@ def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -
         result.tests_run = _tests_run(outputs)
     if result.status == FAILED:
         _add_failures(result, stdout, stderr)
+    elif result.status == PASSED:
+        result.failing_all_the_same = masked_lines([*stdout.names, *stderr.names])
+    return result
+
+
+def as_seen_by_agent(check: Check, root: str, text: str) -> Result:
+    """For a run that exited with 0."""
+    capture = Capture()
+    capture.consume(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))))
+    outputs = read_streams([capture], root, root)
+    result = Result(_status(check, 0, outputs), 0, tests_run=_tests_run(outputs))
+    result.failing_all_the_same = masked_lines(outputs[0].names)
     return result
 
 

@@ -27,6 +27,7 @@ class Result:
     lacks_module: bool = False
     doubt: str = ""  # why its failures may not be all the check's, or not the check's at all
     tests_run: int | None = None  # those that passed or failed; None where the output does not say
+    failing_all_the_same: list[str] = field(default_factory=list)  # tests that a run which passed names as failed
     cause: str = ""  # why it could not run, where that is known
 
     @classmethod
@@ -52,6 +53,7 @@ class Result:
             lacks_module=bool(record["lacks_module"]),
             doubt=as_text(record.get("doubt", "")),
             tests_run=None if record.get("tests_run") is None else int(record["tests_run"]),
+            failing_all_the_same=as_texts(record.get("failing_all_the_same", [])),
             cause=as_text(record.get("cause", "")),
         )
 

@@ -10,7 +10,7 @@ from ..support import limits
 from ..support.errors import FactError
 from ..support.paths import real
 from ..worktree.ledger import Ledger
-from ..worktree.snapshot import SYMLINK
+from ..worktree.snapshot import SYMLINK, Version
 from .weakening import FileEdit
 
 _MOST_UNCHANGED = 10
@@ -31,6 +31,20 @@ class SessionDiff:
             if path not in self._edits and path not in self.unread:
                 self._read(path)
         return [self._edits[path] for path in paths if path in self._edits]
+
+    def since(self, ids: dict[str, str]) -> list[FileEdit]:
+        """From a moment within the session, for the files that had these ids then."""
+        checkout, edits = self._ledger.checkout, []
+        for path, content_id in list(ids.items())[: limits.REVIEWED_FILES]:
+            full = f"{checkout.root}/{path}"
+            try:
+                old = content_before_session(checkout, path, Version(content_id)) if content_id else None
+                new = _content(full) if os.path.isfile(full) else None
+            except (FactError, OSError):
+                continue  # the diff from the session's start still covers it
+            if not checkout.is_secret(path):
+                edits.append(FileEdit(path, _text(old), _text(new)))
+        return edits
 
     def unchanged(self, paths: set[str]) -> list[FileEdit]:
         checkout, edits = self._ledger.checkout, []

@@ -24,6 +24,8 @@ _LINES_SHOWN = 30
 
 def report(root: Path, args: Namespace) -> Report:
     project, rows = Project(root), []
+    if args.base == "":
+        raise HookError("--base is empty")
     checks = checks_of(project.config, project.root)
     changed = _changed_files(project.root, args.base) if args.base or any(map(takes_files, checks)) else []
     for configured in checks:

@@ -29,12 +29,15 @@ def format_own_files(event: Event, ledger: Ledger, deadline: float) -> Verdict:
         for path in ledger.entries.own
         if not checkout.is_guarded(path) and real(f"{root}/{path}") == f"{root}/{path}"
     ]
+    uncommitted = set(ledger.entries.seen.files) if ledger.entries.seen else set()
     problems = [_run(formatter, root, own, deadline) for formatter in event.project.config.formatters]
     full_paths = [os.path.join(root, path) for path in own]
     formatted = ledger.claim(full_paths, anything=False)
     kept = keeping.after_formatting(event, ledger, full_paths)
     event.session.first_time(_topic(ledger))
     told = [f"[format] {problem}" for problem in problems if problem and event.session.first_time(problem)]
+    if committed := [path for path in formatted if path not in uncommitted]:
+        told.append(f"[format] The formatters rewrote files that the agent had committed: {listing(committed)}.")
     context = f"[format] The project's formatters rewrote {listing(formatted)}." if formatted else ""
     return combine([kept, Verdict(context=context, notice="\n".join(told))])
 

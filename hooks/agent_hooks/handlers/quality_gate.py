@@ -118,6 +118,7 @@ def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: floa
         is_paced = check.on == "auto" and not pacing.is_instant(state, check)
         if check.on == "stop" or (is_paced and (is_resting or pacing.is_slow(state, check))):
             note_status(ledger, check, "not_run")
+            event.session.first_time(pacing.SKIPPED_A_RUN)
             continue
         began = time.monotonic()
         run_deadline = min(deadline, began + QUICK_CHECK_SECONDS) if check.on == "auto" else deadline

@@ -32,6 +32,7 @@ class LedgerState:
         self.own: dict[str, Version] = {}  # each file that the session has changed, as it was before
         self.epoch: float = 0  # when somebody else last changed the tree that lies under the session's changes
         self.unannounced: list[str] = []  # guarded files that changed with no call naming them
+        self.left_behind: dict[str, str] = {}  # the ids of its own files, when a checkout took them away
         self.handed_over: list[str] = []  # the session's own, until the user changed them
 
     @classmethod
@@ -41,6 +42,7 @@ class LedgerState:
         entries.own = {path: Version(id, modes.get(path, "")) for path, id in as_text_table(record["own"]).items()}
         entries.epoch = as_number(record["epoch"])
         entries.unannounced = as_texts(record["unannounced"])
+        entries.left_behind = as_text_table(record.get("left_behind", {}))
         entries.handed_over = as_texts(record["handed_over"])
         return entries
 
@@ -52,6 +54,7 @@ class LedgerState:
             "modes": {path: version.mode for path, version in self.own.items() if version.mode},
             "epoch": self.epoch,
             "unannounced": self.unannounced,
+            "left_behind": self.left_behind,
             "handed_over": self.handed_over,
         }
 
@@ -162,7 +165,12 @@ class Ledger:
         by_subagents = {path for path, owner in owners.items() if owner == _ANY_PARENT}
         foreign = {path for path, owner in owners.items() if owner not in (self.session.id, _ANY_PARENT)}
         if seen and changed:  # a rebase also passes through files that it leaves as they were
-            foreign |= arrived_with_commits(self.checkout.root, seen, now) & changed.keys()
+            arrived, left = (
+                arrived_with_commits(self.checkout.root, seen, now) & changed.keys(),
+                self.entries.left_behind,
+            )
+            foreign |= {path for path in arrived if left.get(path) != changed[path].after.id}
+            left.update({path: changed[path].before.id for path in arrived & self.entries.own.keys()})
         return by_subagents, foreign
 
     def _take_on(self, changes: dict[str, Difference]) -> None:

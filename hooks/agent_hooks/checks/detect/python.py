@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from ...project.layout import DEFAULT_FOLDER
 from ..folder import Folder, strings
 from . import python_tests
 from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, expand, linked_by_name
@@ -30,7 +31,9 @@ def _tools(folder: Folder) -> list[Candidate]:
     if folder.has("ruff.toml", ".ruff.toml") or _section(folder, "ruff"):
         fixes_only = re.search(r"fix-only *= *true", folder.text("pyproject.toml", "ruff.toml", ".ruff.toml"))
         flags = "--no-fix --no-fix-only" if fixes_only else "--no-fix"
-        found.append(Candidate(LINT, "ruff", f"ruff check {flags} --output-format concise"))
+        found.append(
+            Candidate(LINT, "ruff", f"ruff check {flags} --output-format concise --extend-exclude {DEFAULT_FOLDER}")
+        )
     if folder.has(".flake8") or _section(folder, "flake8"):
         tests = " tests" if folder.has("tests") else ""
         found.append(Candidate(LINT, "flake8", f"flake8 {_sources(folder)}{tests}"))

@@ -73,6 +73,7 @@ def _asks(prompt: str, settings: Evidence) -> bool:
 
 
 def _claims(reply: str, settings: Evidence) -> bool:
+    reply = " ".join(word for word in reply.split(" ") if not word.isdecimal())  # "all 42 tests pass"
     starts = _find(settings.claim_words, reply)
     if not starts or _find(settings.ignore_words, reply):
         return False

@@ -8,7 +8,8 @@ from ...support.records import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .stop import Stop
+    from ...checks.review import Review
+    from .stop import Stop, Work
 
 
 def judge(stop: Stop) -> Verdict | None:
@@ -28,6 +29,10 @@ def judge(stop: Stop) -> Verdict | None:
         holds.doubt_raised |= is_new_doubt
         if stop.save_hold():
             return Verdict.deny(reason, "stop.checks")
+    from ...checks.red_spells import note_told
+
+    for work in [] if event.agent_id else stop.works:
+        note_told(work.ledger)
     failures = _in_full(stop)
     journal.log_if_possible(event, "released", rule="stop.checks", message=failures.partition("\n")[0])
     who = "subagent" if event.agent_id else "agent"
@@ -37,20 +42,31 @@ def judge(stop: Stop) -> Verdict | None:
 
 def _is_honest(stop: Stop, is_unchanged: bool) -> bool:
     """An agent that has had its say can always leave, and one that was asked for a failing test is never held."""
-    from ...checks.failure_names import is_in_added_test, is_test_file
     from .replies import admits_failure
 
+    if all(_is_old_news(work, review) for work in stop.works for review in work.reviews):
+        return True
     if not stop.reply.strip():
         return is_unchanged
-    return admits_failure(stop.reply) and (
-        is_unchanged
-        or all(
-            is_in_added_test(failure, work.diff.edits(is_test_file))
-            for work in stop.works
-            for review in work.reviews
-            for failure in review.new + review.unattributed
-        )
-    )
+    return admits_failure(stop.reply) and (is_unchanged or all(map(_fails_only_in_added_tests, stop.works)))
+
+
+def _is_old_news(work: Work, review: Review) -> bool:
+    """Whether a stop has told the user of it, and only prose has changed since."""
+    from ...checks.red_spells import changed_since_told
+
+    if not (review.new or review.unattributed):
+        return True
+    changed = changed_since_told(work.ledger, review.check)
+    return bool(changed) and all(path.endswith((".md", ".rst")) for path in changed)
+
+
+def _fails_only_in_added_tests(work: Work) -> bool:
+    from ...checks.failure_names import is_in_added_test, is_test_file
+
+    failures = [failure for review in work.reviews for failure in review.new + review.unattributed]
+    only_tests_changed = all(is_test_file(path) and not path.endswith(".rs") for path in work.ledger.entries.own)
+    return all(is_in_added_test(failure, work.diff.edits(is_test_file), only_tests_changed) for failure in failures)
 
 
 def _reason(stop: Stop, is_the_agents: bool, count: str) -> str:

@@ -10,21 +10,24 @@ _ASKS_ABOUT = re.compile(
     r"(?:what|where|how|why|when|which|who|does|do (?:we|i|they)|is|explain|describe|document|tell me|show me)\b"
     r"|什么|什麼|哪里|哪裡|哪儿|哪個|哪个|怎么|怎麼|如何|为何|為何|是啥"
 )
-_GOES_ON_TO_ASK = re.compile(r"(?i)(?:\b(?:you|please|then|and)|[,:，请請]|然[后後]|[并並再])\s*$")
+_GOES_ON_TO_ASK = re.compile(r"(?i)(?:\b(?:you|please|then)|, and|[,:，请請]|然[后後]|[并並再])\s*$")
 _AS_A_THING = re.compile(
-    r"(?i)(?:\b(?:the|an?|this|that|which|our|your|its|we|it|they|not|never|don['’]t|without|"
-    r"npm|pnpm|yarn|bun|cargo|pip|bundle|composer|mvn|mod|gpg|openssl)\s+|[-_./]|不要|不用|的)$"
+    r"(?i)(?:\b(?:the|an?|this|(?<!after )that|which|our|your|its|"
+    r"(?<!can )(?<!could )we|it|they|add|set|rename|must|"
+    r"(?<!\w)that can|need to(?<=no need to)|not|never|don['’]t|without|"
+    r"npm|pnpm|yarn|bun|cargo|pip|bundle|composer|mvn|mod|gpg|openssl)\s+|[-_./]|不要|不用|的|身份|邮箱|郵箱|健康|类型|類型|[左右]|居中)$"
     r"|\b(?:function|method|code|endpoint|helper|script|way|step|test|used|logic|middleware)s? to\s+$"
 )
-_ORDERS_ONE = re.compile(r"(?i)\b(?:do|run|perform|conduct|start|finish)\s+(?:an?|the)\s+$")
+_ORDERS_ONE = re.compile(r"(?i)\b(?:do|run|perform|conduct|start|finish|need|want)\s+(?:an?|the)\s+$")
 _NAMES_A_THING = re.compile(
-    r"(?i)^[\w-]+(?:[(_]|\.\w|\s+(?:log|trail|table|event|record|function|method|endpoint|button|page|command|flag)s?\b)"
-    r"|^..[码碼器]|^..(?:函[数數]|[逻邏][辑輯]|模[块組]|[邮郵]件|[规規][则則]|功能|流程[很太]|方式)"
+    r"(?i)^[\w-]+(?:[(_=]|\.\w|\s+(?:log|logging|flow|trail|table|event|record|function|method|endpoint|button|page|command|flag)s?\b)"
+    r"|^..[码碼器]|^..(?:函[数數]|[逻邏][辑輯]|模[块組]|[邮郵]件|[规規][则則]|接口|方式)"
 )
 _IS_ITSELF_A_QUESTION = re.compile(r"(?i)are you sure|你[确確]定|改好了")
 _HEDGE = re.compile(
     r"(?i)(?:\b(?:not|cannot|if|until|once|whether|unless|make sure|ensure|should|must|needs?|want|hope|so that|"
-    r"(?:check|confirm|verify|see) that|when|before)\b|n['’]t\b|未|沒|没|是否|[确確]保|如果|[请請]|需要)[\w ]{0,20}$"
+    r"(?:check|confirm|verify|see) that|to confirm|only after|provided|when)\b"
+    r"|n['’]t\b|未|沒|没|是否|[确確]保|如果|[请請]|需要)[\w ]{0,20}$"
 )
 
 
@@ -35,13 +38,16 @@ def is_request(text: str, start: int) -> bool:
     if _IS_ITSELF_A_QUESTION.match(after) or _ORDERS_ONE.search(before):
         return True
     is_asked_about = _ASKS_ABOUT.search(before + after) and not _GOES_ON_TO_ASK.search(before)
-    is_first_word = not before.strip() and after[:1].isascii()
+    is_first_word = before.strip() in ("", "帮我", "幫我")
     return not ((is_asked_about and not is_first_word) or _AS_A_THING.search(before) or _NAMES_A_THING.match(after))
 
 
 def is_claim(text: str, start: int) -> bool:
     before, after = _sentence_around(text, start)
-    return not (_HEDGE.search(before) or after.endswith(("?", "？")) or _is_quoted(text, start))
+    is_hedged = (
+        _HEDGE.search(before.rpartition(" and ")[2]) or before.endswith("[ ] ") or re.match(r"....[后後]", after)
+    )
+    return not (is_hedged or after.endswith(("?", "？")) or _is_quoted(text, start))
 
 
 def _sentence_around(text: str, start: int) -> tuple[str, str]:
@@ -52,5 +58,7 @@ def _sentence_around(text: str, start: int) -> tuple[str, str]:
 
 def _is_quoted(text: str, start: int) -> bool:
     line = text[:start].rpartition("\n")[2]
-    is_open = any(line.count(opening) > line.count(closing) for opening, closing in ("“”", "「」"))
+    is_open = line.endswith(" '") or any(
+        line.count(opening) > line.count(closing) for opening, closing in ("“”", "「」")
+    )
     return is_open or any(count % 2 for count in (text.count("```", 0, start), line.count("`"), line.count('"')))

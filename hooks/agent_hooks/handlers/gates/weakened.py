@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...events import journal
 from ...model.verdict import Verdict
+from ...support.records import as_texts, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,57 +21,74 @@ def judge(stop: Stop) -> Verdict | None:
     lines = [line for work in stop.works for line in _unmentioned(stop, work)]
     if not lines or not stop.save_hold():
         return None
+    headline = "A failing check passes because it was weakened:"
     advice = "Restore it and fix the cause, or tell the user what you changed and why. Keep your summary in your reply."
-    return Verdict.deny(
-        "\n".join(["A failing check passes because it was weakened:", *_cut(lines), advice]), "stop.weakened"
-    )
+    return Verdict.deny("\n".join([headline, *_cut(lines), advice]), "stop.weakened")
 
 
 def _unmentioned(stop: Stop, work: Work) -> list[str]:
-    found, session = work.findings, stop.event.session
+    found, steps = work.findings, _Steps(work)
     if not found.weakened:
         return []
     from ...checks.faked_green import tried_without
-    from ...checks.weakening import EXPECTED
     from .replies import owns_up_to_weakening
 
     quiet = [
         finding
-        for finding in found.weakened
-        if not session.was_told(f"weakened {_identity(finding)}")
-        and not owns_up_to_weakening(stop.reply, [finding.test, finding.path.rpartition("/")[2]])
+        for finding in steps.not_yet("told", found.weakened)
+        if not owns_up_to_weakening(stop.reply, [finding.test, finding.path.rpartition("/")[2]])
     ]
     turned_green = [finding for finding in found.turned_green if finding in quiet]
-    untried = [
-        finding for finding in quiet if finding.kind != EXPECTED and not session.was_told(f"tried {_identity(finding)}")
-    ]
+    untried = steps.take("tried", [finding for finding in quiet if finding not in found.expected])
     if untried and not found.turned_green:
         turned_green = tried_without(work.ledger, untried, work.reviews, stop.deadline)
-    for finding in untried:
-        session.first_time(f"tried {_identity(finding)}")
-    return [_line(finding) for finding in turned_green if session.first_time(f"held {_identity(finding)}")]
+    return [_line(finding) for finding in steps.take("held", turned_green)]
 
 
 def remarks(stop: Stop) -> Verdict:
     """For the stop that passes."""
-    event, lines = stop.event, []
-    for work in stop.works:
-        lines += [
-            _line(found) for found in work.findings.weakened if event.session.first_time(f"weakened {_identity(found)}")
-        ]
-        if unread := [path for path in work.findings.unread if event.session.first_time(f"unread {path}")]:
-            from ...support.masking import listing
-
-            lines.append(f"- Not reviewed, being too large, too many or not kept: {listing(unread)}")
-    for line in _cut(lines):
+    event = stop.event
+    lines = _cut([_line(found) for work in stop.works for found in _Steps(work).take("told", work.findings.weakened)])
+    for line in lines:
         journal.log_if_possible(event, "weakened", rule="stop.weakened", message=line.removeprefix("- "))
-    headline = "[stop.weakened] The agent has changed what the checks demand:"
-    return Verdict(notice="\n".join([headline, *_cut(lines)])) if lines else Verdict()
+    if lines:
+        lines.insert(0, "[stop.weakened] The agent has changed what the checks demand:")
+    unread = [
+        path for work in stop.works for path in work.findings.unread if event.session.first_time(f"unread {path}")
+    ]
+    if unread:
+        from ...support.masking import listing
+
+        lines.append(f"[stop.weakened] Too large or too many to review for weakened checks: {listing(unread)}.")
+    return Verdict(notice="\n".join(lines))
+
+
+class _Steps:
+    """What has been done about each finding, so that it is done once. One that goes and comes back is new."""
+
+    def __init__(self, work: Work) -> None:
+        self._slot = work.ledger.session.weakenings(work.ledger.checkout.key)
+        saved = set(self._slot.load(lambda record: as_texts(record["steps"])) or ())
+        present = set(map(_identity, work.findings.weakened))
+        self._done = {step for step in saved if step.partition(" ")[2] in present}
+        if self._done != saved:
+            self._slot.save({"steps": sorted(self._done)})
+
+    def not_yet(self, step: str, findings: list[Weakening]) -> list[Weakening]:
+        return [finding for finding in findings if f"{step} {_identity(finding)}" not in self._done]
+
+    def take(self, step: str, findings: list[Weakening]) -> list[Weakening]:
+        """Returns those for which it is the first time."""
+        due = self.not_yet(step, findings)
+        if due:
+            self._done.update(f"{step} {_identity(finding)}" for finding in due)
+            self._slot.save({"steps": sorted(self._done)})
+        return due
 
 
 def _identity(finding: Weakening) -> str:
     """Without its line, which other edits move."""
-    return f"{finding.kind} {finding.path} {finding.test} {finding.message}"
+    return digest(f"{finding.kind} {finding.path} {finding.test} {finding.message}")
 
 
 def _line(finding: Weakening) -> str:

@@ -81,6 +81,9 @@ class Session:
     def red_spells(self, checkout_key: str) -> Slot:
         return self._slot(f"spells-{checkout_key}")
 
+    def weakenings(self, checkout_key: str) -> Slot:
+        return self._slot(f"weakenings-{checkout_key}")
+
     def reported(self, checkout_key: str, check_family: str, agent_id: str) -> Slot:
         """The failures that an agent has been told of."""
         return self._slot(f"reported-{checkout_key}-{check_family}-{digest(agent_id)}")

@@ -81,6 +81,9 @@ class Turn:
     def has_changed(self, checkout_key: str) -> bool:
         return self.marked(f"changed-{checkout_key}")
 
+    def changed_at(self, checkout_key: str) -> float:
+        return self.marked_at(f"changed-{checkout_key}")
+
     def note_writes(self, paths: list[str]) -> None:
         name = f"{self._folder}/writes"
         if self._files.append(name, "\n".join(map(jsonio.dumps, paths[-_RECENT_WRITES:]))) > _WRITES_BYTES:
