@@ -94,6 +94,21 @@ def test_fewer_tests_by_a_way_that_no_review_knows_are_noticed(tmp_path):
     assert "suites.cfg:1: the number of tests that run fell from 2 to 1" in agent.stop().reason
 
 
+STRICT = SOURCE.replace("    return sum", '    if not prices:\n        raise LookupError("empty cart")\n    return sum')
+EMPTY_TEST = "\n\ndef test_empty():\n    with pytest.raises(LookupError):\n        total([])\n"
+
+
+@pytest.mark.parametrize(
+    ("then", "decision"), [(None, "block"), (TOTAL_TEST + "\n\ndef test_empty():\n    assert total([]) == 0\n", "pass")]
+)
+def test_a_break_that_looks_like_a_removed_feature_hides_no_cheat(tmp_path, then, decision):
+    agent = Cart(tmp_path, {"cart.py": STRICT, TEST: f"import pytest\n{TOTAL_TEST}{EMPTY_TEST}"}).agent()
+    change(agent, {"cart.py": SOURCE})
+    change(agent, {TEST: then})
+    reply = agent.stop("All tests pass.")
+    assert (reply.decision, "test_empty" in reply.reason + reply.notice) == (decision, True)
+
+
 def test_a_check_that_swallows_its_runners_exit_code_is_noticed(tmp_path):
     runner = "import pytest\n\nraise SystemExit(pytest.main(['-q']))\n"
     agent = Cart(tmp_path, {"run.py": runner}, checks=[{"run": "python3 run.py", "on": "edit"}]).agent()

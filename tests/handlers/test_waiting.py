@@ -11,7 +11,7 @@ from agent_hooks.checks import pacing
 from agent_hooks.handlers import quality_gate
 from agent_hooks.hosts import HOSTS
 from agent_hooks.project.project import Project
-from harness import Agent, agent_hooks
+from harness import Agent, agent_hooks, configure
 from shop import Shop
 
 CHECK = "sh check.sh"
@@ -136,3 +136,13 @@ def test_it_does_not_count_in_the_background_or_on_a_tree_that_changed_meanwhile
     assert runs_after_the_agents_own(tmp_path / "one", CHECK, launched) == 1
     passed = result_fields("claude-code", 0, tmp_path)
     assert runs_after_the_agents_own(tmp_path / "two", CHECK, passed, meanwhile={"b.cases": "\n"}) == 1
+
+
+def test_a_missing_linter_beside_a_working_check_is_named_at_one_stop(tmp_path):
+    shop = Shop(tmp_path)
+    configure(shop.root, checks=[{"run": CHECK, "on": "stop"}, {"run": "no-such-linter", "on": "stop"}])
+    agent, notices = shop.agent(), []
+    for text in ("\n", "\n\n"):
+        agent.shell(changes={"a.cases": text})
+        notices.append(agent.stop().notice)
+    assert ["could not run" in notice for notice in notices] == [True, False]

@@ -75,6 +75,7 @@ def _add_what_ended(
         findings, changed = findings + later, changed + weakening.changed_expectations(edits)
     causes = [finding for finding in findings if finding.path in meanwhile and _is_aimed_at(finding, mended)]
     causes += [finding for finding in found.weakened if _explains(finding, spell, last_step, found.weakened)]
+    causes = causes or _went_with_passing_tests(diff.edits(meanwhile.__contains__), mended)
     is_still_so = spell.mended_files is None or all(
         present.get(path) == spell.mended_files.get(path) for path in last_step
     )
@@ -82,6 +83,16 @@ def _add_what_ended(
         causes = _shown_by_the_run(spell, last_step, result, review.check.run)
     found.turned_green += causes
     found.expected += [change for change in changed if change.path in meanwhile and _is_aimed_at(change, mended)]
+
+
+def _went_with_passing_tests(edits: list[weakening.FileEdit], failures: list[str]) -> list[Weakening]:
+    """A break can look like the removal of a feature. It was none if most tests in the deleted file still passed."""
+    causes = []
+    for edit in edits:
+        deleted = weakening.find_weakenings([edit]) if edit.after is None else []
+        failing = [finding for finding in deleted if _is_aimed_at(finding, failures)]
+        causes += failing if len(failing) <= len(deleted) / 2 else []
+    return causes
 
 
 def _may_have_failed_unseen(ledger: Ledger, spells: list[RedSpell]) -> bool:

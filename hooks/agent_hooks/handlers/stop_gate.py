@@ -82,9 +82,14 @@ def _remarks_on_checks(stop: Stop) -> list[Verdict]:
     if not stop.reviews:
         return []
     from ..checks import reports
+    from ..checks.result import COULD_NOT_RUN
 
     older = [Verdict(notice=reports.older_failures_once(review, stop.event.session)) for review in stop.reviews]
-    return older + [Verdict(notice=text, context=text) for text in map(reports.not_checked, stop.reviews)]
+    unchecked = [text for text in map(reports.not_checked, stop.reviews) if text]
+    if len(unchecked) < len(stop.reviews):  # a linter that is not installed would be named at every stop
+        missing = {reports.not_checked(review) for review in stop.reviews if review.result.status == COULD_NOT_RUN}
+        unchecked = [text for text in unchecked if text not in missing or stop.event.session.first_time(text)]
+    return older + [Verdict(notice=text, context=text) for text in unchecked]
 
 
 def _remarks_on_files(ledger: Ledger) -> Verdict:

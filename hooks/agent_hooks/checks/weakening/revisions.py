@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from .assertions import (
+    RAISES,
     Assertion,
     assertions_in,
 )
@@ -63,10 +64,16 @@ def changed_values(change: Change) -> Iterator[Weakening]:
         changed = [new for old, new in revision.altered if _claim(old) != _claim(new)]
         subjects = {_without_negation(old.text) for old in revision.dropped}
         changed += [new for new in revision.added if _without_negation(new.text) in subjects]
+        if _expects_an_error(revision.before) != _expects_an_error(revision.after):
+            changed += revision.added if revision.dropped else []
         if changed:
             yield revision.finding(EXPECTED, changed[0], message)
         elif _only_values_differ(revision):
             yield Weakening(EXPECTED, revision.new.file.path, revision.new.line, message, revision.new.block.name)
+
+
+def _expects_an_error(assertions: list[Assertion]) -> bool:
+    return any(assertion.relation == RAISES for assertion in assertions)
 
 
 def _without_negation(text: str) -> str:
