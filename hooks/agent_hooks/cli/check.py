@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..checks import pacing, process
-from ..checks.detect import checks_of
+from ..checks.chosen import checks_of
 from ..checks.file_lists import for_files, takes_files
 from ..checks.result import PASSED, Result
 from ..project.config import Check

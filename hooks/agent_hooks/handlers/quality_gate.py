@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from ..checks.chosen import checks_of
 from ..events import journal
 from ..events.running_calls import can_change_files
 from ..model.verdict import Verdict, combine
@@ -103,16 +104,17 @@ def _unannounced(ledger: Ledger, changed: list[str]) -> Verdict:
 
 
 def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Verdict]:
+    checks = [check for check in checks_of(event.project.config, ledger.checkout.root) if check.concerns(changed)]
+    if not checks:
+        return []
     from ..checks import pacing
-    from ..checks.detect import checks_of
     from ..checks.file_lists import for_files
     from ..checks.review import note_status, review
 
     state, root, verdicts = event.project.state, ledger.checkout.root, []
     is_resting, waited = pacing.is_resting(event.session), 0.0
-    for configured in checks_of(event.project.config, root):
-        concerned = configured.concerns(changed)
-        check = for_files(configured, root, ledger.entries.own) if concerned else None
+    for configured in checks:
+        check = for_files(configured, root, ledger.entries.own)
         if check is None:
             continue
         is_paced = check.on == "auto" and not pacing.is_instant(state, check)
@@ -122,7 +124,9 @@ def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: floa
             continue
         began = time.monotonic()
         run_deadline = min(deadline, began + QUICK_CHECK_SECONDS) if check.on == "auto" else deadline
-        reviewed = review(event, ledger, check, concerned[0], run_deadline=run_deadline, deadline=deadline)
+        reviewed = review(
+            event, ledger, check, check.concerns(changed)[0], run_deadline=run_deadline, deadline=deadline
+        )
         if check.on == "auto" and not pacing.is_instant(state, check):
             waited += time.monotonic() - began
         verdicts.append(_told(event, ledger, reviewed))
@@ -133,7 +137,6 @@ def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: floa
 
 def _count_agents_run(event: Event, ledger: Ledger, changed: list[str]) -> None:
     from ..checks.agents_run import take_as_result
-    from ..checks.detect import checks_of
 
     for check in checks_of(event.project.config, ledger.checkout.root):
         take_as_result(event, ledger, check, changed)

@@ -24,7 +24,7 @@ def claim_last_changes(event: Event) -> list[Ledger]:
 
 
 def reviews_of(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Review]:
-    from ..checks.detect import checks_of
+    from ..checks.chosen import checks_of
     from ..checks.file_lists import for_files
     from ..checks.review import review
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..checks import scratch
-from ..checks.detect import checks_of
+from ..checks.chosen import checks_of
 from ..checks.launch import command_to_type
 from ..events.event import Event
 from ..model.verdict import Verdict

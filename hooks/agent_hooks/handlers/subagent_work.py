@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
 
-from ..checks.detect import checks_of
+from ..checks.chosen import checks_of
 from ..checks.result_cache import history
 from ..checks.review import Review
 from ..events.event import Event

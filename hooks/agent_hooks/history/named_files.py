@@ -32,10 +32,13 @@ class NamedFiles:
     def __init__(self, project: Project, session_id: str) -> None:
         self._project = project
         self._session_id = session_id
+        self._has_history: dict[str, bool] = {}
 
     def covers(self, path: str) -> bool:
         root = self._project.checkout_of(path)
-        return root is not None and has_history(self._project, root, self._session_id)
+        if root is not None and root not in self._has_history:
+            self._has_history[root] = has_history(self._project, root, self._session_id)
+        return root is not None and self._has_history[root]
 
     def keep(self, paths: list[str], always: bool = False) -> list[NotKept]:
         """Paths are full and real, and a folder stands for the work in it. `always` keeps a committed file too."""

@@ -46,6 +46,8 @@ class Places:
         self._agents_own: _PathList | None = None
         self._added_folders: list[str] | None = None
         self._temp_folders: set[str] = set()
+        self._settings_folders: tuple[str, ...] = ()
+        self._history = ""
 
     def _within(self, path: str, folder: str) -> bool:
         return within(path.lower(), folder.lower()) if self.ignore_case else within(path, folder)
@@ -115,12 +117,14 @@ class Places:
         return any(within(path, store) or path == os.path.dirname(stores[1]) for path in suspects for store in stores)
 
     def is_above_history(self, path: str) -> bool:
-        return within(real(history_folder()), path)
+        self._history = self._history or real(history_folder())
+        return within(self._history, path)
 
     def is_settings_folder(self, forms: list[str]) -> bool:
         """Whether a host keeps its hook settings right in it."""
-        endings = tuple("/" + os.path.dirname(path).lstrip("~/") for path in _host_settings())
-        return any(path.endswith(endings) and not self.is_scratch(path) for path in forms)
+        if not self._settings_folders:
+            self._settings_folders = tuple("/" + os.path.dirname(path).lstrip("~/") for path in _host_settings())
+        return any(path.endswith(self._settings_folders) and not self.is_scratch(path) for path in forms)
 
     def is_git_data(self, forms: list[str]) -> bool:
         for path in forms:

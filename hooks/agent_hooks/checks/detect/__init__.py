@@ -20,10 +20,6 @@ _DATA = "*.json *.yaml *.yml *.toml *.txt *.csv *.sql *.html *.xml"
 Found = dict[Folder, list[Candidate]]
 
 
-def checks_of(config: Config, root: str) -> list[Check]:
-    return [Check(entry) for entry in detect(root)] if config.checks is None else config.checks
-
-
 def detect(root: str) -> list[Record]:
     """Entries for the config's `checks`."""
     top = Folder(root)
