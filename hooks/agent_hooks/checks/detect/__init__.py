@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...project.config import Check, Config
 from ...support.globs import escape
 from ...support.records import Record
 from ..folder import Folder
