@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..support.paths import is_under, relative_to, within
+from ..support.paths import is_under, nearest_existing, relative_to, within
 from .latest import clock_tick
 from .points import AGENT, MOVED_IN, NAMED
 from .worth import database_of
@@ -76,9 +76,8 @@ def _is_older_than_turn(sighting: Sighting, turn: Turn | None) -> bool:
 
 
 def _changed_at(path: str) -> float:
-    """A deleted file shows in the time of its folder, and a write to a database in that of its log."""
-    while not os.path.lexists(path):
-        path = os.path.dirname(path)
+    """A write to a database shows in the time of its log."""
+    path = nearest_existing(path)
     log = f"{path}-wal"
     return max(os.lstat(path).st_ctime, os.lstat(log).st_mtime if os.path.lexists(log) else 0)
 

@@ -10,7 +10,7 @@ import time
 from urllib.parse import quote
 
 from .latest import ROWS_UNKNOWN, has_changed_since, signature_of
-from .worth import DATABASE_SIDECARS
+from .worth import remove_sidecars
 
 _LOGS = ("-wal", "-journal")
 _WAIT_SECONDS = 0.3
@@ -29,7 +29,7 @@ def copy(path: str, destination: str, give_up: float) -> bool:
 
 
 def _copy_if_quiet(path: str, destination: str) -> bool:
-    _remove_logs(destination)  # which a killed hook may have left
+    remove_sidecars(destination)  # which a killed hook may have left
     began, before = time.time(), _signatures(path)
     if any(has_changed_since(os.stat(path + ending), began) for ending in before):
         time.sleep(0.02)  # or a write within the same tick of the clock would not show
@@ -39,14 +39,8 @@ def _copy_if_quiet(path: str, destination: str) -> bool:
     if is_quiet and _has_log(destination):
         with contextlib.closing(sqlite3.connect(destination)) as database:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # this also rolls a half-done transaction back
-    _remove_logs(destination)
+    remove_sidecars(destination)
     return is_quiet
-
-
-def _remove_logs(path: str) -> None:
-    for ending in DATABASE_SIDECARS:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(path + ending)
 
 
 def _signatures(path: str) -> dict[str, str]:

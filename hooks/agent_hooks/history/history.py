@@ -89,21 +89,21 @@ class History:
         if sightings:
             self.add_point(OUTSIDE, "", self.changes(sightings, OTHERS))
 
-    def settle_undo(self) -> Point | None:
+    def settle_undo(self) -> None:
         """Records what an undo has done, even one that was killed before it could say so."""
         intended = self.latest.undoing
         if not intended:
-            return None
+            return
         keeper = self.keeper(is_timed=False)
         sightings = Survey(self.checkout, self.latest, keeper).of_paths(intended)
         done = [
             s for s in sightings if s.after.version.id == intended[s.path] or s.before.is_database or self._only_reads
         ]
-        point = self.add_point(UNDO, self.latest.undoing_label, self.changes(done, UNDO)) if done else None
+        if done:
+            self.add_point(UNDO, self.latest.undoing_label, self.changes(done, UNDO))
         if others := set(sightings).difference(done):
             self.add_point(OUTSIDE, "", self.changes(others, OTHERS))
         self.latest.undoing = {}
-        return point
 
     def changes(self, sightings: Iterable[Sighting], by: str, session_id: str = "") -> dict[str, FileChange]:
         """Also notes in each entry whose work it now holds. With no session, it is the user's."""

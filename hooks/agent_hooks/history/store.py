@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..project.state import Slot, StateError
-from ..project.state.files import StateFiles
+from ..project.state.files import FORMAT, StateFiles
 from ..project.state.location import history_folder
 from ..support import jsonio
 from ..support.paths import home, real, within
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from .contents import Contents
     from .points import Point
 
-FORMAT = 1
 _OBJECTS = "objects"
 TRIAL_SESSION = "agent-hooks-doctor"  # nothing is kept for it
 

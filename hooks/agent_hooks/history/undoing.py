@@ -18,7 +18,7 @@ from .in_use import is_open_database
 from .keeper import SQLITE_HEADER
 from .latest import Entry
 from .undo_plan import Step
-from .worth import DATABASE_SIDECARS, UNDO_DRAFT
+from .worth import UNDO_DRAFT, remove_sidecars
 
 _DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT)
 
@@ -132,8 +132,7 @@ class _Undo:
 
     def _obstacle(self, path: str) -> str:
         """The first name on the way to it that is there, and is no real folder."""
-        names = path.split("/")
-        for way in ("/".join(names[:count]) for count in range(1, len(names))):
+        for way in reversed(_folders_above(path)):
             if os.path.islink(self.full(way)) or (
                 os.path.lexists(self.full(way)) and not os.path.isdir(self.full(way))
             ):
@@ -190,7 +189,7 @@ class _Undo:
         self._require_unchanged(full, present)
         os.unlink(full)
         if present.is_database:
-            _remove_sidecars(full)
+            remove_sidecars(full)
         for folder in [] if step.is_ignored else _folders_above(step.path):  # a program may expect its data folder
             with contextlib.suppress(OSError):
                 os.rmdir(self.full(folder))
@@ -206,7 +205,7 @@ class _Undo:
                 _remove_empty_folder(full)
             self._require_unchanged(full, present)
             if is_database or present.is_database:  # a log of other content would corrupt it
-                _remove_sidecars(full)
+                remove_sidecars(full)
             os.replace(draft, full)
         finally:
             with contextlib.suppress(FileNotFoundError):
@@ -236,12 +235,6 @@ def _remove_empty_folder(folder: str) -> None:
         raise _Refusal("a folder with other files is in its place")
     for parent, _, _ in inner:
         os.rmdir(parent)
-
-
-def _remove_sidecars(database: str) -> None:
-    for ending in DATABASE_SIDECARS:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(database + ending)
 
 
 def _folders_above(path: str) -> list[str]:

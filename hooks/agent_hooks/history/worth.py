@@ -94,6 +94,14 @@ def is_sidecar(full_path: str) -> bool:
     return bool(database) and (database.endswith(DATABASE_ENDINGS) or os.path.isfile(database))
 
 
+def remove_sidecars(database: str) -> None:
+    for ending in DATABASE_SIDECARS:
+        try:
+            os.unlink(database + ending)
+        except FileNotFoundError:
+            continue
+
+
 def is_compiled_program(full_path: str) -> bool:
     try:
         with open(full_path, "rb") as file:

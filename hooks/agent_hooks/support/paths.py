@@ -71,6 +71,13 @@ def find_up(start: str, *names: str) -> str | None:
     return folder
 
 
+def nearest_existing(path: str) -> str:
+    """A deleted file shows in the time of its folder."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return path
+
+
 def temp() -> str:
     return slashed(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp").rstrip("/")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..hosts import HOSTS
-from ..support.paths import is_under, real
+from ..support.paths import is_under, nearest_existing, real
 from ..support.records import as_number, as_text, as_text_table, as_texts
 from .checkout import Checkout
 from .differences import Difference, arrived_with_commits
@@ -216,7 +216,4 @@ class Ledger:
 
 
 def _changed_since(path: str, moment: float) -> bool:
-    """A deleted file shows in the time of its folder."""
-    while not os.path.lexists(path):
-        path = os.path.dirname(path)
-    return os.lstat(path).st_ctime >= moment
+    return os.lstat(nearest_existing(path)).st_ctime >= moment

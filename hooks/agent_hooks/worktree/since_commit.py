@@ -5,13 +5,13 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..support import git
 from ..support.errors import HookError
+from .snapshot import algorithm_of, object_id
 
 _LARGEST_FILE_BYTES = 2_000_000
 _NO_MONITOR = ("-c", "core.fsmonitor=false")  # a program that the repo's config may name
@@ -76,9 +76,8 @@ def _blobs(folder: str, commit: str) -> dict[str, str]:
 
 def _is_blob(content: bytes, blob: str) -> bool:
     """Git may have changed the line endings at checkout."""
-    algorithm = "sha1" if len(blob) == 40 else "sha256"
     forms = {content, content.replace(b"\r\n", b"\n")}
-    return any(hashlib.new(algorithm, b"blob %d\0" % len(form) + form).hexdigest() == blob for form in forms)
+    return any(object_id(form, algorithm_of(blob)) == blob for form in forms)
 
 
 def _text(content: bytes | None) -> str | None:
