@@ -10,11 +10,11 @@ class Allowance:
     def __init__(self, most: int, unit: str) -> None:
         self._most = most
         self._unit = unit
-        self._spent = 0
+        self.spent = 0
 
     def spend(self, amount: int = 1) -> None:
-        self._spent += amount
-        if self._spent > self._most:
+        self.spent += amount
+        if self.spent > self._most:
             raise LimitError(f"the command is past the limit of {self._most:,} {self._unit}")
 
 
@@ -38,6 +38,10 @@ class Budget:
         self.characters = Allowance(limits.EXPANDED_CHARACTERS, "expanded characters")
         self.files = Allowance(limits.FILES_SEARCHED, "files searched")
         self._nesting = _Nesting()
+
+    def renew(self) -> None:
+        for allowance in (self.words, self.commands, self.characters, self.files):
+            allowance.spent = 0
 
     def one_level_deeper(self) -> _Nesting:
         return self._nesting

@@ -41,7 +41,7 @@ class Call:
         self.budget = line.budget
         self.disk = line.disk
         self.project_root = line.project_root
-        self.origin = Origin(argv, source)
+        self.origin = Origin(argv, source, line.place)
         self.argv = argv
         self.name = argv[0].rpartition("/")[2].removesuffix(".exe") if argv else ""
         self.args = list(argv[1:])
@@ -61,11 +61,24 @@ class Call:
         try:
             with self.budget.one_level_deeper():
                 (builtin or programs.look_up(self.name, self._line.wrappers))(self)
+                self._follow_scripts()
         except HelpOnly:
             pass
         if self.name in _SHOW_THEIR_ARGUMENTS:
             self._release_held_reads()
         return self.output
+
+    def _follow_scripts(self) -> None:
+        if self.scope.remote:
+            return
+        if "/" in self.argv[0] and self._is_as_on_disk(self.argv[0]):
+            self._line.scripts.follow_program(self)
+        if runner := programs.script_runner(self.name, self.args):
+            self._line.scripts.follow_runner(self, runner)
+
+    def _is_as_on_disk(self, text: str) -> bool:
+        """The command line itself has not written the file, or only added to it."""
+        return self.content(text).startswith(UNKNOWN) and not traces.is_fetched(self.content(text))
 
     def options(
         self, valued: str = "", *, in_order: bool = False, abbreviated: bool = False, args: Sequence[str] | None = None
@@ -201,8 +214,18 @@ class Call:
         given = self.stdin if stdin is None else stdin
         self.output = self._line.run_bash(self._line, text, scope or self.child_scope(), given)
 
-    def run_bash_at_exit(self, text: str) -> None:
-        self._line.at_exit.append(lambda: self.run_bash(text))
+    def run_bash_file(self, name: str, scope: Scope) -> None:
+        if self._is_as_on_disk(name) and name not in _STDIN and not scope.remote:
+            self._line.scripts.follow_file(self, name, scope)
+        if self.content(name) != UNKNOWN or traces.is_fetched(self.content(name)):
+            self.run_bash(self.content(name), scope)
+
+    def run_bash_at_exit(self, text: str, last_scope: Callable[[], Scope]) -> None:
+        def run() -> None:
+            self._line.place = self.origin.place
+            self.run_bash(text, last_scope().copy())
+
+        self._line.at_exit.append(run)
 
 
 def _counts_elsewhere(effect: Effect, remote: str) -> bool:

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
     from ..model.effects import Effect
     from ..model.git_effects import Save
+    from ..model.scripts import ScriptLine
     from .scope import Scope
+    from .scripts.running import Scripts
 
     Saves = tuple[Save, ...]
 
@@ -30,6 +32,16 @@ class CommandLine:
         self.at_exit: list[Callable[[], None]] = []
         self.is_certain = True  # whether what comes now runs whenever the command line does
         self.withholdings: list[Withholding] = []
+        self.place: ScriptLine | None = None  # inside a script
+        self._scripts: Scripts | None = None
+
+    @property
+    def scripts(self) -> Scripts:
+        if self._scripts is None:
+            from .scripts.running import Scripts
+
+            self._scripts = Scripts(self)
+        return self._scripts
 
     def emit(self, effect: Effect) -> None:
         for withholding in reversed(self.withholdings):

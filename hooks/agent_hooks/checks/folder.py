@@ -5,10 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from ..analysis.budget import Budget
+from ..analysis.pending_disk import PendingDisk
+from ..analysis.scripts.reading import Reader, table
+from ..analysis.scripts.steps import Request
+from ..model.effects import UNKNOWN
 from ..support import toml
 from ..support.folders import BUILD_OUTPUT, REGENERABLE
 from ..support.paths import relative_to, slashed, within
@@ -25,16 +30,6 @@ def text_of(path: str) -> str:
         return ""
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         return file.read(200_000)
-
-
-def table(value: object) -> Record:
-    """A manifest may hold anything where a table belongs."""
-    return value if isinstance(value, dict) else {}
-
-
-def strings(value: object) -> list[str]:
-    """For a setting that is one string or a list of them."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -104,6 +99,16 @@ class Folder:
             except ValueError:
                 self._json[name] = {}
         return self._json[name]
+
+    @cached_property
+    def _reader(self) -> Reader:
+        budget = Budget()
+        return Reader(self.path, PendingDisk(budget), budget)
+
+    def request(self, program: str, args: Sequence[str] = ()) -> Request:
+        """For the code with which the guards look inside scripts."""
+        self.root._reader.budget.renew()
+        return Request(program, args, self.path, self.root._reader, {}, lambda _: UNKNOWN)
 
     def toml(self, name: str) -> dict[tuple[str, ...], toml.Value]:
         return toml.values_in(f"{self.path}/{name}")

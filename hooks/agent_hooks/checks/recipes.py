@@ -1,4 +1,4 @@
-"""Reads the recipes of Make, just, Task and Rake, as plain text with the simple variables filled in."""
+"""The recipes that a folder declares. Those of Task and Rake, which the guards do not follow, come with their text."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from ..analysis.scripts import justfile
+from ..analysis.scripts.make import read_makefile
 from .folder import Folder
 
 _INDENTED = r"((?:\n+[ \t].*)*)"
@@ -14,32 +16,23 @@ _INDENTED = r"((?:\n+[ \t].*)*)"
 @dataclass(frozen=True)
 class Recipe:
     names: list[str]
-    text: str  # its prerequisites are written as a call of its runner
+    text: str = ""  # its prerequisites are written as a call of its runner
     folder: str = "."
     needs_arguments: bool = False
 
 
 def _make(folder: Folder) -> list[Recipe]:
-    text = folder.text(*folder.matching("GNUmakefile", "[Mm]akefile")).replace("\\\n", " ")
-    text = _with_included(text, r"(?m)^-?include +(.+)", folder)
-    variables = {**dict(re.findall(r"(?m)^(?:export +)?(\w+)[ \t]*[:?+]*=[ \t]*(.*)", text)), "MAKE": "make"}
-    text = _filled(text, r"\$[({](\w+)[)}]", variables)
-    rules = re.findall(r"(?m)^([^\s#:=][^:=\n]*)::?(?!=)(.*)((?:\n+(?:\t|#|ifn?(?:eq|def)|else|endif).*)*)", text)
-    return [Recipe(targets.split(), f"make {first}\n{body}") for targets, first, body in rules]
+    return [Recipe(rule.targets) for rule in read_makefile(folder.request("make"), folder.path, {}).rules]
 
 
 def _just(folder: Folder) -> list[Recipe]:
-    text = folder.text(*folder.matching("[Jj]ustfile", ".justfile")).replace("\\\n", " ")
-    text = _with_included(text, r"""(?m)^import\?? +['"](.+)['"]""", folder)
-    variables = dict(re.findall(r"""(?m)^(?:export +)?([\w-]+) *:= *['"]?(.*?)['"]?$""", text))
-    text = _filled(text, r"\{\{ *([\w-]+) *\}\}", variables)
-    recipes = []
-    for name, parameters, first, body in re.findall(rf"(?m)^@?([\w-]+)([^:\n]*):(?!=)(.*){_INDENTED}", text):
-        is_required = re.search(r"(?:^| )[+$]?[\w-]+(?: |$)", re.sub(r"""(['"]).*?\1""", "", parameters))
-        calls = re.sub(r"[()&]", " ", first)
-        recipes.append(Recipe([name], f"just {calls}\n{parameters}\n{body}", needs_arguments=bool(is_required)))
-    aliases = re.findall(r"(?m)^alias +([\w-]+) *:= *([\w-]+)", text)
-    return recipes + [Recipe([alias], f"just {name}") for alias, name in aliases]
+    reader = folder.request("just").reader
+    file = reader.first_file(folder.path, *justfile.NAMES)
+    if file is None:
+        return []
+    read = justfile.Justfile(file, reader)
+    recipes = [Recipe([name], needs_arguments=recipe.needs_arguments) for name, recipe in read.recipes.items()]
+    return recipes + [Recipe([alias]) for alias in read.aliases]
 
 
 def _task(folder: Folder) -> list[Recipe]:
@@ -76,10 +69,6 @@ def _entries(yaml: str, key: str) -> list[tuple[str, str]]:
 def _rake(folder: Folder) -> list[Recipe]:
     tasks = re.findall(rf"""(?m)^task[ (]+[:'"]?([\w:]*\w)(.*){_INDENTED}""", folder.text("Rakefile"))
     return [Recipe([name], "rake " + re.sub(r"\B:|:\B|[\[\],]", " ", first) + body) for name, first, body in tasks]
-
-
-def _with_included(text: str, directive: str, folder: Folder) -> str:
-    return "\n".join([text, folder.text(*" ".join(re.findall(directive, text)).split())])
 
 
 def _filled(text: str, use: str, variables: dict[str, str]) -> str:

@@ -1,4 +1,7 @@
-"""The package scripts, recipes and shell scripts that a check may run. They are only read, and as plain words."""
+"""The package scripts, recipes and shell scripts that a check may run. They are only read.
+
+What a runner would start is worked out as for the guards. But here any word of a script may be a runner, in any branch.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +13,15 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from ..analysis.programs import script_runner
+from ..analysis.scripts.reading import table
+from ..analysis.scripts.steps import Step
+from ..model.effects import UNKNOWN
 from . import recipes
-from .folder import Folder, strings, table
+from .folder import Folder
 
 NODE_RUNNERS = {"npm", "pnpm", "yarn", "bun", "npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently"}
 WORKSPACE_RUNNERS = {"turbo", "lerna", "nx", "wsrun", "rush", "moon"}
-_LEAVES_THE_PACKAGE = re.compile(
-    r"(?:-[wrFC]|-ws|--(?:workspaces?|recursive|filter|prefix|dir|cwd)|workspaces?)(?:=|$)"
-)
 _NAMES_A_PACKAGE = re.compile(r"(?:-[wFC]|--(?:workspace|filter|scope|prefix|dir|cwd)|workspace)(?:=|$)")
 _WORD = re.compile(r"""[^\s"'\\]+""")
 _QUOTED_PATH = re.compile(r"""(['"])([^'"]*)\1""")
@@ -76,16 +80,21 @@ def _calls(script: Script) -> Iterator[Script]:
 
 def _started_by(word: str, arguments: list[str], folder: Folder) -> Iterator[Script]:
     program = os.path.basename(word)
-    if program in NODE_RUNNERS | WORKSPACE_RUNNERS or (program == "node" and "--run" in arguments):
-        yield from _package_scripts(program, arguments, folder)
+    if runner := script_runner(program, arguments):
+        yield from (_as_script(step, folder) for step in runner(folder.request(program, arguments)))
+    elif program in WORKSPACE_RUNNERS or program == "concurrently":
+        yield from _scripts_named(program, arguments, folder)
     elif program in recipes.READERS:
         yield from _recipes(program, arguments, folder)
-    elif program in ("composer", "composer.phar"):
-        yield from _composer_scripts(arguments, folder)
-    elif program == "deno":
-        yield from _deno_tasks(arguments, folder)
     elif "/" in word or word.endswith(".sh"):
         yield from _shell_script(word, folder)
+
+
+def _as_script(step: Step, folder: Folder) -> Script:
+    """Where a variable's value is not known, all that it may be counts."""
+    script = step.script
+    variables = [excerpt.text.partition("=")[2].strip() for excerpt in script.definition[1:]]
+    return Script(script.name, script.text.replace(UNKNOWN, " ".join(variables)), folder.at(step.folder))
 
 
 def _shell_script(word: str, folder: Folder) -> Iterator[Script]:
@@ -96,38 +105,22 @@ def _shell_script(word: str, folder: Folder) -> Iterator[Script]:
             yield Script(file.relative, text, folder)
 
 
-def _package_scripts(runner: str, words: list[str], folder: Folder) -> Iterator[Script]:
+def _scripts_named(runner: str, words: list[str], folder: Folder) -> Iterator[Script]:
+    """For a runner whose options are not known, any word may name a script."""
     values = [word.rpartition("=")[2] for word in words]
-    wanted = [name.removeprefix("npm:").rpartition("#")[2] for value in values for name in value.split(",")]
+    wanted = [part for value in values for name in value.split(",") for part in (name, name.partition(":")[2])]
     packages = [folder]
-    if runner in WORKSPACE_RUNNERS or any(map(_LEAVES_THE_PACKAGE.match, words)):
-        named = _packages_named(values, folder) if any(map(_NAMES_A_PACKAGE.match, words)) else []
-        packages = named or [
+    if runner in WORKSPACE_RUNNERS:
+        others = [
             package for package in folder.root.node_packages if package is not folder or folder is not folder.root
         ]
-    elif words[:1] == ["exec"]:  # what follows is a program
-        return
-    elif words[:1] == ["run"] and not "".join(words[1:2]).startswith("-"):
-        wanted = wanted[1:2]  # the rest are its arguments
-    if runner == "turbo":
-        yield from _turbo_prerequisites(wanted, folder.root)
-    if runner == "nx":
-        wanted += [name.partition(":")[2] for name in wanted]  # project:target
+        packages = (_packages_named(values, folder) if any(map(_NAMES_A_PACKAGE.match, words)) else []) or others
     wanted += [f"{moment}{name}" for name in wanted for moment in ("pre", "post")]
     for package in packages:
         declared = table(package.json("package.json").get("scripts"))
-        if runner == "nx":
-            declared = {**declared, **nx_targets(package)}
-        for name, text in declared.items():
-            if any(_fits(name, pattern) for pattern in wanted):
+        for name, text in {**declared, **(nx_targets(package) if runner == "nx" else {})}.items():
+            if any(fnmatchcase(name, pattern) for pattern in wanted):
                 yield Script(f"the script `{name}`", str(text), package)
-
-
-def _fits(name: str, pattern: str) -> bool:
-    """pnpm takes a `/regex/`, and npm-run-all a wildcard."""
-    if len(pattern) > 2 and pattern[0] == "/":
-        return name.startswith(re.split(r"[^\w:-]", pattern.lstrip("/^"))[0])
-    return name == pattern or ("*" in pattern and fnmatchcase(name, pattern))
 
 
 def _packages_named(words: list[str], folder: Folder) -> list[Folder]:
@@ -142,18 +135,6 @@ def nx_targets(package: Folder) -> dict[str, str]:
     return {name: re.sub(r'"(\w+)": true', r"--\1", text) for name, text in texts.items()}
 
 
-def turbo_prerequisites(task: str, root: Folder) -> list[str]:
-    settings = root.json("turbo.json")
-    return strings(table(table(settings.get("tasks") or settings.get("pipeline")).get(task)).get("dependsOn"))
-
-
-def _turbo_prerequisites(tasks: list[str], root: Folder) -> Iterator[Script]:
-    for task in tasks:
-        for earlier in turbo_prerequisites(task, root):
-            runner = "npm" if earlier.startswith("//#") else "turbo"
-            yield Script(f"what `{task}` depends on", f"{runner} run {earlier.lstrip('^')}", root)
-
-
 def _recipes(runner: str, words: list[str], folder: Folder) -> Iterator[Script]:
     for option, value in zip(words, words[1:]):
         if option in ("-C", "-d", "--dir"):
@@ -163,19 +144,5 @@ def _recipes(runner: str, words: list[str], folder: Folder) -> Iterator[Script]:
             yield Script(f"the target `{' '.join(recipe.names)}`", recipe.text, folder.at(recipe.folder))
 
 
-def _composer_scripts(words: list[str], folder: Folder) -> Iterator[Script]:
-    for name, steps in table(folder.json("composer.json").get("scripts")).items():
-        if name in words:
-            text = "\n".join(re.sub(r"^@(?!php |composer )", "composer ", step) for step in strings(steps))
-            yield Script(f"the script `{name}`", text, folder)
-
-
 def deno_settings(folder: Folder) -> dict[str, object]:
     return folder.json("deno.json") or folder.json("deno.jsonc")
-
-
-def _deno_tasks(words: list[str], folder: Folder) -> Iterator[Script]:
-    for name, task in table(deno_settings(folder).get("tasks")).items() if "task" in words else ():
-        if any(fnmatchcase(name, word) for word in words):
-            earlier = " ".join(strings(table(task).get("dependencies")))
-            yield Script(f"the task `{name}`", f"deno task {earlier}\n{table(task).get('command', task)}", folder)

@@ -30,7 +30,7 @@ def handle(event: Event) -> Verdict:
     if deciding.decision == "ask":
         # One approval covers the whole call, so the user must hear of everything in it that asks.
         others = [other for other in rest if other.effect.argv != deciding.effect.argv or other.rule == _FOR_GOOD]
-        lines += [f"Also [{other.rule}] {headline(other)}" for other in others[:_OTHERS_SHOWN]]
+        lines += [f"Also [{other.rule}] {headline(other, event.project)}" for other in others[:_OTHERS_SHOWN]]
         if len(others) > _OTHERS_SHOWN:
             lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
     return Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)

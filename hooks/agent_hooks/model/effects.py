@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from .git_effects import Save
+    from .scripts import ScriptLine
 
 UNKNOWN = "\x01"  # stands for text that only running the command could tell
 
@@ -23,9 +24,15 @@ def readable(text: str) -> str:
 class Origin:
     """The command that causes an effect. A file tool has none, and a redirect has no `argv`."""
 
-    def __init__(self, argv: Sequence[str] = (), source: str = "") -> None:
+    def __init__(self, argv: Sequence[str] = (), source: str = "", place: ScriptLine | None = None) -> None:
         self.argv = argv  # as resolved
         self.source = source  # as written
+        self.place = place  # where it was not typed, but stands in a script
+
+    @property
+    def with_callers(self) -> list[Origin]:
+        """Itself, the command that started its script, and so on to the one that was typed."""
+        return [self, *self.place.caller.with_callers] if self.place else [self]
 
     def runs(self, phrase: str) -> bool:
         """Whether it is the phrase's program, with the phrase's other words in order among its arguments."""
@@ -59,7 +66,7 @@ class Effect:
 
     @argv.setter
     def argv(self, argv: Sequence[str]) -> None:
-        self.origin = Origin(argv, self.origin.source)
+        self.origin = Origin(argv, self.origin.source, self.origin.place)
 
     @property
     def resolved(self) -> bool:

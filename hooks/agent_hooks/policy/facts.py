@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from ..model.effects import UNKNOWN
+from ..model.effects import UNKNOWN, Write
 from ..support import limits
 from ..support.errors import FactError
 from ..support.folders import BUILD_OUTPUT, REGENERABLE
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..events.event import Event
     from ..history.named_files import NamedFiles, NotKept
     from ..model.effects import Effect, PathEffect
+    from ..model.scripts import Script
     from ..project.places import Places
     from .repo_facts import RepoFacts
 
@@ -66,6 +67,19 @@ class Facts:
         from ..history.named_files import NamedFiles
 
         return NamedFiles(self._event.project, self._event.session_id)
+
+    def is_established(self, script: Script) -> bool:
+        """It stands as it was committed; outside a repo, as it was before the session."""
+        from ..analysis.scripts.committed import is_as_committed
+        from ..support.git_files import top_level
+
+        if top_level(script.path):
+            return is_as_committed(script)
+        began = self._event.session.first_seen_at() if self._event.session_id else 0
+        paths = {excerpt.file.path for excerpt in script.definition}
+        return all(
+            self.exists(path) and os.stat(path).st_mtime < began and not self.call_also(Write, path) for path in paths
+        )
 
     def display(self, path: str) -> str:
         return self._event.project.display(path)

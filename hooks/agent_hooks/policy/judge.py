@@ -11,7 +11,7 @@ from .rules import RULES, Finding
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.event import Event
-    from ..model.effects import Effect
+    from ..model.effects import Effect, Origin
     from ..project.config import CommandRule, Config
 
 
@@ -19,16 +19,26 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     facts = Facts(event)
     found = [finding for effect in event.effects if (finding := _judge(effect, facts))]
+    found = _those_that_count(found, facts)
     if all(finding.decision != "deny" for finding in found):
-        found += _judge_recovery(found, facts)
+        found += _those_that_count(_judge_recovery(found, facts), facts)
     return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))
 
 
+def _those_that_count(found: list[Finding], facts: Facts) -> list[Finding]:
+    if not any(finding.effect.origin.place for finding in found):
+        return found
+    from .script_rules import counts
+
+    return [finding for finding in found if counts(finding, facts)]
+
+
 def _judge(effect: Effect, facts: Facts) -> Finding | None:
-    entry = _command_rule(effect, facts.config)
+    entry = _command_rule(effect.origin, facts.config)
     if entry and isinstance(effect, Run):
         why = entry.reason or f"the project has a rule for `{entry.match}`"
-        return Finding("commands.match", effect, why, subject=entry.match, decision=entry.decision)
+        matched = Finding("commands.match", effect, why, subject=entry.match, decision=entry.decision)
+        return decided(matched, facts.config)
     finding = _built_in_rule(effect, facts)
     return decided(finding, facts.config) if finding else None
 
@@ -47,17 +57,17 @@ def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
 
 
 def decided(finding: Finding, config: Config) -> Finding:
-    entry = _command_rule(finding.effect, config)
-    if entry and entry.decision == "pass" and finding.rule != "paths.hooks":
+    entries = [_command_rule(origin, config) for origin in finding.effect.origin.with_callers]
+    if any(entry and entry.decision == "pass" for entry in entries) and finding.rule != "paths.hooks":
         finding.decision = "pass"
     elif not finding.decision:
         finding.decision = best_match(config.rules, finding.rule) or RULES[finding.rule].default
     return finding
 
 
-def _command_rule(effect: Effect, config: Config) -> CommandRule | None:
+def _command_rule(origin: Origin, config: Config) -> CommandRule | None:
     """The most specific entry decides, and the last of equals."""
-    entries = [entry for entry in reversed(config.commands) if effect.origin.runs(entry.match)]
+    entries = [entry for entry in reversed(config.commands) if origin.runs(entry.match)]
     return max(entries, key=lambda entry: len(entry.match.split()), default=None)
 
 

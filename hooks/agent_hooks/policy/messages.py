@@ -14,17 +14,20 @@ if TYPE_CHECKING:
     from .rules import Finding
 
 
-def headline(finding: Finding) -> str:
+def headline(finding: Finding, project: Project) -> str:
     effect = finding.effect
     if effect.origin.source:
         what = f"`{_shown(effect.origin.source)}`"
     else:
         what = f"this {effect.kind}" if effect.kind in ("read", "write", "delete", "move") else "this call"
+    if place := effect.origin.place:
+        typed = effect.origin.with_callers[-1].source
+        what += f" at {_shown(project.display(place.script.path))}:{place.number}, which `{_shown(typed)}` runs"
     return f"Stopped {what}: {_shown(finding.why, 600).rstrip('.')}."
 
 
 def message(finding: Finding, project: Project) -> str:
-    lines = [headline(finding), _shown(finding.advice, 300)]
+    lines = [headline(finding, project), _shown(finding.advice, 300)]
     if isinstance(finding.effect, Send):
         lines += _what_is_sent(finding.effect, project.config.checklist)
     lines.append(f"The user can lift this in {FILE_NAME}: {lifting_line(finding, project)}")

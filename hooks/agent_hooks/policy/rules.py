@@ -64,7 +64,7 @@ _RULES = (
     Rule("outbound.mail", "ask"),
     Rule("outbound.mcp", "ask"),
     Rule("exec.downloaded", "ask", "Save it to a file and read it first."),
-    Rule("exec.unparsed", "ask", "Fix the syntax, or put it in a script file."),
+    Rule("exec.unparsed", "ask", "Fix the syntax, or run it in smaller parts."),
     Rule("checks.push", "ask", "Fix this first, or go on only if the user wants it published as it is."),
     Rule("commands.match", "deny"),
 )

@@ -10,6 +10,7 @@ NAMES = 1000  # variables and functions, which every subshell and branch copies
 EXPANDED_CHARACTERS = 32_000_000
 FILES_SEARCHED = 500_000
 FILES_IN_A_DELETED_FOLDER = 20_000
+SCRIPTS_CUT_SHORT = 2  # each renews the bounds above, for the rest of the call
 COUNTED_ROUNDS = 100  # a loop over more numbers than this is judged once, for any number
 
 # Seconds. Each script gives up well before the time-out that it is registered with.

@@ -39,8 +39,12 @@ def _set(call: Call, shell: Shell) -> None:
 
 def _shift(call: Call, shell: Shell) -> None:
     is_count = call.args and call.args[0].isdecimal() and len(call.args[0]) < 10
-    count = int(call.args[0]) if is_count else 1
-    shell.variables["@"] = shell.variables.get("@", [])[count:] or [UNKNOWN]
+    arguments = shell.variables.get("@", [UNKNOWN])
+    if is_count or not call.args:
+        count = int(call.args[0]) if is_count else 1
+        shell.variables["@"] = arguments[count:] or ([UNKNOWN] if UNKNOWN in arguments else [])
+    elif shell.text("OPTIND") != "1":  # after `getopts` the options are gone already
+        shell.variables["@"] = [UNKNOWN]
 
 
 def _cd(call: Call, shell: Shell) -> None:
@@ -108,12 +112,15 @@ def _eval(call: Call, shell: Shell) -> None:
 def _trap(call: Call, shell: Shell) -> None:
     operands = call.options(in_order=True).operands
     if len(operands) > 1:
-        call.run_bash_at_exit(operands[0])  # so it sees the variables that are set after it
+        call.run_bash_at_exit(operands[0], shell.latest)  # so it sees the variables that are set after it
 
 
 def _source(call: Call, shell: Shell) -> None:
     if call.args:
-        call.run_bash(call.content(call.args[0]), shell)
+        own = {name: shell.variables.get(name, [UNKNOWN]) for name in ("BASH_SOURCE", *("@" if call.args[1:] else ""))}
+        shell.variables.update({"@": call.args[1:]} if call.args[1:] else {})
+        call.run_bash_file(call.args[0], shell)
+        shell.variables.update(own)
         call.run_file(call.args)
 
 

@@ -103,7 +103,7 @@ class Parser(Lexer):
         redirects = []
         while redirect := self._redirect():
             redirects.append(redirect)
-        return syntax.Redirected(body, redirects, self.text[start : self.at]) if redirects else body
+        return syntax.Redirected(body, redirects, self.text[start : self.at], start) if redirects else body
 
     def _compound(self) -> Node | None:
         if self.peek() == "(":
@@ -122,6 +122,7 @@ class Parser(Lexer):
 
     def _simple(self) -> Node:
         command, start = Command(), self.at
+        command.offset = start
         while True:
             if redirect := self._redirect():
                 command.redirects.append(redirect)
@@ -162,12 +163,13 @@ class Parser(Lexer):
 
     def _if(self) -> Node:
         first_condition = self.commands_until("then")
-        branches = [self.commands()]
+        conditions, branches = [first_condition], [self.commands()]
         while self.take_keyword("elif"):
-            branches.append(Series([self.commands_until("then"), self.commands()]))
+            conditions.append(self.commands_until("then"))
+            branches.append(Series([conditions[-1], self.commands()]))
         self.take_keyword("else")
         branches.append(self.commands_until("fi"))
-        return Choice(first_condition, branches)
+        return Choice(first_condition, branches, [*conditions, None])
 
     def _while(self) -> Node:
         return syntax.WhileLoop(self.commands_until("do"), self.commands_until("done"))
@@ -208,21 +210,24 @@ class Parser(Lexer):
         self.skip_lines()
         if not self.take_keyword("in"):
             raise self.error("`in`")
-        branches: list[Node] = [Series([])]
+        branches: list[Node] = []
+        tests: list[Node | None] = []
+        falls_through = False
         self.skip_lines()
         while not self.take_keyword("esac"):
             self.take("(")
-            words += self._words()
+            patterns = self._words()
             while self.take("|"):
-                words += self._words()
+                patterns += self._words()
+            words += patterns
+            comparisons: list[list[Word]] = [[words[0], ["=="], pattern, ["|"]] for pattern in patterns]
+            tests.append(Test([word for comparison in comparisons for word in comparison]))
             if not self.take(")"):
                 raise self.error("a pattern and `)`, or `esac`")
             branches.append(self.commands())
-            for ending in (";;&", ";;", ";&"):
-                if self.take(ending):
-                    break
+            falls_through |= next((end for end in (";;&", ";;", ";&") if self.take(end)), "").endswith("&")
             self.skip_lines()
-        return Choice(Test(words), branches)
+        return Choice(Test(words), [*branches, Series([])], None if falls_through else [*tests, None])
 
     def _conditional(self) -> Node:
         words = []
@@ -234,7 +239,8 @@ class Parser(Lexer):
             elif word := self.word():
                 words.append(word)
             else:
-                self.at += 1  # an operator or a parenthesis
+                words.append([self.peek()])  # of an operator, or a parenthesis
+                self.at += 1
         return Test(words)
 
     def _function(self) -> Node:

@@ -11,16 +11,26 @@ from ..scope import Scope
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .syntax import Node
+    from .walker import Walker
+
+
+class Function:
+    def __init__(self, body: Node, walker: Walker) -> None:
+        self.body = body
+        self.walker = walker  # of the text that defines it
 
 
 class Shell(Scope):
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope.cwd, dict(scope.variables), scope.remote)
-        self.functions: dict[str, Node] = {}
+        self.functions: dict[str, Function] = {}
         self.running_functions: tuple[str, ...] = ()
         self.pushed_folders: list[str] = []
         self.has_left = False  # by `exit`, `return`, `break` or `continue`
         self.may_have_left = False  # in a branch, so that what follows may not run
+        self.has_exited = False  # in a script, by `exit`, which no function or loop ends
+        self.hidden_by_locals: dict[str, list[str] | None] = {}  # for the function that is running
+        self._merged_into: Shell | None = None
 
     def copy(self) -> Shell:
         if len(self.variables) + len(self.functions) > NAMES:
@@ -29,7 +39,12 @@ class Shell(Scope):
         other.functions = dict(self.functions)
         other.running_functions = self.running_functions
         other.pushed_folders = list(self.pushed_folders)
+        other.hidden_by_locals = self.hidden_by_locals
         return other
+
+    def latest(self) -> Shell:
+        """The same process, after the branches that it was in."""
+        return self._merged_into.latest() if self._merged_into else self
 
     def merge(self, outcomes: list[Shell]) -> None:
         """Go on after alternative branches: what they disagree on is no longer known."""
@@ -38,6 +53,7 @@ class Shell(Scope):
         folders = {outcome.cwd for outcome in remaining}
         self.cwd = folders.pop() if len(folders) == 1 else UNKNOWN
         for outcome in remaining:
+            outcome._merged_into = self
             self.functions.update(outcome.functions)
         names = {name for outcome in remaining for name in outcome.variables}
         changed = [name for name in names if any(self._differs(outcome, name) for outcome in remaining)]
@@ -49,6 +65,9 @@ class Shell(Scope):
 
     def lookup(self, name: str) -> list[str] | None:
         """None when the command itself has not set it."""
+        if name == "#":
+            arguments = self.variables.get("@", [UNKNOWN])
+            return None if UNKNOWN in arguments else [str(len(arguments))]
         if name in ("@", "*"):
             return self.variables.get("@")
         if name.isdigit() and name != "0" and len(name) < 10 and "@" in self.variables:

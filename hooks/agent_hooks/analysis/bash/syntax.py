@@ -54,6 +54,7 @@ class Command(Node):
         self.words: list[Word] = []
         self.redirects: list[Redirect] = []
         self.source = ""
+        self.offset = 0  # in the text that was parsed
 
 
 class Series(Node):
@@ -86,8 +87,9 @@ class Chain(Node):
 class Choice(Node):
     """`if` or `case`: one of the branches runs, the first if the condition succeeds."""
 
-    def __init__(self, condition: Node, branches: list[Node]) -> None:
+    def __init__(self, condition: Node, branches: list[Node], tests: list[Node | None] | None = None) -> None:
         self.condition, self.branches = condition, branches
+        self.tests = tests or []  # what picks each branch, where that can be said; None picks the last
 
 
 class Subshell(Node):
@@ -96,8 +98,8 @@ class Subshell(Node):
 
 
 class Redirected(Node):
-    def __init__(self, body: Node, redirects: list[Redirect], source: str) -> None:
-        self.body, self.redirects, self.source = body, redirects, source
+    def __init__(self, body: Node, redirects: list[Redirect], source: str, offset: int) -> None:
+        self.body, self.redirects, self.source, self.offset = body, redirects, source, offset
 
 
 class ForLoop(Node):

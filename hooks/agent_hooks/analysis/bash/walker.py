@@ -12,7 +12,7 @@ from ..scope import Scope
 from . import builtins, syntax
 from .expand import Expander
 from .parser import parse
-from .shell import Shell
+from .shell import Function, Shell
 from .simple_command import Redirection, arguments, assign, report_unparsed
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ...model.effects import Effect
+    from ...model.scripts import ScriptLine
     from .syntax import Node
 
 # What follows one of these and `&&` counts as sure to run.
@@ -50,17 +51,29 @@ def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
         script = parse(text, line.budget)
     except syntax.ParseError as error:
         return report_unparsed(Call(line, (), scope, "", text), error)
+    walker, shell = Walker(line), scope if isinstance(scope, Shell) else Shell(scope)
+    if line.place:
+        from .script_walker import ScriptWalker
+
+        walker = ScriptWalker(line, line.place, is_its_own_text=text == line.place.script.text)
     with line.budget.one_level_deeper():
-        return Walker(line).enclosed(script, scope if isinstance(scope, Shell) else Shell(scope), stdin)
+        output = walker.enclosed(script, shell, stdin)
+    shell.has_left &= not shell.has_exited  # the text that has sourced this one is followed on
+    shell.has_exited = False
+    return output
 
 
 class Walker:
     def __init__(self, line: CommandLine) -> None:
         self._line = line
 
+    def place_of(self, offset: int) -> ScriptLine | None:
+        return None
+
     def walk(self, node: Node, shell: Shell, stdin: str) -> str:
         self._line.budget.commands.spend()
         if isinstance(node, syntax.Command):
+            self._line.place = self.place_of(node.offset)
             return self._command(node, shell, stdin)
         if isinstance(node, syntax.Series):
             return traces.concat([self.walk(step, shell, stdin) for step in node.steps])
@@ -77,6 +90,7 @@ class Walker:
         if isinstance(node, syntax.Choice):
             return self._choice(node, shell, stdin)
         if isinstance(node, syntax.Redirected):
+            self._line.place = self.place_of(node.offset)
             call = Call(self._line, (), shell.copy(), stdin, node.source)
             redirection = Redirection(call, self._expander(shell, stdin))
             redirection.open(node.redirects)
@@ -86,7 +100,7 @@ class Walker:
         if isinstance(node, syntax.WhileLoop):
             return self._while(node, shell, stdin)
         if isinstance(node, syntax.Function):
-            shell.functions[node.name] = node.body
+            shell.functions[node.name] = Function(node.body, self)
         elif isinstance(node, syntax.Test):
             texts = [self._expander(shell, stdin).text(word) for word in node.words]
             Call(self._line, ["test", *texts], shell, stdin, "").act_as("test", *texts)
@@ -101,7 +115,7 @@ class Walker:
         if shell.may_have_left:
             self._line.forget_saves_since(saves)
         self._line.is_certain = was_certain
-        shell.has_left, shell.may_have_left = had_left, may_have_left
+        shell.has_left, shell.may_have_left = had_left or shell.has_exited, may_have_left
         return output
 
     def _subshell(self, node: syntax.Subshell, shell: Shell, stdin: str) -> str:
@@ -175,7 +189,7 @@ class Walker:
         return traces.concat(outputs)
 
     def _while(self, loop: syntax.WhileLoop, shell: Shell, stdin: str) -> str:
-        lines = traces.lines(stdin) if _starts_with(loop.condition, ["read"]) else []
+        lines = traces.lines(stdin) if starts_with(loop.condition, ["read"]) else []
         outputs = []
         for text in lines or [stdin]:
             saves = self._line.saves  # `until` runs its body after a failure
@@ -204,8 +218,12 @@ class Walker:
         return Expander(shell, line.budget, substitute)
 
     def _command(self, command: syntax.Command, shell: Shell, stdin: str) -> str:
-        expander = self._expander(shell, stdin)
+        expander, place = self._expander(shell, stdin), self._line.place
+        if command.words[:1] == [["local"]]:
+            for name in (word[0].partition("=")[0] for word in command.words[1:] if isinstance(word[0], str)):
+                shell.hidden_by_locals.setdefault(name, shell.variables.get(name))
         argv = arguments(command.words, expander, self._line)
+        self._line.place = place  # a substitution has moved it
         call = Call(self._line, argv, shell, stdin, command.source)
         redirection = Redirection(call, expander)
         redirection.open(command.redirects)
@@ -225,13 +243,17 @@ class Walker:
         name = call.argv[0]
         outer_arguments, outer_functions = shell.variables.get("@", [UNKNOWN]), shell.running_functions
         shell.variables["@"], shell.running_functions = call.args, (*outer_functions, name)
+        function, outer_hidden = shell.functions[name], shell.hidden_by_locals
+        shell.hidden_by_locals = {}
         with self._line.budget.one_level_deeper():
-            output = self.enclosed(shell.functions[name], shell, call.stdin)
+            output = function.walker.enclosed(function.body, shell, call.stdin)
+        shell.variables.update({name: value or [UNKNOWN] for name, value in shell.hidden_by_locals.items()})
+        shell.hidden_by_locals, self._line.place = outer_hidden, call.origin.place
         shell.variables["@"], shell.running_functions = outer_arguments, outer_functions
         return output
 
 
-def _starts_with(node: Node, words: list[str]) -> bool:
+def starts_with(node: Node, words: list[str]) -> bool:
     if isinstance(node, syntax.Series) and node.steps:
         node = node.steps[0]
     elif isinstance(node, syntax.Chain):
@@ -240,8 +262,8 @@ def _starts_with(node: Node, words: list[str]) -> bool:
 
 
 def _is_a_test(node: Node) -> bool:
-    return isinstance(node, (syntax.Test, syntax.Negated)) or any(_starts_with(node, words) for words in _TESTS)
+    return isinstance(node, (syntax.Test, syntax.Negated)) or any(starts_with(node, words) for words in _TESTS)
 
 
 def _is_taken_to_succeed(node: Node) -> bool:
-    return isinstance(node, syntax.Command) and any(_starts_with(node, words) for words in _TAKEN_TO_SUCCEED)
+    return isinstance(node, syntax.Command) and any(starts_with(node, words) for words in _TAKEN_TO_SUCCEED)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     from ..call import Call
+    from ..scripts.steps import Request, Step
+
+    ScriptRunner = Callable[[Request], Iterable[Step]]
 
 # "module.function": the programs whose effects that function adds to a Call.
 _HANDLERS = {
@@ -42,6 +45,7 @@ _HANDLERS = {
     "find.fd": "fd fdfind",
     "shells.shell": "sh bash zsh dash ksh ash fish",
     "shells.xargs": "xargs",
+    "shells.concurrently": "concurrently conc",
     "shells.parallel": "parallel",
     "remote.ssh": "ssh",
     "remote.containers": "docker podman nerdctl docker-compose podman-compose",
@@ -64,6 +68,19 @@ _HANDLERS = {
     "self_protection.prompt_router": "prompt_router.py launch.sh",
 }
 _BY_PROGRAM = {program: handler for handler, programs in _HANDLERS.items() for program in programs.split()}
+# Likewise for ../scripts/, whose functions say which of the project's scripts a program runs.
+_SCRIPT_RUNNERS = {
+    "packages.package_manager": "npm pnpm yarn bun",
+    "packages.run_all": "npm-run-all npm-run-all2 run-s run-p",
+    "packages.node": "node",
+    "workspaces.turbo": "turbo",
+    "workspaces.lerna": "lerna",
+    "tasks.composer": "composer composer.phar",
+    "tasks.deno": "deno",
+    "make.make": "make",
+    "just.just": "just",
+}
+_RUNNER_BY_PROGRAM = {program: runner for runner, programs in _SCRIPT_RUNNERS.items() for program in programs.split()}
 _GNU_TOOLS = {
     *("rm", "rmdir", "unlink", "shred", "cp", "mv", "ln", "install", "mkdir", "touch", "truncate", "tee", "dd", "tar"),
     *("chmod", "chown", "chgrp", "find", "xargs", "sed", "grep", "egrep", "cat", "tac", "head", "tail", "cut", "sort"),
@@ -87,6 +104,14 @@ def look_up(program: str, wrappers: Sequence[str] = ()) -> Callable[[Call], None
     from .readers import READERS, read_files
 
     return read_files if program in READERS else _load("wrappers.unwrap")
+
+
+def script_runner(program: str, args: Sequence[str]) -> ScriptRunner | None:
+    if program not in _RUNNER_BY_PROGRAM or (program == "node" and "--run" not in args):
+        return None
+    module, function = _RUNNER_BY_PROGRAM[program].split(".")
+    runner: ScriptRunner = getattr(__import__(f"scripts.{module}", globals(), level=2, fromlist=[function]), function)
+    return runner
 
 
 def _load(handler: str) -> Callable[[Call], None]:

@@ -24,7 +24,7 @@ def shell(call: Call) -> None:
         call.run_bash(call.stdin, scope, stdin="")
     else:
         scope.variables.update({"0": operands[:1], "@": operands[1:]})
-        call.run_bash(call.content(operands[0]), scope)
+        call.run_bash_file(operands[0], scope)
         call.run_file(operands)
 
 
@@ -57,3 +57,14 @@ def parallel(call: Call) -> None:
     with call.branch():
         for item in items:
             call.run_bash(traces.replace(template, "{}", item), stdin="")
+
+
+def concurrently(call: Call) -> None:
+    """Its operands are commands, or `npm:name` for package scripts."""
+    with call.branch():
+        for command in call.options("-n --names -c --prefix-colors -p --prefix -s --success -m -t").operands:
+            runner, _, name = command.partition(":")
+            if runner in ("npm", "pnpm", "yarn", "bun") and name:
+                call.run([runner, "run", *name.partition("(")[0].replace("*", "**").split()], call.child_scope())
+            else:
+                call.run_bash(command)

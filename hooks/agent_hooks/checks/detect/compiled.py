@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import shlex
 
-from ..folder import Folder, strings
+from ...analysis.scripts.reading import strings
+from ..folder import Folder
 from .ecosystem import LINT, TESTS, Candidate, Ecosystem, Workspace, automation, expand, linked_by_name
 
 

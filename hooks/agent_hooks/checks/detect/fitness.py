@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...analysis.scripts.reading import table
+from ...support.errors import LimitError
 from .. import scripts
-from ..folder import Folder, table
+from ..folder import Folder
 from ..scripts import Script
 
 _START = r"(?:^|(?:run|exec|-m|npx|pnpm|yarn|php|--?[\w-]*|\w=\S*) +|bin/|['\"])"  # where a program's name stands
@@ -84,7 +86,10 @@ _UNFIT_SETTINGS = [
 
 
 def only_checks(command: str, folder: Folder) -> bool:
-    reached = scripts.reached_by(command, folder)
+    try:
+        reached = scripts.reached_by(command, folder)
+    except LimitError:
+        return False
     is_all_read = len(reached) <= scripts.MOST_SCRIPTS
     return is_all_read and not any(map(_has_unfit_command, reached))
 

@@ -7,8 +7,10 @@ import re
 import shlex
 from functools import lru_cache
 
+from ...analysis.scripts.reading import strings, table
+from ...analysis.scripts.workspaces import turbo_prerequisites
 from .. import scripts
-from ..folder import Folder, strings, table
+from ..folder import Folder
 from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, expand, first_that_is_fit, linked_by_name
 from .fitness import depends_on
 
@@ -64,7 +66,7 @@ def _script(kind: str, name: str, folder: Folder, workspace: Workspace) -> Candi
     """What a package imports from another's build output is built first, or it would be checked against old code."""
     manager, package = _manager(folder), folder.json("package.json").get("name")
     title, is_member = f"{manager} {name}", folder is not folder.root and folder in workspace.needs
-    if is_member and package and scripts.turbo_prerequisites(name, folder.root):
+    if is_member and package and turbo_prerequisites(name, folder.root.json("turbo.json")):
         run = f"{_RUNS_A_TOOL[manager]} turbo run {name} {shlex.quote(f'--filter={package}')}"
         return Candidate(kind, title, run, runs_at_root=True)
     built = [needed for needed in workspace.needed_by(folder) if kind != LINT and _is_used_as_built(needed)]

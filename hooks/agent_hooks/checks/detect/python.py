@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import shlex
 
+from ...analysis.scripts.reading import strings
 from ...project.layout import DEFAULT_FOLDER
-from ..folder import Folder, strings
+from ..folder import Folder
 from . import python_tests
 from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, expand, linked_by_name
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..folder import Folder, table
+from ...analysis.scripts.reading import table
+from ..folder import Folder
 from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, first_that_is_fit
 
 _COMPOSER_SCRIPTS = {

@@ -1,0 +1,86 @@
+"""How a test turns out, where its words alone decide. None stands for "it depends"."""
+
+from __future__ import annotations
+
+from ...model.effects import UNKNOWN
+from ...support.globs import has_wildcard, wildcard
+from . import syntax
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from .syntax import Node, Word
+
+    Text = Callable[[Word], str]
+
+_COMMANDS = {"true": True, ":": True, "false": False}
+_ORDERS = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+
+
+def outcome(node: Node, text: Text) -> bool | None:
+    if isinstance(node, syntax.Negated):
+        return _opposite(outcome(node.body, text))
+    if isinstance(node, syntax.Chain):
+        result = outcome(node.first, text)
+        for link in node.links:
+            both = [result, outcome(link.command, text)]
+            result = _all(both) if link.after_success else _any(both)
+        return result
+    if isinstance(node, syntax.Test):
+        return _expression(node.words, text)
+    if not isinstance(node, syntax.Command) or not node.words or node.redirects or node.assignments:
+        return None
+    program, *words = node.words
+    if program in (["["], ["test"]):
+        return _expression(words[:-1] if program == ["["] else words, text)
+    return None if words else _COMMANDS.get(text(program))
+
+
+def _expression(words: list[Word], text: Text) -> bool | None:
+    if any(word in (["("], ["=~"]) for word in words):
+        return None
+    alternatives = _split(words, (["|"], ["-o"]))
+    return _any(_all(_comparison(part, text) for part in _split(each, (["&"], ["-a"]))) for each in alternatives)
+
+
+def _split(words: list[Word], separators: tuple[Word, Word]) -> list[list[Word]]:
+    parts: list[list[Word]] = [[]]
+    for word in words:
+        if word in separators:
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return [part for part in parts if part]
+
+
+def _comparison(words: list[Word], text: Text) -> bool | None:
+    if words[0] == ["!"] and len(words) > 1:
+        return _opposite(_comparison(words[1:], text))
+    texts = [text(word) for word in words]
+    if any(UNKNOWN in each or "\n" in each for each in texts):  # lines may be what several branches would print
+        return None
+    if len(texts) == 1 or (len(texts) == 2 and texts[0] in ("-n", "-z")):
+        return bool(texts[-1]) != (words[0] == ["-z"])
+    if len(texts) != 3:
+        return None
+    left, operator, right = texts
+    if operator in ("=", "==", "!="):
+        is_pattern = any(isinstance(part, str) and has_wildcard(part) for part in words[2])
+        return (wildcard(right, left) if is_pattern else left == right) != (operator == "!=")
+    if operator in _ORDERS and all(side.isdecimal() and len(side) < 19 for side in (left, right)):
+        return ("<" if int(left) < int(right) else ">" if int(left) > int(right) else "=") in _ORDERS[operator]
+    return None
+
+
+def _opposite(result: bool | None) -> bool | None:
+    return None if result is None else not result
+
+
+def _all(results: Iterable[bool | None]) -> bool | None:
+    seen = set(results)
+    return False if False in seen else None if None in seen else True
+
+
+def _any(results: Iterable[bool | None]) -> bool | None:
+    return _opposite(_all(map(_opposite, results)))
