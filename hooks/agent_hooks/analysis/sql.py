@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..model.effects import UNKNOWN, Risk
+from .sql_tables import OwnTables
 
 _SKIPPED = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}
-_WORTH_READING = ("drop", "truncate", "delete", "update")
+_WORTH_READING = ("drop", "truncate", "delete", "update", "create", "rename", "rollback", "use ", "search_path")
 _DEPTH_CHANGES = {"(": 1, ")": -1}
 _PREAMBLE = ("begin", "do", UNKNOWN)
 _DROPPED_WITHOUT_DATA = "constraint default not index key foreign primary check identity expression trigger".split()
@@ -23,9 +24,9 @@ def _statements(sql: str) -> list[list[str]]:
             block_tag, at = "" if block_tag else tag, at + len(tag)  # unlike a function's body, it runs at once
         elif tag or opener in _SKIPPED:
             opener, closer = (tag, tag) if tag else (opener, _SKIPPED[opener])
-            end = sql.find(closer, at + len(opener))
+            start, end = at, sql.find(closer, at + len(opener))
             at = len(sql) if end < 0 else end + len(closer)
-            kept.append(" x " if len(opener) == 1 else " ")
+            kept.append(_quoted_word(opener, sql[start:at]) if len(opener) == 1 else " ")
         elif starts_line and sql[at : at + 3].lower() in ("go\n", "go"):  # which ends a statement in SQL Server
             kept.append(";")
             at += 2
@@ -37,6 +38,11 @@ def _statements(sql: str) -> list[list[str]]:
             kept.append(" " if depth > 0 or char == ")" else char)
             at += 1
     return [statement.split() for statement in "".join(kept).lower().split(";")]
+
+
+def _quoted_word(quote: str, text: str) -> str:
+    """One word that is no keyword, and that differs for each name."""
+    return " ' " if quote == "'" or UNKNOWN in text else f' "{text[:200].encode(errors="replace").hex()} '
 
 
 def _dollar_quote_at(sql: str, at: int) -> str:
@@ -60,12 +66,22 @@ def _changes_every_row(words: list[str]) -> bool:
     return not any(word.startswith(UNKNOWN) and before != "=" for before, word in zip(words[2:], words[3:]))
 
 
-def sql_effects(sql: str) -> list[Risk]:
+def leaves_its_database(sql: str) -> bool:
+    return any(sign in sql.lower() for sign in ("attach", ".op", ".read", ".conn", "\\c ", "\\connect", "\\u ", "\\i "))
+
+
+def sql_effects(sql: str, own: OwnTables | None = None) -> list[Risk]:
+    """`own` holds what earlier text has made in the same database, and is brought up to date."""
     lowered = sql.lower()
+    own = own or OwnTables()
+    if leaves_its_database(sql):
+        own.lose_track()
     if not any(word in lowered for word in _WORTH_READING):
         return []
     effects = []
     for words in _statements(sql):
+        if own.follow(words):
+            continue
         if words[:2] == ["explain", "analyze"]:  # which runs the statement
             words = words[2:]
         verb = next((word for word in words if word not in _PREAMBLE), "")

@@ -9,7 +9,7 @@ from ..model.effects import UNKNOWN
 from ..support import limits
 from ..support.errors import FactError
 from ..support.folders import BUILD_OUTPUT, REGENERABLE
-from ..support.paths import join, real, relative_to, slashed
+from ..support.paths import join, real, relative_to, slashed, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..history.named_files import NamedFiles, NotKept
     from ..model.effects import Effect, PathEffect
     from ..project.places import Places
+    from .file_facts import FileFacts
     from .repo_facts import RepoFacts
 
 _PATHS_BETWEEN_LOOKS_AT_THE_CLOCK = 1000
@@ -34,6 +35,7 @@ class Facts:
         self.effects = event.effects  # of the whole call
         self._places: Places | None = None
         self._repo: RepoFacts | None = None
+        self._files: FileFacts | None = None
         self._real_folders: dict[str, str] = {}
         self._paths_by_kind: dict[type[PathEffect], set[str]] = {}
         self._paths_resolved = 0
@@ -53,6 +55,25 @@ class Facts:
 
             self._repo = RepoFacts(self.places, self._event.session, self._deadline)
         return self._repo
+
+    @property
+    def files(self) -> FileFacts:
+        if self._files is None:
+            from .file_facts import FileFacts
+
+            self._files = FileFacts(self, self._working_folders())
+        return self._files
+
+    def _working_folders(self) -> list[str]:
+        return [real(self._event.cwd), *self.places.started_in()]
+
+    def spare_worktrees_in(self, folder: str) -> list[str]:
+        """The linked worktrees at or under it. None if it also holds home, the main checkout or the session's own."""
+        linked = [tree for tree in self._event.project.checkouts[1:] if within(tree, folder)]
+        if not linked:
+            return []
+        in_use = [self.places.home, self.places.main_checkout, self._event.project.root, *self._working_folders()]
+        return [] if any(within(place, folder) for place in in_use) else linked
 
     def keep(self, paths: list[str]) -> list[NotKept]:
         """The work at these paths that history lacks. Only trying tells what fits in the time, so this keeps it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import UNKNOWN, Delete
+from ..model.effects import UNKNOWN, Delete, Run, Write
 from ..model.git_effects import Clean, DeleteBranches, DiscardChanges, DropStashes, RemoveWorktree, Save
 from ..support.errors import FactError, describe
 from ..support.git import ASSUME_UNCHANGED
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from ..model.effects import Effect
     from .facts import Facts
+
+_MAKE_A_REPO = ("* init", "* clone", "git worktree add", "git submodule add")
 
 
 def judge_loss(effect: Effect, facts: Facts) -> Finding | None:
@@ -49,10 +51,23 @@ def _losing(effect: Effect, paths: list[str], facts: Facts) -> Finding | None:
 def _judge_delete(effect: Delete, facts: Facts) -> Finding | None:
     path = facts.forms(effect)[-1]
     if effect.resolved:
-        return _losing(effect, facts.repo.lost_by_deleting(path, effect.saves_before), facts)
+        return _losing(effect, _lost_by_deleting(path, effect.saves_before, facts), facts)
     if _is_harmless_whatever_it_is(path, effect.saves_before, facts):
         return None
     return Finding("delete.unresolved", effect, "what it deletes depends on a value that is not known beforehand")
+
+
+def _lost_by_deleting(path: str, saves: Sequence[Save], facts: Facts) -> list[str]:
+    worktrees = [worktree for worktree in facts.spare_worktrees_in(path) if facts.is_folder(worktree)]
+    around = [] if path in worktrees else facts.repo.lost_by_deleting(path, saves)
+    lost = [file for file in around if not any(within(file, worktree) for worktree in worktrees)]
+    return lost + [file for worktree in worktrees for file in _work_in(worktree, saves, facts)]
+
+
+def _work_in(worktree: str, saves: Sequence[Save], facts: Facts) -> list[str]:
+    top = facts.repo.top_of(worktree) or worktree
+    changes = facts.repo.unsaved(top, (), saves) + facts.repo.edited_unwatched(top)
+    return [f"{top}/{change.path}" for change in changes]
 
 
 def _is_harmless_whatever_it_is(path: str, saves: Sequence[Save], facts: Facts) -> bool:
@@ -64,7 +79,7 @@ def _is_harmless_whatever_it_is(path: str, saves: Sequence[Save], facts: Facts) 
     could_be_vital = path.endswith(f"/{UNKNOWN}") and facts.places.is_vital(folder)
     if facts.places.is_scratch(path) and not could_be_vital:
         return True
-    return not judge_change(Delete(folder, recursive=True), facts) and not facts.repo.lost_by_deleting(folder, saves)
+    return not judge_change(Delete(folder, recursive=True), facts) and not _lost_by_deleting(folder, saves, facts)
 
 
 def _judge_discard(effect: Effect, facts: Facts) -> Finding | None:
@@ -73,13 +88,13 @@ def _judge_discard(effect: Effect, facts: Facts) -> Finding | None:
         return None
     if not effect.resolved:
         return Finding("git.discard", effect, "it discards work in a repo that is not known")
-    top = facts.repo.top_of(folder) if facts.is_folder(folder) else None
+    top = facts.repo.top_of(folder) if facts.is_folder(folder) or _is_new_plain_folder(effect, facts) else None
     if top is None:
         return None
     if isinstance(effect, DiscardChanges):
         return _losing(effect, _discarded_changes(effect, folder, top, facts), facts)
     if isinstance(effect, Clean):
-        return _judge_clean(effect, folder, facts)
+        return _judge_clean(effect, folder, facts) if facts.is_folder(folder) else None
     if isinstance(effect, RemoveWorktree):
         return _judge_worktree(effect, top, facts)
     if isinstance(effect, DeleteBranches):
@@ -91,8 +106,20 @@ def _judge_discard(effect: Effect, facts: Facts) -> Finding | None:
     )
 
 
+def _is_new_plain_folder(effect: Effect, facts: Facts) -> bool:
+    """Whether git runs in a folder that `mkdir` has made by then, and that has not become a repo of its own."""
+    before = facts.effects_before(effect)
+    made = [other.target for other in before if isinstance(other, Write) and other.origin.runs("mkdir")]
+    makes_repo = any(other.origin.runs(phrase) for other in before if isinstance(other, Run) for phrase in _MAKE_A_REPO)
+    is_made = any(within(folder, effect.target) for folder in made)
+    return is_made and not makes_repo and not isinstance(effect, RemoveWorktree)
+
+
 def _discarded_changes(effect: DiscardChanges, folder: str, top: str, facts: Facts) -> list[str]:
     pathspecs = () if any(UNKNOWN in pathspec for pathspec in effect.pathspecs) else effect.pathspecs
+    if not facts.is_folder(folder):  # git cannot be asked there yet
+        pathspecs = [pathspec if pathspec.startswith(":") else join(folder, pathspec) for pathspec in pathspecs]
+        folder = top
     lost = [
         f"{top}/{change.path}"
         for change in facts.repo.unsaved(folder, pathspecs, effect.saves_before)
@@ -106,9 +133,8 @@ def _discarded_changes(effect: DiscardChanges, folder: str, top: str, facts: Fac
 
 
 def _judge_worktree(effect: RemoveWorktree, top: str, facts: Facts) -> Finding | None:
-    changes = facts.repo.unsaved(top, (), effect.saves_before) + facts.repo.edited_unwatched(top)
-    if changes:
-        return _losing(effect, [f"{top}/{change.path}" for change in changes], facts)
+    if work := _work_in(top, effect.saves_before, facts):
+        return _losing(effect, work, facts)
     branch = facts.repo.own_branch(top) if effect.with_branch else ""
     return _judge_branches(effect, [branch], top, facts) if branch else None
 
@@ -117,7 +143,9 @@ def _judge_branches(effect: Effect, names: Sequence[str], top: str, facts: Facts
     for name in names:
         if UNKNOWN in name and facts.repo.has_branches_to_lose(top):
             return Finding("git.discard", effect, "it is not known which branch it deletes, and some are not merged")
-        if facts.repo.has_commits_of_its_own(top, name, also_deleted=names):
+        if facts.repo.has_commits_of_its_own(top, name, also_deleted=names) and not facts.repo.is_merged(
+            top, name, names
+        ):
             return Finding("git.discard", effect, f"{name} has commits that are on no other branch")
     return None
 

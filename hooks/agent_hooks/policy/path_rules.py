@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..model.effects import UNKNOWN, Chmod, Delete, Probe, Read, Restore, Write
 from ..project.secrets import is_example
+from ..support.paths import within
 from .rules import Finding
 
 TYPE_CHECKING = False
@@ -27,6 +28,12 @@ def judge_read(effect: Read, facts: Facts) -> Finding | None:
         return None
     if _is_test_fixture(reached, facts) and facts.call_also(Write, reached):
         return None
+    if (
+        _is_copied_safely(effect, facts)
+        or facts.files.is_test_data(forms)
+        or facts.files.shows_no_value(effect, reached)
+    ):
+        return None
     return _finding("paths.secret", effect, reached, facts, "is secret, and this would show, copy or send it")
 
 
@@ -43,7 +50,7 @@ def judge_change(effect: Change, facts: Facts) -> Finding | None:
         return Finding("delete.disk", effect, f"it overwrites the disk {reached}")
     parent = reached.rpartition("/")[0] or "/"
     whole = parent if effect.from_bare_star else reached
-    if effect.recursive and facts.places.is_vital(whole):
+    if effect.recursive and facts.places.is_vital(whole) and not _takes_spare_worktrees(effect, whole, facts):
         rule = "delete.permissions" if isinstance(effect, Chmod) else "delete.catastrophic"
         return Finding(rule, effect, f"it reaches everything in {whole}")
     if isinstance(effect, Write) and _makes_env_from_example(reached, facts):
@@ -55,17 +62,34 @@ def _takes_folder(effect: Change) -> bool:
     return effect.recursive and not isinstance(effect, Chmod)
 
 
+def _removes(effect: Change) -> bool:
+    from ..model.file_effects import Trash
+
+    return isinstance(effect, (Delete, Trash))
+
+
+def _takes_spare_worktrees(effect: Change, folder: str, facts: Facts) -> bool:
+    """`wt/*` would leave a worktree behind with all its files gone."""
+    worktrees = facts.spare_worktrees_in(folder) if _removes(effect) else []
+    return bool(worktrees) and not (effect.from_bare_star and folder in worktrees)
+
+
 def _guarded(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
     places, reached = facts.places, forms[-1]
-    if isinstance(effect, Delete) and reached.endswith(_LITTER):
+    if reached.endswith(_LITTER) and _removes(effect):
         return None
     holds_hook_files = _takes_folder(effect) and (places.is_settings_folder(forms) or places.is_above_history(reached))
-    if places.is_hook_file(forms) or holds_hook_files:
+    if (places.is_hook_file(forms) or holds_hook_files) and not _belongs_to_inner_project(effect, forms, facts):
         return _finding("paths.hooks", effect, reached, facts, "is part of the hooks, their settings or their records")
     why = _why_protected(effect, forms, facts)
     if not why or places.is_allowed(forms):
         return None
     return _finding("paths.protected", effect, reached, facts, why)
+
+
+def _belongs_to_inner_project(effect: Change, forms: list[str], facts: Facts) -> bool:
+    """Another session may start in a package, and obey settings that were edited there. None starts in an example."""
+    return all(facts.files.is_another_projects_hook_file(path, only_examples=not _removes(effect)) for path in forms)
 
 
 def _why_protected(effect: Change, forms: list[str], facts: Facts) -> str:
@@ -74,16 +98,50 @@ def _why_protected(effect: Change, forms: list[str], facts: Facts) -> str:
         is_stale_lock = isinstance(effect, Delete) and reached.endswith(".lock")
         return "" if is_stale_lock else "is git's own data; use git commands"
     if places.is_secret(forms):
-        return "" if _is_test_fixture(reached, facts) else "is secret, and cannot be got back if it is lost"
+        if _is_test_fixture(reached, facts):
+            return ""
+        if not _loses_no_secret(effect, forms, facts):
+            return "is secret, and cannot be got back if it is lost"
     return "is protected" if places.is_protected(forms) else ""
 
 
 def _guarded_inside(effect: Change, folder: str, facts: Facts) -> Finding | None:
     if _takes_folder(effect) and facts.places.workspace_of(folder):
+        worktrees = facts.spare_worktrees_in(folder)
         for path in facts.contents(folder):
+            # A worktree's hook files and protected files go with it; only a secret of its own would be missed.
+            is_in_worktree = any(within(path, worktree) for worktree in worktrees)
+            if is_in_worktree and not _is_uncommitted_secret(path, facts):
+                continue
             if finding := _guarded(effect, [path], facts):
                 return finding
     return None
+
+
+def _is_uncommitted_secret(path: str, facts: Facts) -> bool:
+    return facts.places.is_secret([path]) and not facts.is_folder(path) and not facts.files.is_committed(path)
+
+
+def _is_copied_safely(effect: Read, facts: Facts) -> bool:
+    from ..model.file_effects import Copy
+
+    if not isinstance(effect, Copy) or not effect.destination:
+        return False
+    return facts.files.stays_secret(facts.real(effect.target), facts.real(effect.destination))
+
+
+def _loses_no_secret(effect: Change, forms: list[str], facts: Facts) -> bool:
+    from ..model.file_effects import Duplicate, Restrict
+
+    reached, files = forms[-1], facts.files
+    if isinstance(effect, Restrict) or files.is_test_data(forms):
+        return True
+    for other in facts.effects:
+        if isinstance(other, Duplicate) and other.origin is effect.origin and other.destination == effect.target:
+            source = facts.real(other.target)
+            is_free = not facts.exists(reached) or files.are_alike(source, reached)
+            return is_free and facts.places.is_secret(facts.forms(other)) and files.stays_secret(source, reached)
+    return _removes(effect) and files.is_copy_from_main_checkout(reached)
 
 
 def _outside(effect: Change, forms: list[str], facts: Facts) -> Finding | None:

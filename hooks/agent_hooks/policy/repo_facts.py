@@ -89,9 +89,20 @@ class RepoFacts:
         name = relative_to(path, top)
         if name in self._changes_by_place(top, ()):
             return name in self._changes_by_place(top, saves)
+        return name not in self._tracked_in(top)
+
+    def tracks(self, path: str) -> bool:
+        """Whether git tracks the file, or one in the folder."""
+        top = self.top_of(os.path.dirname(path))
+        if top is None:
+            return False
+        name, tracked = relative_to(path, top), self._tracked_in(top)
+        return name in tracked or (os.path.isdir(path) and any(file.startswith(f"{name}/") for file in tracked))
+
+    def _tracked_in(self, top: str) -> set[str]:
         if top not in self._tracked:
             self._tracked[top] = set(git.entries(top, "ls-files", seconds=self._seconds()))
-        return name not in self._tracked[top]
+        return self._tracked[top]
 
     def edited_unwatched(self, top: str) -> list[git.StatusEntry]:
         """Edits that `git status` does not show, and that no stash or commit takes."""
@@ -115,6 +126,14 @@ class RepoFacts:
     def has_commits_of_its_own(self, top: str, branch: str, also_deleted: Sequence[str]) -> bool:
         elsewhere = ["--not", *(f"--exclude={name}" for name in also_deleted), "--branches", "--remotes", "--tags"]
         return bool(self._ask(top, "rev-list", "--ignore-missing", "-1", f"refs/heads/{branch}", *elsewhere, "--"))
+
+    def is_merged(self, top: str, branch: str, also_deleted: Sequence[str]) -> bool:
+        """Whether its changes are on a main branch, under other commits."""
+        from ..support.git_merged import MergeCheck
+
+        if time.monotonic() > self._deadline:
+            raise git.GitError("there was no time left to ask git")
+        return MergeCheck(top, self._seconds).is_merged(branch, also_deleted)
 
     def has_branches_to_lose(self, top: str) -> bool:
         return bool(self._ask(top, "rev-list", "--ignore-missing", "-1", "--branches", *_BEYOND_BRANCHES, "--"))

@@ -37,6 +37,8 @@ class Places:
         self.homes = {self.home, paths.home()}
         self.ignore_case = _ignores_case(project.root)
         self._trees = [*project.checkouts, *project.other_roots]
+        self._new_checkouts: list[str] = []
+        self.main_checkout = project.checkouts[0]
         self._credentials = _credentials()
         self._protected = _PathList(self, project.config.protected_paths)
         self._secret = _PathList(self, project.config.secret_paths)
@@ -54,6 +56,17 @@ class Places:
 
     def add_tree(self, root: str) -> None:
         self._trees.append(root)
+        self._new_checkouts.append(root)
+
+    def checkout_of(self, path: str) -> str | None:
+        """The worktree of this repo that holds it, which the call itself may be about to make."""
+        tree = self.tree_of(path)
+        return tree if tree in self.project.checkouts or tree in self._new_checkouts else None
+
+    def started_in(self) -> list[str]:
+        """The folder whose settings the host has loaded, if it tells."""
+        named = os.environ.get(self._host.project_variable) if self._host else None
+        return [real(paths.from_host(named))] if named else []
 
     def tree_of(self, path: str) -> str | None:
         """The checkout or the workspace root that holds it."""
@@ -83,6 +96,9 @@ class Places:
             return True
         return self._is_a_hosts_credential(forms) or self._secret.covers(forms)
 
+    def is_secret_by_config(self, forms: list[str]) -> bool:
+        return self._secret.covers(forms)
+
     def _is_a_hosts_credential(self, forms: list[str]) -> bool:
         for path in forms:
             for credential in self._credentials.get(os.path.basename(path), ()):
@@ -95,14 +111,33 @@ class Places:
             self._hook_files = _PathList(self, self._hook_file_patterns(), full_paths_everywhere=True)
         return self._hook_files.covers(forms)
 
-    def _hook_file_patterns(self) -> list[str]:
+    def inner_project_of(self, path: str) -> str:
+        """The subfolder whose own hook settings, engine or state the path is, unless our hooks use that too."""
+        checkout = self.checkout_of(path)
+        names = relative_to(path, checkout).split("/") if checkout else []
+        entries = _hook_entries()
+        depth = next((depth for depth, name in enumerate(names) if name in entries), 0)
+        if not checkout or not depth:
+            return ""
+        entry = "/".join([checkout, *names[: depth + 1]])
+        settings = [real(f"{checkout}/{name}") for name in (*entries, *_host_settings()) if name[0] not in "~/"]
+        is_in_use = any(within(file, entry) for file in (*self._files_in_use(), *settings))
+        return "" if is_in_use else os.path.dirname(entry)
+
+    def hook_entries_of(self, folder: str) -> list[str]:
+        return [f"{folder}/{name}" for name in _hook_entries()]
+
+    def _files_in_use(self) -> list[str]:
         from .audit import log_paths
 
         project = self.project
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
         files += [real(paths.join(project.root, plugin)) for plugin in project.config.plugins]
-        files += [user_folder(), real(user_folder()), *log_paths(project)]
-        in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in files]
+        return [*files, user_folder(), real(user_folder()), *log_paths(project)]
+
+    def _hook_file_patterns(self) -> list[str]:
+        project = self.project
+        in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in self._files_in_use()]
         rotated_logs = [f"{pattern}.[0-9]" for pattern in in_any_checkout if pattern.endswith(".log")]
         return [f"/{FILE_NAME}", STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
 
@@ -209,6 +244,12 @@ def _ignores_case(folder: str) -> bool:
 
 def _host_settings() -> list[str]:
     return [path for host in HOSTS.values() for path in host.relocated([host.settings_file, *host.other_settings])]
+
+
+def _hook_entries() -> set[str]:
+    """The names in a project's root under which its hook files lie."""
+    of_hosts = {path.partition("/")[0] for path in _host_settings() if not path.startswith(("~", "/"))}
+    return {FILE_NAME, STATE_FOLDER, DEFAULT_FOLDER, *of_hosts}
 
 
 def _credentials() -> dict[str, list[str]]:

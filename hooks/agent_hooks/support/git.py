@@ -22,10 +22,12 @@ class GitError(FactError):
     pass
 
 
-def output(folder: str, *args: str, seconds: float = GIT_SECONDS) -> bytes:
+def output(folder: str, *args: str, seconds: float = GIT_SECONDS, may_fetch: bool = True) -> bytes:
     # Without the option, `git status` rewrites the index and can collide with the user's own git.
     command = ["git", "--no-optional-locks", "-C", folder, *args]
     environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
+    if not may_fetch:  # a partial clone would download, and store, the objects that it lacks
+        environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
     try:
         done = spawn.run(command, environment, seconds)
     except TimeoutError:
@@ -39,8 +41,8 @@ def output(folder: str, *args: str, seconds: float = GIT_SECONDS) -> bytes:
     return done.stdout
 
 
-def ask(folder: str, *args: str, seconds: float = GIT_SECONDS) -> str:
-    return os.fsdecode(output(folder, *args, seconds=seconds))
+def ask(folder: str, *args: str, seconds: float = GIT_SECONDS, may_fetch: bool = True) -> str:
+    return os.fsdecode(output(folder, *args, seconds=seconds, may_fetch=may_fetch))
 
 
 def entries(folder: str, subcommand: str, *args: str, seconds: float = GIT_SECONDS) -> list[str]:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from ...model.effects import UNKNOWN, Overwrite, Read, Write
+from ...model.effects import UNKNOWN, Overwrite, Read, Run, Write
 from .. import traces
+from ..targets import normalised
 from . import syntax
 from .builtins import DECLARATIONS
 from .parser import Parser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ...model.effects import Effect
     from ..call import Call
     from ..command_line import CommandLine
     from .expand import Expander
     from .syntax import Word
 
+_MOST_FOLLOWED = 10
 _LOAD_VARIABLES = ("export", "eval", "source", ".", "env")
 _PICK_VALUES = ("grep", "rg", "sed", "awk", "jq", "yq")
 _SHOW_NO_INPUT = ("wc", "sha256sum", "sha1sum", "shasum", "md5sum", "md5", "cksum")
@@ -32,6 +36,10 @@ def arguments(words: list[Word], expander: Expander, line: CommandLine) -> list[
                 argv += expander.fields(word)
         else:
             argv += expander.fields(word)
+    if argv[:1] == ["print"] and "print" not in expander.shell.functions:
+        from .zsh_words import print_as_printf
+
+        return print_as_printf(argv[1:])
     return argv
 
 
@@ -62,6 +70,28 @@ def assign(word: Word, expander: Expander, line: CommandLine) -> None:
 
 def _picks_a_value(effect: Effect) -> bool:
     return isinstance(effect, Read) and bool(effect.argv) and effect.argv[0] in _PICK_VALUES
+
+
+def note_pipes(stages: list[syntax.Node], effects: list[Effect]) -> None:
+    """Tells each read in a pipeline which programs its text goes on to, for as long as it can go nowhere else."""
+    if not any(isinstance(effect, Read) for effect in effects):
+        return
+    by_stage: dict[int, list[Effect]] = {}  # two stages may be spelled alike
+    for effect in effects:
+        by_stage.setdefault(id(effect.origin.source), []).append(effect)
+    following: list[Sequence[str]] = []
+    for stage in reversed(stages):
+        own = by_stage.get(id(stage.source), []) if isinstance(stage, syntax.Command) else []
+        programs = [effect.argv for effect in own if isinstance(effect, Run)]
+        if not isinstance(stage, syntax.Command) or len(programs) != 1:
+            following = []
+            continue
+        if any(">" in redirect.operator and redirect.descriptor != "2" for redirect in stage.redirects):
+            following = []
+        for effect in own:
+            if isinstance(effect, Read) and (effect.argv or effect.piped_through):
+                effect.piped_through = [*effect.piped_through, *following]
+        following = [*programs, *following[:_MOST_FOLLOWED]]
 
 
 def report_unparsed(call: Call, error: syntax.ParseError) -> str:
@@ -97,8 +127,12 @@ class Redirection:
         if operator.startswith("<"):
             if call.name in _SHOW_NO_INPUT:
                 shell.probe(target)
-            else:
+            elif UNKNOWN in target:
                 shell.read(target)
+            else:
+                read = Read(normalised(call.path(target)))
+                read.piped_through = [call.argv]
+                shell.add(read)
             call.stdin = shell.content(target)
         if operator == "<>" or (">" in operator and redirect.descriptor not in ("", "1")):
             shell.write(target, append=operator != ">")

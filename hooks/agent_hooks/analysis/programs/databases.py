@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from ..sql import sql_effects
+from ...model.effects import UNKNOWN
+from ..sql import leaves_its_database, sql_effects
+from ..sql_tables import OwnTables
+from ..targets import normalised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
+_FILE_CLIENTS = ("sqlite", "litecli", "duckdb")
+_FILE_CLIENTS_VALUED = "-cmd -c -s -f -e -init -separator -newline -nullvalue -vfs -maxsize -mmap -escape".split()
 _MONGO_RISKS = {
     ".dropDatabase(": ("db.drop", "it drops a database"),
     ".drop(": ("db.drop", "it drops a collection"),
@@ -31,16 +36,42 @@ def sql_client(call: Call) -> None:
 
 def other_client(call: Call) -> None:
     """Their options vary too much to list, so any argument of several words is taken as SQL."""
-    options = call.options()
-    texts = [arg.partition("=")[2] if arg.startswith("--") and "=" in arg.split()[0] else arg for arg in call.args]
-    if ":memory:" not in options.operands:
-        _run_sql(call, [text for text in texts if " " in text] + [call.stdin])
+    call.options()
+    args = [arg.partition("=")[2] if arg.startswith("--") and "=" in arg.split()[0] else arg for arg in call.args]
+    texts = [text for text in args if " " in text] + [call.stdin]
+    if not call.name.startswith(_FILE_CLIENTS) or any(map(leaves_its_database, texts)):
+        _run_sql(call, texts)
+    elif file := _database_file(call.args):
+        is_local = not call.scope.remote and ":" not in file[2:] and not file.startswith("md:")
+        _run_sql(call, texts, normalised(call.path(file)) if is_local else "")
 
 
-def _run_sql(call: Call, texts: list[str]) -> None:
+def _database_file(args: list[str]) -> str:
+    """Empty for a database in memory."""
+    for before, arg in zip(["", *args], args):
+        if not arg.startswith("-") and f"-{before.lstrip('-')}" not in _FILE_CLIENTS_VALUED:
+            path, _, settings = arg.removeprefix("file:").partition("?")
+            return "" if path.startswith(":memory:") or "mode=memory" in settings else path
+    return ""
+
+
+def _run_sql(call: Call, texts: list[str], file: str = "") -> None:
+    database = file or _connection(call, texts)
+    is_known = UNKNOWN not in database and not call.scope.remote
+    earlier = {(place, name) for place, name in call.disk.tables if place == database}
+    own = OwnTables(name for _, name in earlier if is_known)
     for text in texts:
-        for effect in sql_effects(text):
+        for effect in sql_effects(text, own):
+            effect.target = file  # one in a scratch folder is nobody's data
             call.add(effect)
+    call.disk.tables -= earlier
+    call.disk.tables |= {(database, name) for name in own.lasting if is_known}
+
+
+def _connection(call: Call, texts: list[str]) -> str:
+    """All that may tell one server's database from another."""
+    settings = [f"{name}={call.scope.text(name)}" for name in call.scope.variables if name.startswith(("PG", "MYSQL"))]
+    return " ".join([call.name, *(arg for arg in call.args if arg not in texts), *settings])
 
 
 def redis(call: Call) -> None:

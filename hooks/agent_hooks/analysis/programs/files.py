@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 
-from ...model.effects import UNKNOWN
+from ...model.effects import UNKNOWN, Chmod
+from ...model.file_effects import Copy, Restrict, Symlink, Trash
 from .. import traces
+from ..targets import normalised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...model.file_effects import Duplicate
     from ..call import Call
     from ..options import Options
 
@@ -17,16 +20,13 @@ def remove(call: Call) -> None:
     options = call.options("-n -s" if call.name == "shred" else "", abbreviated=True)
     if call.name == "shred":
         call.write(*options.operands)
-    if call.name.startswith("trash"):
-        call.move(*options.operands)
-    else:
-        call.delete(*options.operands, recursive=call.name == "rimraf" or options.has("-r -R --recursive"))
+    call.delete(*options.operands, recursive=call.name == "rimraf" or options.has("-r -R --recursive"))
     call.output = ""
 
 
 def make_folder(call: Call) -> None:
     for folder in call.options("-m --mode", abbreviated=True).operands:
-        if not os.path.isdir(call.path(folder)):
+        if not os.path.isdir(call.path(folder)) and not _is_in_trash(call, folder):
             call.write(folder)
             call.disk.make_folder(call.path(folder))
     call.output = ""
@@ -58,10 +58,15 @@ def copy(call: Call) -> None:
     is_symlink = call.name == "ln" and options.has("-s --symbolic")
     keeps_existing = options.has("--no-clobber -n")
     for source, destination in _copies(call, options):
+        if call.name == "mv" and _is_in_trash(call, destination):
+            call.affect(Trash, [source], recursive=True)
+            continue
         if call.name == "mv":
             call.move(source)
-        elif not is_symlink:  # a hard link is a copy
-            call.read(source)
+        elif is_symlink:
+            _duplicate(call, Symlink, traces.join_paths(os.path.dirname(destination), source), destination)
+        else:  # a hard link is a copy
+            _duplicate(call, Copy, source, destination)
         if call.name == "ln":
             _link(call, source, destination, is_symlink)
         elif not keeps_existing:
@@ -69,6 +74,23 @@ def copy(call: Call) -> None:
         elif not os.path.lexists(call.path(destination)):
             with call.branch():  # an earlier command may have made it
                 call.write(destination, content=call.content(source))
+
+
+def _is_in_trash(call: Call, text: str) -> bool:
+    if "Trash" not in text:
+        return False
+    from .trash import is_in_trash
+
+    return is_in_trash(call, text)
+
+
+def _duplicate(call: Call, kind: type[Duplicate], source: str, destination: str) -> None:
+    if UNKNOWN in source + destination or source in ("", "-"):
+        call.affect(kind, [source])
+    else:
+        effect = kind(normalised(call.path(source)))
+        effect.destination = normalised(call.path(destination))
+        call.add(effect)
 
 
 def _copies(call: Call, options: Options) -> list[tuple[str, str]]:
@@ -115,14 +137,16 @@ def sync(call: Call) -> None:
         return
     *sources, target = options.operands
     local_sources = [source for source in sources if not _is_remote(source)]
-    call.read(*local_sources)
     if options.has("--remove-source-files"):
         call.move(*local_sources)
     if _is_remote(target):
+        call.read(*local_sources)
         return
     for source in sources:
         into_folder = not source.endswith("/") and (len(sources) > 1 or call.is_folder(target))
         destination = _inside(target, source.rpartition(":")[2]) if into_folder else target
+        if not _is_remote(source):
+            _duplicate(call, Copy, source, destination)
         call.write(destination, content=traces.FETCHED if _is_remote(source) else call.content(source))
         if any(name.startswith("--del") for name in options.names):
             call.delete(destination, recursive=True)
@@ -136,8 +160,22 @@ def change_mode(call: Call) -> None:
     options = call.options(abbreviated=True)
     mode_as_option = call.name == "chmod" and options.has("-r -w -x")
     paths = options.operands if mode_as_option or options.has("--reference") else options.operands[1:]
-    call.chmod(*paths, recursive=options.has("-R --recursive"))
+    restricts = call.name == "chmod" and paths != options.operands and _only_restricts(options.operand(0))
+    call.affect(Restrict if restricts else Chmod, paths, recursive=options.has("-R --recursive"))
     call.output = ""
+
+
+def _only_restricts(mode: str) -> bool:
+    if mode.isdecimal():
+        return mode.lstrip("0") in ("400", "500", "600", "700")
+    for clause in mode.split(","):
+        change = clause.lstrip("ugoa")
+        whom, sign, rights = clause.removesuffix(change), change[:1], change[1:]
+        takes_away = sign == "-" or change == "="
+        keeps_reading = "r" in rights if sign == "=" else sign == "+" or "r" not in rights
+        if rights.strip("rwx") or not (whom == "u" or takes_away) or (whom.strip("go") and not keeps_reading):
+            return False
+    return True
 
 
 def dd(call: Call) -> None:
