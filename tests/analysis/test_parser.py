@@ -399,14 +399,14 @@ def test_a_command_keeps_its_text_as_written():
         *("a 'b", 'a "b', "a $'b\\'", 'a "b\\"', "a `b", "a $(b", "a ${b", "a $((1", "a $[1", "a <(b", "a=(b"),
         *("; a", "a;;", "a; ; b", "& a", "a & ; b", "| a", "a |", "a | | b", "a &&", "|| a", "a\n&& b"),
         *("a >", "a > ; b", "a > > f", "a <<", "a <<<", "a 2>&", "a > # f"),
-        *("(a", "a)", "a (b)", "a b (", "(a) b", "{ a }", "{ a; } b", "}", "a=(b; c)", "a $(if)"),
+        *("(a", "a)", "a (b)", "a b (", "(a) b", "{ a", "{ a; } b", "}", "a=(b; c)", "a $(if)"),
         *("if a; fi", "if a; then b", "if a then b fi", "if a; then b; else c; elif d; then e; fi", "then", "fi"),
         *("while a; done", "while a; do b", "do a; done", "for", "for x in a", "for x in a; b; done"),
         *("case", "case x", "case x in a) b;;", "case x in a b;; esac", "esac", "[[ a"),
         *("f()", "f( { a; }", "a b() { c; }", "function", "function f"),
     ],
 )
-def test_what_bash_refuses_is_a_syntax_error(text):
+def test_what_both_shells_refuse_is_a_syntax_error(text):
     with pytest.raises(syntax.ParseError):
         tree(text)
 

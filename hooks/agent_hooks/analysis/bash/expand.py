@@ -8,7 +8,7 @@ from ...model.effects import UNKNOWN
 from ...support import globs
 from .. import traces
 from ..call import StarMatch
-from .syntax import Array, Opaque, Parameter, Quoted, Substitution, is_assignment
+from .syntax import Array, Flagged, Opaque, Parameter, Qualifiers, Quoted, Substitution, is_assignment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PATH = 4096
 _LONGEST_EDITED = 500
+_KEEP_EVERY_MATCH = {"N", "D", "n", "on", "om", "On", "Om"}  # of zsh's glob qualifiers
 _TILDES = {"~": "HOME", "~+": "PWD", "~-": "OLDPWD"}
 
 
@@ -33,12 +34,16 @@ class Expander:
 
     def fields(self, word: Word) -> list[str]:
         """After braces, tilde, parameters, splitting and globs."""
+        qualifiers = word[-1] if word and isinstance(word[-1], Qualifiers) else None
+        word = word[:-1] if qualifiers else word
         variants = [word]
         if any(isinstance(part, str) and "{" in part for part in word):
             from .braces import expand_braces
 
             variants = expand_braces(word, self.budget)
-        fields = [text for variant in variants for field in self._split(variant) for text in self._glob(field)]
+        fields = [
+            text for variant in variants for field in self._split(variant) for text in self._glob(field, qualifiers)
+        ]
         self.budget.words.spend(max(len(fields) - 1, 0))
         return fields
 
@@ -62,12 +67,20 @@ class Expander:
                 continue
             pieces: Field = []
             if isinstance(part, (Parameter, Substitution)) and not part.quoted:
-                pieces += _split_at_spaces(self._text_of(part))
+                pieces += _split_at_spaces(self._text_of(self._as_whole_array(part)))
+            elif isinstance(part, Flagged) and part.is_pattern:
+                pieces += self._values(part)
             else:
                 pieces += map(Quoted, self._values(part))
             fields[-1] += pieces[:1]
             fields += [[piece] for piece in pieces[1:]]
         return [field for field in fields if any(field)]  # quotes make a field even of nothing
+
+    def _as_whole_array(self, part: Parameter | Substitution) -> Parameter | Substitution:
+        """In zsh `$files` is all of them, and in bash the first."""
+        if isinstance(part, Parameter) and len(self.shell.variables.get(part.name, ())) > 1 and part.name != "@":
+            return Parameter(f"{part.name}[@]", part.quoted, part.operator, part.operand)
+        return part
 
     def _with_home(self, word: Word) -> Word:
         first = word[0] if word else None
@@ -89,6 +102,12 @@ class Expander:
         elif isinstance(part, Substitution):
             output = self.substitute(part)
             values = [traces.edited(output, output.rstrip("\n"))]
+        elif isinstance(part, Flagged):
+            from .zsh_words import flagged_values
+
+            subject = part.inner[0]
+            inner_values = [self._text_of(subject)] if isinstance(subject, (str, Quoted)) else self._values(subject)
+            values = flagged_values(part, inner_values, self.shell.path)
         else:
             for inner in part.items if isinstance(part, Array) else [part.inner]:
                 self.text(inner)  # for the substitutions in it
@@ -113,17 +132,23 @@ class Expander:
             return [operand] if is_set else []
         return values if action == "?" else [_edited(value, action, operand) for value in values]
 
-    def _glob(self, field: Field) -> list[str]:
+    def _glob(self, field: Field, qualifiers: Qualifiers | None) -> list[str]:
         text = traces.concat([piece.text if isinstance(piece, Quoted) else piece for piece in field])
         if not any(isinstance(piece, str) and globs.has_wildcard(piece) for piece in field):
             return [text]
         pattern = "".join(globs.escape(piece.text) if isinstance(piece, Quoted) else piece for piece in field)
-        matches = []
+        matches, tests = [text], qualifiers.tests if qualifiers else []
         if UNKNOWN not in self.shell.path(text) and not self.shell.remote and len(text) < _LONGEST_PATH:
             from ..globbing import find_matches
 
-            matches = find_matches(pattern, self.shell.cwd, self.budget)
-        if pattern.rstrip("/").rpartition("/")[2] in ("*", "**") and not traces.sources_of(text):
+            matches = find_matches(pattern, self.shell.cwd, self.budget, with_hidden="D" in tests)
+            if qualifiers:
+                from .zsh_words import qualified
+
+                matches = qualified(matches, qualifiers, self.shell.path)
+        # Even with `(N)`, a pattern that matches nothing yet stays: an earlier command may make its files.
+        takes_all = pattern.rstrip("/").rpartition("/")[2] in ("*", "**") and _KEEP_EVERY_MATCH.issuperset(tests)
+        if takes_all and not traces.sources_of(text):
             return [StarMatch(match) for match in matches or [text]]
         return matches or [text]
 

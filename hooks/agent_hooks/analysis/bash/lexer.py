@@ -119,19 +119,46 @@ class Lexer:
         if self.take("<(") or self.take(">("):
             parts.append(Substitution(self.commands_until_parenthesis(), True, opener))
             return True
-        last = parts[-1] if parts else None
-        if opener != "(" or not isinstance(last, str):
+        if opener == "<" and (end := self.end_of_number_range(self.at)):
+            _append_plain(parts, "[0-9]*")  # which reaches no less
+            self.at = end
+            return True
+        if opener != "(" or not parts:
             return False
-        if last.endswith("=") and is_assignment(parts):
+        last = parts[-1]
+        if isinstance(last, str) and last.endswith("=") and is_assignment(parts):
             self.at += 1
             with self.budget.one_level_deeper():
                 parts.append(Array(self._array_items()))
             return True
-        if last[-1] in "?*+@!" and self.peek(1) != ")":
+        if self.peek(1) == ")":
+            return False
+        if self._qualifiers(parts):
+            return True
+        if isinstance(last, str) and last[-1] in "?*+@!":
             self.at += 1
             parts[-1:] = [traces.cut(last, 0, -1), Opaque(self.balanced("(", ")"))]
             return True
         return False
+
+    def _qualifiers(self, parts: Word) -> bool:
+        from .zsh_words import qualifiers_at
+
+        last = parts[-1]
+        is_extended_glob = isinstance(last, str) and last[-1] in "+@!"
+        found = None if is_extended_glob else qualifiers_at(self.text, self.at)
+        if found:
+            parts.append(found[0])
+            self.at = found[1]
+        return bool(found)
+
+    def end_of_number_range(self, at: int) -> int:
+        """Of zsh's `<1-9>`; 0 if none starts there."""
+        if not self.text.startswith("<", at) or self.text[at + 1 : at + 2] not in "-0123456789":
+            return 0
+        from .zsh_words import end_of_range
+
+        return end_of_range(self.text, at)
 
     def _array_items(self) -> list[Word]:
         items = []
@@ -260,8 +287,20 @@ class Lexer:
         operand = self.word("}")
         if not self.take("}"):
             raise self.error("`}`")
-        is_understood = name and (operator or not operand)
-        return Parameter(name, quoted, operator, operand) if is_understood else Opaque(operand)
+        if name and (operator or not operand):
+            return Parameter(name, quoted, operator, operand)
+        if operator in ("", "=") and operand and _may_be_zsh(name, operand[0]):
+            from .zsh_words import flagged
+
+            return flagged(name + operator, operand, quoted) or Opaque(operand)
+        return Opaque(operand)
+
+
+def _may_be_zsh(name: str, following: Part) -> bool:
+    """Bash's own `${x:1:2}` and `${!x}` need not load the module."""
+    if not isinstance(following, str):
+        return not name
+    return following.startswith(":") and following[1:2].isalpha() if name else not following.startswith("!")
 
 
 def _append_plain(parts: Word, text: str) -> None:

@@ -19,14 +19,25 @@ _LONGEST_KEYWORD = len("function")
 
 
 def parse(text: str, budget: Budget) -> Node:
-    parser = Parser(text, budget)
-    script = parser.commands()
-    if parser.peek():
-        raise parser.error(f"a command before `{parser.keyword() or parser.peek()}`")
-    return script
+    """As bash, or else as zsh. If neither takes it, the error is bash's."""
+    try:
+        return Parser(text, budget).script()
+    except syntax.ParseError as error:
+        from .zsh_parser import ZshParser
+
+        try:
+            return ZshParser(text, budget).script()
+        except syntax.ParseError:
+            raise error from None
 
 
 class Parser(Lexer):
+    def script(self) -> Node:
+        script = self.commands()
+        if self.peek():
+            raise self.error(f"a command before `{self.keyword() or self.peek()}`")
+        return script
+
     def keyword(self) -> str:
         """The short bare word that starts here, which may be a reserved one."""
         window = self.text[self.at : self.at + _LONGEST_KEYWORD + 1]
@@ -62,12 +73,15 @@ class Parser(Lexer):
                 steps.append(self._and_or())
                 if self._at_list_end():
                     break
-                if self.take("&"):
+                if self._take_ampersand():
                     steps[-1] = Subshell(steps[-1], in_background=True)
                 elif not self.take(";") and self.peek() != "\n":
                     raise self.error(f"the end of the command before `{self.peek()}`")
                 self.skip_lines()
         return steps[0] if len(steps) == 1 else Series(steps)
+
+    def _take_ampersand(self) -> bool:
+        return self.take("&")
 
     def _at_list_end(self) -> bool:
         return self.peek() in ("", ")") or self.text.startswith((";;", ";&"), self.at) or self.keyword() in _CLOSERS
@@ -118,7 +132,8 @@ class Parser(Lexer):
             return None
         self.at += len(keyword)
         self.skip_blanks()
-        return _COMPOUNDS[keyword](self)
+        compound: Node = getattr(self, _COMPOUNDS[keyword])()
+        return compound
 
     def _simple(self) -> Node:
         command, start = Command(), self.at
@@ -133,6 +148,8 @@ class Parser(Lexer):
             else:
                 break
             command.source = self.text[start : min(self.at, start + 4000)]
+        if "always" in command.source and ["}"] in command.words and ["always"] in command.words:
+            raise self.error("`;` before `}`")  # or zsh's second block would pass for arguments
         if not command.source:
             raise self.error("a command")
         if self.peek() == "(" and len(command.words) == 1 and not command.assignments:
@@ -150,6 +167,8 @@ class Parser(Lexer):
             end = start + len(name) + 2
         if not self.text.startswith(_REDIRECTS, end) or self.text.startswith(("<(", ">("), end):
             return None
+        if self.end_of_number_range(end):
+            return None
         operator = next(operator for operator in _REDIRECTS if self.text.startswith(operator, end))
         self.at = end + len(operator)
         self.skip_blanks()
@@ -161,7 +180,9 @@ class Parser(Lexer):
         return redirect
 
     def _if(self) -> Node:
-        first_condition = self.commands_until("then")
+        return self._branches(self.commands_until("then"))
+
+    def _branches(self, first_condition: Node) -> Node:
         branches = [self.commands()]
         while self.take_keyword("elif"):
             branches.append(Series([self.commands_until("then"), self.commands()]))
@@ -218,7 +239,7 @@ class Parser(Lexer):
             if not self.take(")"):
                 raise self.error("a pattern and `)`, or `esac`")
             branches.append(self.commands())
-            for ending in (";;&", ";;", ";&"):
+            for ending in (";;&", ";;", ";&", ";|"):
                 if self.take(ending):
                     break
             self.skip_lines()
@@ -238,6 +259,8 @@ class Parser(Lexer):
         return Test(words)
 
     def _function(self) -> Node:
+        if self.keyword() == "{":
+            raise self.error("a function name")
         name = self._written_word("a function name")
         self._empty_parentheses()
         return self._function_body(name)
@@ -267,6 +290,11 @@ class Parser(Lexer):
     def _group(self) -> Node:
         return self.commands_until("}")
 
+    def _repeat(self) -> Node:
+        raise self.error("a command of bash's, not a loop of zsh's,")
+
+    _foreach = _repeat
+
 
 def _delimiter(word: Word, written: str) -> str:
     """A here-document's end is never expanded; only its quotes are taken off."""
@@ -274,15 +302,18 @@ def _delimiter(word: Word, written: str) -> str:
     return "".join(literals) if len(literals) == len(word) else written.replace('"', "").replace("'", "")
 
 
+# By name, so that zsh's parser can have methods of its own.
 _COMPOUNDS = {
-    "{": Parser._group,
-    "if": Parser._if,
-    "while": Parser._while,
-    "until": Parser._while,
-    "for": Parser._for,
-    "select": Parser._for,
-    "case": Parser._case,
-    "[[": Parser._conditional,
-    "function": Parser._function,
-    "coproc": Parser._coprocess,
+    "{": "_group",
+    "if": "_if",
+    "while": "_while",
+    "until": "_while",
+    "for": "_for",
+    "select": "_for",
+    "case": "_case",
+    "[[": "_conditional",
+    "function": "_function",
+    "coproc": "_coprocess",
+    "repeat": "_repeat",
+    "foreach": "_foreach",
 }

@@ -33,6 +33,20 @@ class Opaque:
         self.inner = inner
 
 
+class Flagged(Opaque):
+    """zsh's `${(f)x}` or `${x:h}`."""
+
+    def __init__(self, subject: Part, flags: str, modifiers: str, is_pattern: bool) -> None:
+        self.inner, self.flags, self.modifiers, self.is_pattern = [subject], flags, modifiers, is_pattern
+
+
+class Qualifiers(Opaque):
+    """What ends a pattern in zsh, as in `*.py(N)`."""
+
+    def __init__(self, tests: list[str], modifiers: str) -> None:
+        self.inner, self.tests, self.modifiers = [], tests, modifiers
+
+
 class Array:
     def __init__(self, items: list[Word]) -> None:
         self.items = items
