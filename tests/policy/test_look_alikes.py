@@ -88,7 +88,7 @@ def test_the_remotes_main_counts_and_the_users_diff_settings_do_not(topic):
 
 @pytest.fixture
 def worktree(repo):
-    commit(repo, {".claude/settings.json": "{}", ".gitignore": ".env\n.env.bak\n.worktrees/\nnode_modules/\n"})
+    commit(repo, {".claude/settings.json": "{}", ".gitignore": ".env\n.env.bak*\n.worktrees/\nnode_modules/\n"})
     git(repo, "worktree", "add", "-q", "../wt")
     return repo.parent / "wt"
 
@@ -113,6 +113,7 @@ def test_a_secret_file_may_be_copied_where_it_stays_secret(repo, worktree):
         "git worktree add ../new && cd ../new && cp ../project/.env .",
         "cp .env .env.bak",
         "cp .env{,.bak}",
+        "cp .env .env.bak.$(date +%s)",
     )
     assert not wrong(
         repo,
@@ -121,6 +122,7 @@ def test_a_secret_file_may_be_copied_where_it_stays_secret(repo, worktree):
         "cp .env ../wt/.env.example",
         "cp .env .env.backup",
         "cp .env ../other/.env",
+        "cp .env ../wt/.env.$NAME",
         "cp .env /tmp/.env",
         "cp ~/.aws/credentials ../wt/.env",
         "cp .env ../wt/.env && cat ../wt/.env",
@@ -188,6 +190,8 @@ SHOW_UNMATCHED_LINES = [
     r"sed -e '/^$/d' -e 's|\(=\).*|\1|' .env",
     "grep -o '^[^=]*' .env",
     "cat .env | sort | cut -d= -f1",
+    "sed 's/^export //' .env | cut -d= -f1",
+    r"""awk -F= '{printf "%s\n", $1}' .env""",
 ]
 SKIP_COMMENTS = [
     "grep -oE '^[A-Z_][A-Z0-9_]*=' .env",
@@ -196,6 +200,9 @@ SKIP_COMMENTS = [
     "awk -F= '!/^#/ && NF {print $1}' .env",
     "sed '/^#/d; s/=.*//' .env",
     "sed -n 's/=.*//p' .env",
+    "grep -oE '^API_KEY|^debug' .env",
+    "grep -rwm1 API_KEY .env | cut -d= -f1",
+    """keys=$(grep -v '^#' .env | cut -d= -f1); echo "$keys" """,
 ]
 
 
@@ -218,6 +225,8 @@ def test_the_names_of_an_env_file_may_be_shown(repo):
         r"sed -E 's/=(.{4}).*/=\1/' .env",
         "sed 'p; s/=.*//' .env",
         "grep -o '=.*' .env",
+        "grep -oE '^API(_KEY|_KEY=.*)' .env",
+        "sed 's/^export //' .env | grep ^S3 | sed 's/^export.*//'",
         "grep -o 'q7.*' .env | cut -d= -f1",
         "grep -oE '^[A-Z_]+=.{3}' .env",
         r"grep -n API_KEY .env | sed -E 's/^([A-Z_]+)=.*/\1/'",
@@ -262,6 +271,8 @@ def test_committed_test_data_is_no_secret(repo):
     assert outcome(repo, {"file_path": str(repo / data[0])}, "Read") == "pass"
     secret = [*others, "tests/fixtures/.env", "pkg/testdata/real.env"]
     assert not wrong(repo, "paths.secret", *(f"cat {name}" for name in secret))
+    assert outcome(repo, "git mv pkg/testdata/server.key pkg/testdata/tls.key") == "pass"
+    assert outcome(repo, "cp .env pkg/testdata/new.env") == "paths.secret"
     write(repo, {data[0]: f"A={KEY}\n"})
     assert outcome(repo, f"cat {data[0]}") == "paths.secret"
 
@@ -285,3 +296,16 @@ def test_an_examples_settings_are_ours_where_ours_link_to_them(repo):
     (repo / ".claude").symlink_to("examples/demo/.claude")
     commit_all(repo)
     assert outcome(repo, "rm -rf examples/demo") == "paths.hooks"
+
+
+def test_asking_about_a_branch_fetches_nothing_into_a_partial_clone(topic):
+    squash(topic)
+    commit(topic, {"notes é.txt": "All new.\n"})
+    git(topic, "config", "uploadpack.allowFilter", "true")
+    git(topic.parent, "clone", "-q", "--filter=blob:none", topic.as_uri(), "partial")
+    partial = topic.parent / "partial"
+    git(partial, "branch", "--no-track", "topic", "origin/topic")
+    git(partial, "update-ref", "-d", "refs/remotes/origin/topic")
+    before = files_of(partial / ".git")
+    assert outcome(partial, "git branch -D topic") == "git.discard"
+    assert files_of(partial / ".git") == before

@@ -15,7 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-_COUNTERS = ("wc", "sha256sum", "sha1sum", "shasum", "md5sum", "md5", "cksum")
+_COUNTERS = ("wc", "sha256sum", "sha1sum", "shasum", "md5sum", "md5", "cksum", "cmp")
+_WRITE_NO_FILE = ("cat", "head", "tail", "grep", "egrep", "cut", "tr")
 _PASS_LINES_ON = {
     "cat": "",
     "tac": "",
@@ -24,18 +25,22 @@ _PASS_LINES_ON = {
     "head": "-n",
     "tail": "-n",
 }  # with these options
-_GREP_OPTIONS = "-e -E -P -F -i -v -o -h -H -n -N -s -a -c -q -l --color --only-matching --no-filename"
-_LABEL = "file:1:"
+_GREP_OPTIONS = "-e -E -P -F -i -v -o -h -H -n -N -s -a -w -r -m -c -q -l --color --only-matching --no-filename"
+_EXPORT = re.compile(r"^\s*export\s+")
+_DROPS_EXPORT = re.compile(r"s/\^?export(?: [*+]?|\\s[*+])//")
+_LONGEST_SEARCHED = 500
 _CLASSES = {"alpha": "A-Za-z", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "digit": "0-9", "space": r"\s"}
 _SED_COMMAND = re.compile(
     r"\s*(?:/(?P<dropped>[^/]*)/d|s(?P<mark>[/|#,:@])(?P<old>.*?)(?P=mark)(?P<new>.*?)(?P=mark)[gp]*)\s*(?:;|\n|$)"
 )
 _AWK_PROGRAM = re.compile(
-    r'\s*(?P<begin>BEGIN\s*\{\s*FS\s*=\s*"=";?\s*\})?(?P<test>[^{};]*)\{\s*print(?P<items>[^{}]*)\}\s*'
+    r'\s*(?P<begin>BEGIN\s*\{\s*FS\s*=\s*"=";?\s*\})?(?P<test>[^{};]*)\{\s*printf?(?P<items>[^{}]*)\}\s*'
 )
-_AWK_WITHOUT_VALUES = re.compile(r'"[^"\\]*"|length\(\$[02]\)|\$2\s*(?:[=!]=\s*""|(?=\?))|\$1(?![\d.eE])|\bN[FR]\b')
+_AWK_WITHOUT_VALUES = re.compile(
+    r'"(?:[^"\\]|\\[nt])*"|[=!]=|length\(\$[02]\)|\$2\s*(?:[=!]=\s*""|(?=\?))|\$1(?![\d.eE])|\bN[FR]\b'
+)
 _JQ_KEYS = re.compile(
-    r'\s*(?:\.\s*\|\s*)?(?:keys(?:_unsorted)?(?:\[\]|\s*\|\s*(?:\.\[\]|length))?|type|has\("\w+"\))\s*'
+    r'(?:\.\|)?(?:keys(?:_unsorted)?(?:\[\]|\|(?:\.\[\]|length|join\("[,\\n]*"\)))?|length|empty|type|has\("\w+"\))'
 )
 
 
@@ -50,15 +55,20 @@ class LineFilter:
         self._tests: list[Callable[[str], object]] = []
         self._cut: Callable[[str], int] | None = None  # how long a start of the line it shows, at most
         self._labels = [""]  # what may stand before each line by now
+        self._may_lack_export = False
 
     @classmethod
     def of(cls, commands: Sequence[Sequence[str]]) -> LineFilter | None:
         """For the stages of a pipeline. None if they may show whole lines, or anything else."""
         found = cls()
+        stages = [(usual_name(program.rpartition("/")[2]), args) for program, *args in commands]
+        if _ends_in_a_count(stages):
+            found.shows_nothing = True
+            return found
         try:
-            for program, *args in commands:
-                found._add(usual_name(program.rpartition("/")[2]), args)
-                if found._cut or found.shows_nothing or found.shows_json_keys:
+            for program, args in stages:
+                found._add(program, args)
+                if found._cut or found.shows_json_keys:
                     return found
         except (_NotUnderstood, re.error):
             pass
@@ -68,17 +78,21 @@ class LineFilter:
         """The start of the line, up to the last character that gets through."""
         if self._cut is None or not all(test(line) for test in self._tests):
             return ""
-        return line[: max(0, *(self._cut(label + line) - len(label) for label in self._labels))]
+        hidden = min(len(form) - self._cut(form) for form in self._forms(line))
+        return line[: max(0, len(line) - hidden)]
+
+    def _forms(self, line: str) -> list[str]:
+        """What the line may have become on its way. Each ends as the line does."""
+        bodies = [line, _EXPORT.sub("", line)] if self._may_lack_export else [line]
+        return [label + body for label in self._labels for body in bodies]
 
     def _add(self, program: str, args: list[str]) -> None:
-        if program in _COUNTERS:
-            _options(args, "", "-l -c -w -m -a")
-            self.shows_nothing = True
-        elif program in _PASS_LINES_ON:
+        if program in _PASS_LINES_ON:
             counted = [arg for arg in args if not arg[1:].isdecimal()]  # as in `head -5`
-            _options(counted, "-n", _PASS_LINES_ON[program])
+            if len(_options(counted, "-n", _PASS_LINES_ON[program]).operands) > 1 and program == "uniq":
+                raise _NotUnderstood  # it writes to the second
         elif program in ("grep", "egrep", "rg"):
-            self._grep(program, _options(args, "-e", _GREP_OPTIONS))
+            self._grep(program, _options(args, "-e -m", _GREP_OPTIONS))
         elif program == "cut":
             options = _options(args, "-d -f --delimiter --fields", "-d -f -s --delimiter --fields")
             if (options.value("-d --delimiter"), options.values("-f --fields")) != ("=", ["1"]):
@@ -90,19 +104,17 @@ class LineFilter:
             self._sed(_options(args, "-e", "-e -E -r -n"))
         elif program in ("awk", "gawk", "mawk"):
             self._awk(_options(args, "-F", "-F"))
-        elif program == "jq" and _JQ_KEYS.fullmatch(_options(args, "", "-r -c -e -S -M").operand(0)):
+        elif program == "jq" and _JQ_KEYS.fullmatch(_options(args, "", "-r -c -e -S -M").operand(0).replace(" ", "")):
             self.shows_json_keys = True
         else:
             raise _NotUnderstood
 
     def _pick(self, pattern: re.Pattern[str], inverted: bool = False) -> None:
-        labels = self._labels
-        self._tests.append(lambda line: any(bool(pattern.search(label + line)) != inverted for label in labels))
+        self._tests.append(lambda line: any(bool(pattern.search(form)) != inverted for form in self._forms(line)))
 
     def _grep(self, program: str, options: Options) -> None:
-        if options.has("-c -q -l"):
-            self.shows_nothing = True
-            return
+        if (program == "rg" and options.has("-r")) or (options.has("-w") and options.has("-v -o --only-matching")):
+            raise _NotUnderstood
         texts = options.values("-e") or options.operands[:1]
         files = options.operands if options.has("-e") else options.operands[1:]
         is_cut = options.has("-o --only-matching")
@@ -114,13 +126,13 @@ class LineFilter:
         sources = [re.escape(text) if options.has("-F") else _regex(text, is_extended) for text in texts]
         pattern = re.compile("|".join(sources), re.IGNORECASE if options.has("-i") else 0)
         if is_cut:
-            if inverted or "|" in re.sub(r"\([^()]*\)", "", pattern.pattern):
-                raise _NotUnderstood  # grep takes the longest alternative, and Python the first
-            self._cut = lambda line: max((match.end() for match in pattern.finditer(line) if match[0]), default=0)
+            if inverted:
+                raise _NotUnderstood
+            self._cut = lambda line: _end_of_last_match(pattern, line)
             return
         self._pick(pattern, inverted)
-        if options.has("-n -H") or (len(files) > 1 and not options.has("-h --no-filename")):
-            self._labels = ["", "1:", _LABEL]
+        if options.has("-n -H") or ((len(files) > 1 or options.has("-r")) and not options.has("-h --no-filename")):
+            self._labels = ["", "1:", "file:1:"]
 
     def _sed(self, options: Options) -> None:
         script, commands = "\n".join(options.values("-e") or options.operands[:1]), []
@@ -134,13 +146,16 @@ class LineFilter:
             script = script[command.end() :]
         is_extended = options.has("-E -r")
         for command in commands:
-            if command["mark"]:
+            if _DROPS_EXPORT.fullmatch(command[0].strip("; \n")):
+                self._may_lack_export = True
+            elif command["mark"]:
                 old = re.compile(_regex(command["old"], is_extended))
                 if options.has("-n") and command is commands[-1]:
                     self._pick(old)
                 self._cut = _replacing(old, command["new"])
                 return
-            self._pick(re.compile(_regex(command["dropped"], is_extended)), inverted=True)
+            else:
+                self._pick(re.compile(_regex(command["dropped"], is_extended)), inverted=True)
         if options.has("-n"):
             raise _NotUnderstood
 
@@ -151,7 +166,7 @@ class LineFilter:
         items, test = program["items"].strip("; "), program["test"].strip()
         rest = _AWK_WITHOUT_VALUES.sub("", f"{re.sub('/[^/]*/', '', test)} {items}")
         sets_variables = any("=" in operand for operand in options.operands[1:])
-        if not items or "\n" in items + test or sets_variables or re.search(r"[^\s\d,()?:!&>]", rest):
+        if not items or "\n" in items + test or sets_variables or re.search(r"[^\s\d,()?:!&>~]", rest):
             raise _NotUnderstood
         for negation, text in re.findall(r"(?:^|&&)\s*(!?)/([^/]*)/\s*(?=&&|$)", "" if "?" in rest else test):
             self._pick(re.compile(_regex(text, is_extended=True)), inverted=bool(negation))
@@ -163,6 +178,28 @@ def _options(args: list[str], valued: str, understood: str) -> Options:
     if not set(options.names) <= set(understood.split()):
         raise _NotUnderstood
     return options
+
+
+def _ends_in_a_count(stages: list[tuple[str, list[str]]]) -> bool:
+    for program, args in stages:
+        if program in _COUNTERS:
+            return set(Options(args).names) <= ({"-s"} if program == "cmp" else {"-l", "-c", "-w", "-m", "-a"})
+        if program in ("grep", "egrep", "rg") and Options(args, "-e -f -m -g -t").has("-c -q -l"):
+            return True
+        if program not in _WRITE_NO_FILE:
+            break
+    return False
+
+
+def _end_of_last_match(pattern: re.Pattern[str], line: str) -> int:
+    """Of two alternatives grep takes the longer, and Python the first."""
+    if "|" not in pattern.pattern:
+        return max((match.end() for match in pattern.finditer(line) if match[0]), default=0)
+    if len(line) > _LONGEST_SEARCHED:
+        return len(line)
+    starts = [start for start in range(len(line)) if pattern.match(line, start)]
+    ends = (end for start in starts for end in range(start + 1, len(line) + 1) if pattern.fullmatch(line, start, end))
+    return max(ends, default=0)
 
 
 def _before_equals(line: str) -> int:

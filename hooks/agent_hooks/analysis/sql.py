@@ -67,7 +67,13 @@ def _changes_every_row(words: list[str]) -> bool:
 
 
 def leaves_its_database(sql: str) -> bool:
-    return any(sign in sql.lower() for sign in ("attach", ".op", ".read", ".conn", "\\c ", "\\connect", "\\u ", "\\i "))
+    """Whether it attaches another one, or has the client connect to one."""
+    statements = [statement.split() for statement in sql.lower().replace("\n", ";").split(";")]
+    first_words = [words[0].partition("'")[0].partition('"')[0] for words in statements if words]
+    return any(
+        word in ("attach", "\\c", "\\connect", "\\u", "\\r") or word.startswith((".op", ".conn"))
+        for word in first_words
+    )
 
 
 def sql_effects(sql: str, own: OwnTables | None = None) -> list[Risk]:

@@ -56,11 +56,12 @@ class FileFacts:
 
     def is_test_data(self, forms: list[str]) -> bool:
         """Committed as it stands, in a folder of test data, and secret by its name alone."""
+        return self.lies_in_test_data(forms) and self.is_committed(forms[-1])
+
+    def lies_in_test_data(self, forms: list[str]) -> bool:
         folders = self._folder_names(forms[-1])
         is_in_tests = not _TESTS.isdisjoint(folders) and not _DATA.isdisjoint(folders)
-        if self._places.is_secret_by_config(forms) or (_TEST_DATA.isdisjoint(folders) and not is_in_tests):
-            return False
-        return self.is_committed(forms[-1])
+        return (is_in_tests or not _TEST_DATA.isdisjoint(folders)) and not self._places.is_secret_by_config(forms)
 
     def is_committed(self, path: str) -> bool:
         try:

@@ -136,6 +136,8 @@ def _loses_no_secret(effect: Change, forms: list[str], facts: Facts) -> bool:
     reached, files = forms[-1], facts.files
     if isinstance(effect, Restrict) or files.is_test_data(forms):
         return True
+    if isinstance(effect, Write) and effect.resolved and not facts.exists(reached) and files.lies_in_test_data(forms):
+        return True
     for other in facts.effects:
         if isinstance(other, Duplicate) and other.origin is effect.origin and other.destination == effect.target:
             source = facts.real(other.target)

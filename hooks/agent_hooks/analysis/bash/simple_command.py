@@ -72,8 +72,12 @@ def _picks_a_value(effect: Effect) -> bool:
     return isinstance(effect, Read) and bool(effect.argv) and effect.argv[0] in _PICK_VALUES
 
 
-def note_pipes(stages: list[syntax.Node], effects: list[Effect]) -> None:
+def note_pipes(stages: list[syntax.Node], line: CommandLine, first_effect: int) -> None:
     """Tells each read in a pipeline which programs its text goes on to, for as long as it can go nowhere else."""
+    withheld = [effect for withholding in line.withholdings for effect in withholding.effects[-_MOST_FOLLOWED:]]
+    effects = line.effects[first_effect:] + [
+        read for read in withheld if isinstance(read, Read) and not read.piped_through
+    ]
     if not any(isinstance(effect, Read) for effect in effects):
         return
     by_stage: dict[int, list[Effect]] = {}  # two stages may be spelled alike

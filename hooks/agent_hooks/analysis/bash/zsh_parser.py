@@ -38,6 +38,9 @@ class ZshParser(Parser):
         if parts == ["="] and self.take("("):  # a temporary file that holds a command's output
             parts[:] = [Substitution(self.commands_until_parenthesis(), True, "<")]
             return True
+        if self.take("(#i)"):  # what follows matches in either case
+            parts.append(Opaque([]))
+            return True
         return super()._parenthesised(parts) or self._alternatives(parts)
 
     def _alternatives(self, parts: Word) -> bool:
@@ -134,30 +137,35 @@ class ZshParser(Parser):
         return ForLoop("", [[Opaque(self.required_word("a count"))]], self._loop_body())
 
     def _while(self) -> Node:
-        condition = self._condition("do")
+        condition = self._condition()
         return syntax.WhileLoop(condition, self._braced() if self.keyword() == "{" else self._until_done())
 
     def _until_done(self) -> Node:
-        self.commands_until("do")
+        if not self.take_keyword("do"):
+            raise self.error("`do`")
         return self.commands_until("done")
 
     def _if(self) -> Node:
-        condition = self._condition("then")
-        if self.keyword() != "{":
-            self.commands_until("then")
+        condition = self._condition()
+        if self.take_keyword("then"):
             return self._branches(condition)
+        if self.keyword() != "{":
+            if not isinstance(condition, (syntax.Test, syntax.Chain)) or self._at_list_end():
+                raise self.error("`then`")
+            with self.budget.one_level_deeper():
+                return Choice(condition, [self._and_or(), Series([])])
         first = self._braced()
         with self.budget.one_level_deeper():
             if self.take_keyword("elif"):
                 return Choice(condition, [first, self._if()])
         return Choice(condition, [first, self._braced() if self.take_keyword("else") else Series([])])
 
-    def _condition(self, closer: str) -> Node:
-        """After `]]` or `))`, a body in braces may follow at once."""
+    def _condition(self) -> Node:
+        """After `]]` or `))`, the body may follow at once."""
         with self.budget.one_level_deeper():
             self.skip_lines()
             first = self._and_or()
-        if self.keyword() in ("{", closer):
+        if self.peek() not in (";", "\n"):
             return first
         self.take(";")
         rest = self.commands()

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..call import Call
     from ..options import Options
 
+_BACKUP_WORDS = ("bak", "backup", "orig", "old", "save")
+
 
 def remove(call: Call) -> None:
     options = call.options("-n -s" if call.name == "shred" else "", abbreviated=True)
@@ -85,7 +87,10 @@ def _is_in_trash(call: Call, text: str) -> bool:
 
 
 def _duplicate(call: Call, kind: type[Duplicate], source: str, destination: str) -> None:
-    if UNKNOWN in source + destination or source in ("", "-"):
+    """A backup's name may end in a date that is not known. Any other unknown name could be an existing secret's."""
+    known_name = destination.partition(UNKNOWN)[0].rpartition("/")[2]
+    is_backup = "/" not in destination.partition(UNKNOWN)[2] and any(word in known_name for word in _BACKUP_WORDS)
+    if UNKNOWN in source or source in ("", "-") or (UNKNOWN in destination and not is_backup):
         call.affect(kind, [source])
     else:
         effect = kind(normalised(call.path(source)))
