@@ -16,7 +16,7 @@ class Copy(Duplicate, Read):
 
 
 class Symlink(Duplicate):
-    kind = "link"
+    kind = "probe"  # no content is shown; yet it is no `Probe`, which stands for a test that the file exists
 
 
 class Restrict(Chmod):
