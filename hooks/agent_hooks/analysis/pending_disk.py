@@ -20,6 +20,8 @@ class PendingDisk:
         self._links: dict[str, str] = {}
         self._before_branches: list[dict[str, str]] = []  # for each open branch, what the files that it wrote held
         self._names_given = 0
+        self.tables: set[tuple[str, str]] = set()  # each database and table that it has surely made
+        self._tables_before_branches: list[set[tuple[str, str]]] = []
 
     def content(self, path: str) -> str:
         return self._contents.get(os.path.normpath(path), UNKNOWN)
@@ -37,9 +39,11 @@ class PendingDisk:
 
     def open_branch(self) -> None:
         self._before_branches.append({})
+        self._tables_before_branches.append(set(self.tables))
 
     def close_branch(self) -> None:
         """It may not have run, so a file that it wrote holds either its new lines or its old ones."""
+        self.tables &= self._tables_before_branches.pop()
         for path, before in self._before_branches.pop().items():
             if self._before_branches:
                 self._before_branches[-1].setdefault(path, before)

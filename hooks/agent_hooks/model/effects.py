@@ -98,6 +98,7 @@ class Read(PathEffect):
     """The content is shown, copied or sent."""
 
     kind = "read"
+    piped_through: Sequence[Sequence[str]] = ()  # the programs that get it next, one after the other, and alone
 
 
 class Probe(PathEffect):

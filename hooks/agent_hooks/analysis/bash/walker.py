@@ -13,7 +13,7 @@ from . import builtins, syntax
 from .expand import Expander
 from .parser import parse
 from .shell import Shell
-from .simple_command import Redirection, arguments, assign, report_unparsed
+from .simple_command import Redirection, arguments, assign, note_pipes, report_unparsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,8 +67,10 @@ class Walker:
         if isinstance(node, syntax.Chain):
             return self._chain(node, shell, stdin)
         if isinstance(node, syntax.Pipeline):
+            first_effect = len(self._line.effects)
             for stage in node.stages:
                 stdin = self.enclosed(stage, shell.copy(), stdin)
+            note_pipes(node.stages, self._line, first_effect)
             return stdin
         if isinstance(node, syntax.Negated):
             return self.walk(node.body, shell, stdin)

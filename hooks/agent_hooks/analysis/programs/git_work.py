@@ -115,6 +115,7 @@ def _worktree(call: Call, options: Options) -> None:
     action, path = options.operands[0], normalised(call.path(options.operands[1]))
     if action == "add":
         call.add(effects.AddWorktree(path))
+        call.disk.make_folder(path)
     elif action == "remove" and options.has("-f --force"):
         call.add(effects.RemoveWorktree(path))
 
