@@ -9,6 +9,7 @@ from ...model.effects import UNKNOWN
 from .. import traces
 from ..escapes import unescape
 from ..web import request_effect
+from . import orm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ _DEPTH_CHANGES = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def scan(call: Call, code: str, backticks_run: bool) -> None:
+    orm.scan(call, code)
     scanner = _Scanner(call, code)
     tokens = [match[0] for match in _TOKEN.finditer(code) if not match[0].startswith(("//", "/*"))]
     call.budget.words.spend(len(tokens) // 10)

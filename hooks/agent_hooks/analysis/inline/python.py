@@ -7,6 +7,7 @@ import os
 
 from ...model.effects import UNKNOWN
 from .. import traces
+from . import orm
 from .python_calls import WORTH_PARSING, Handle, Items, PathText, as_text, is_download, perform, result_of
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ _CONDITIONAL = (ast.If, ast.IfExp, ast.BoolOp, ast.While, ast.ExceptHandler, ast
 
 
 def scan(call: Call, code: str, argv: list[str]) -> None:
+    orm.scan(call, code)
     if not any(word in code for word in WORTH_PARSING):
         return
     import warnings

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     Value = Union[str, list[Any]]
 
-WORTH_PARSING = ("open", "Path", "os", "shutil", "subprocess", "requests", "httpx", "exec", "read_")
+WORTH_PARSING = ("open", "Path", "os", "shutil", "subprocess", "requests", "httpx", "exec", "read_", "smtplib")
 _AS_COMMANDS = {
     **dict.fromkeys(["os.remove", "os.unlink", "os.rmdir", "os.removedirs", ".unlink", ".rmdir"], "rm"),
     **dict.fromkeys(["os.rename", "os.replace", "shutil.move", ".rename", ".replace"], "mv"),
@@ -35,6 +35,7 @@ _SAME_VALUE = {".resolve", ".absolute", "list", "sorted", "value.encode", "json.
 _TEMPORARY = {"tempfile.mkdtemp", "tempfile.TemporaryDirectory", "tempfile.NamedTemporaryFile"}
 _HANDLES = {
     **dict.fromkeys(["requests.Session", "httpx.Client"], "requests"),
+    **dict.fromkeys(["smtplib.SMTP", "smtplib.SMTP_SSL"], "mail"),
     **dict.fromkeys(["psycopg.connect", "psycopg2.connect", "pymysql.connect", "database.cursor"], "database"),
 }
 
@@ -95,6 +96,8 @@ def perform(call: Call, name: str, values: list[Value], keywords: dict[str, Valu
         _request(call, as_text(keywords.get("method", "POST" if body else "GET")), first, body)
     elif name in ("database.execute", "database.executescript"):
         call.act_as("psql", "-c", first)
+    elif name in ("mail.sendmail", "mail.send_message"):
+        call.send("outbound.mail", "send mail", second or "its recipients", [as_text(value) for value in values[2:]])
     elif name == "os.chdir":
         call.scope.change_folder(first)
     elif name in ("exec", "eval") and is_download(first):
@@ -115,6 +118,8 @@ def result_of(call: Call, name: str, values: list[Value], keywords: dict[str, Va
     call.budget.characters.spend(sum(map(len, texts)))
     if name.endswith(_FETCHES):
         return traces.FETCHED
+    if name.startswith("smtplib.") and first in ("localhost", "127.0.0.1"):
+        return UNKNOWN  # a mail catcher
     if name in _HANDLES or (name == "sqlite3.connect" and _is_lasting(call, first)):
         handle = Handle(UNKNOWN)
         handle.kind = _HANDLES.get(name, "database")

@@ -27,7 +27,7 @@ _HANDLERS = {
     "files.tee": "tee sponge",
     "files.ditto": "ditto",
     "files.copy": "cp mv install ln",
-    "files.sync": "rsync scp",
+    "files.sync": "scp",
     "files.change_mode": "chmod chown chgrp chflags",
     "files.dd": "dd",
     "files.patch": "patch",
@@ -36,17 +36,28 @@ _HANDLERS = {
     "archives.zip_files": "zip unzip",
     "archives.seven_zip": "7z 7za 7zz",
     "archives.compress": "gzip gunzip bzip2 bunzip2 xz unxz zstd",
-    "disks.wipe": "mkfs mke2fs mkswap wipefs blkdiscard sgdisk sfdisk fdisk parted diskutil cryptsetup",
+    "disks.wipe": "mkfs mke2fs mkswap wipefs blkdiscard sgdisk sfdisk fdisk parted diskutil cryptsetup "
+    "nvme hdparm mdadm badblocks pvcreate",
     "disks.remove_volume": "lvremove vgremove pvremove zpool zfs",
     "find.find": "find",
     "find.fd": "fd fdfind",
     "shells.shell": "sh bash zsh dash ksh ash fish",
     "shells.xargs": "xargs",
     "shells.parallel": "parallel",
-    "remote.ssh": "ssh",
-    "remote.containers": "docker podman nerdctl docker-compose podman-compose",
+    "remote.ssh": "ssh autossh",
+    "remote.sync": "rsync",
+    "containers.containers": "docker podman nerdctl docker-compose podman-compose",
     "remote.kubectl": "kubectl oc",
-    "remote.heroku": "heroku",
+    "subcommands.match": "sail",  # a shell script, but one that is known
+    "processes.kill": "kill",
+    "processes.pkill": "pkill",
+    "processes.killall": "killall",
+    "processes.taskkill": "taskkill",
+    "processes.wmic": "wmic",
+    "processes.pgrep": "pgrep pidof",
+    "processes.ps": "ps",
+    "processes.supervisor": "tmux pm2",
+    "system_packages.pip": "pip",
     "interpreters.python": "python pypy py",
     "interpreters.script": "node nodejs tsx ts-node deno bun perl ruby php pwsh powershell",
     "git.git": "git",
@@ -55,7 +66,7 @@ _HANDLERS = {
     "http.wget": "wget",
     "http.httpie": "http https xh xhs",
     "http.socket": "nc ncat netcat",
-    "http.mail": "mail mailx sendmail mutt",
+    "http.mail": "mail mailx sendmail mutt neomutt msmtp",
     "databases.sql_client": "psql pgcli mysql mariadb mycli",
     "databases.other_client": "sqlite litecli duckdb sqlcmd clickhouse-client clickhouse cqlsh snowsql usql sqlplus",
     "databases.redis": "redis-cli valkey-cli",
@@ -78,7 +89,7 @@ def usual_name(program: str) -> str:
 
 
 def look_up(program: str, wrappers: Sequence[str] = ()) -> Callable[[Call], None]:
-    """Programs that one row describes are in the tables of readers.py, wrappers.py and subcommands.py."""
+    """Programs that one row describes are in readers.py, wrappers.py, or a family that subcommands.py names."""
     if program in wrappers:
         return _load("wrappers.own_wrapper")
     unversioned = "mkfs" if program.startswith(("mkfs.", "newfs")) else program.rstrip("0123456789.")

@@ -14,7 +14,12 @@ _ERASING_WORDS = {
     "sgdisk": "-Z -z -o -d --zap-all --zap --clear --delete",
     "parted": "mklabel mktable mkpart rm",
     "cryptsetup": "luksFormat erase luksErase",
-    "diskutil": "eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat",
+    "diskutil": "eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat deleteVolume "
+    "deleteContainer",
+    "nvme": "format sanitize",
+    "hdparm": "--security-erase --security-erase-enhanced",
+    "mdadm": "--create -C --zero-superblock",
+    "badblocks": "-w -wsv -svw",
     "zpool": "destroy",
     "zfs": "destroy",
 }

@@ -31,6 +31,10 @@ def forge(call: Call) -> None:
     writes = verb in _WRITING_VERBS or (verb == "sync" and subjects)  # a bare `repo sync` only pulls
     if group == "api":
         _api(call)
+    elif group in ("auth", "config"):
+        from .secret_stores import match
+
+        match(call)
     elif writes and group not in _LOCAL_GROUPS and not (options.dry_run or options.has("-h --web")):
         files = options.values(_FILES) + (subjects if group in ("gist", "release") else [])
         call.read(*files, *(options.values("-f") if group == "secret" else []))

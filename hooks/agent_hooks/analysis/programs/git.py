@@ -39,6 +39,8 @@ _SAVES_OR_DISCARDS = {
     *("reset", "read-tree", "checkout", "switch", "restore", "checkout-index", "clean", "rm", "stash", "add"),
     *("commit", "branch", "worktree", "update-ref"),
 }
+_DEPLOYING_REMOTES = ("heroku", "dokku", "production", "prod", "live")
+_SWITCHED_TO = ".git/switched-to"  # only on the pending disk
 _SHOWS_NO_CONTENT = "--stat --name-only --name-status --numstat --shortstat --quiet -e -t"
 
 
@@ -57,7 +59,11 @@ def git(call: Call) -> None:
         return
     if subcommand in _RUNS_HOOKS and _skips_hooks(call, subcommand, options, settings):
         call.risk("git.skip-hooks", "it skips the repo's git hooks", call.scope.cwd)
-    if subcommand == "gc" and (options.value("--prune") or settings.get("gc.pruneexpire")) in ("now", "all"):
+    if subcommand in ("checkout", "switch"):
+        _note_branch(call, options)
+    if subcommand.startswith("credential"):
+        _credential(call, settings)
+    elif subcommand == "gc" and (options.value("--prune") or settings.get("gc.pruneexpire")) in ("now", "all"):
         _drop_history(call, options)
     elif subcommand in _SAVES_OR_DISCARDS:
         from .git_work import SUBCOMMANDS
@@ -96,11 +102,41 @@ def _push(call: Call, options: Options) -> None:
     if options.has("-d --delete --prune") or any(ref.lstrip("+").startswith(":") and ref != ":" for ref in refs):
         call.risk("git.delete-remote", "it deletes a branch or tag on the remote")
         return
-    from ...model.git_effects import Push
+    from ...model.push_effects import BranchPush
 
-    call.add(Push(call.scope.cwd))
+    remote = options.operand(0) or "origin"
+    call.add(BranchPush(call.scope.cwd, remote, _pushed_branches(call, options)))
+    if remote in _DEPLOYING_REMOTES:
+        call.risk("infra.deploy", "a push to this remote deploys to production")
     if options.has("-f --force --mirror") or any(ref.startswith("+") for ref in refs):
         call.risk("git.force-push", "it can overwrite other people's commits on the remote")
+
+
+def _note_branch(call: Call, options: Options) -> None:
+    """A push later in the same command line starts from the branch that this one switches to."""
+    names_a_branch = len(options.operands) == 1 and not os.path.lexists(call.path(options.operands[0]))
+    if branch := options.value("-b -B -c -C --create --orphan") or (options.operands[0] if names_a_branch else ""):
+        call.disk.write(call.path(_SWITCHED_TO), branch)
+
+
+def _pushed_branches(call: Call, options: Options) -> list[str]:
+    from ...model.push_effects import CURRENT_BRANCH, EVERY_BRANCH
+
+    if options.has("--all --branches --mirror"):
+        return [EVERY_BRANCH]
+    switched_to = call.disk.content(call.path(_SWITCHED_TO)).partition("\n")[0]
+    current = CURRENT_BRANCH if switched_to in (UNKNOWN, "-") else switched_to
+    refs = options.operands[1:] or ([] if options.has("--tags") else ["HEAD"])
+    names = [ref.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for ref in refs]
+    # An unknown name is nearly always `$(git branch --show-current)`.
+    return [current if name in ("HEAD", "@", UNKNOWN) else name for name in names]
+
+
+def _credential(call: Call, settings: dict[str, str]) -> None:
+    if "credential.helper" not in settings:  # with a helper of its own, it does not reach the user's store
+        from .secret_stores import match
+
+        match(call)
 
 
 def _reflog(call: Call, options: Options) -> None:

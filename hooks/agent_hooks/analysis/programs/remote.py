@@ -1,67 +1,61 @@
-"""Programs that run a command in a container or on another machine."""
+"""Programs that run a command on another machine, or in a cluster."""
 
 from __future__ import annotations
 
 from .. import traces
 from . import subcommands
+from .tables import GLOBAL_OPTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
-_COMPOSE_OPTIONS = "-f --file -p --project-name --profile --env-file --project-directory -H --host -c --context"
-_RUN_OPTIONS = (
-    "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint "
-    "--platform -l --label -h --hostname -m --memory --cpus --restart --add-host --link --index --pull --gpus"
-)
+_REMOTE_HOME = "/home/remote"
 
 
 def ssh(call: Call) -> None:
-    valued = "-i -p -l -o -F -J -L -R -D -b -c -E -e -m -O -S -W -w"
+    valued = "-i -p -l -o -F -J -L -R -D -b -c -E -e -m -O -S -W -w" + (" -M" if call.name == "autossh" else "")
     after_host = call.options(valued, in_order=True).operands[1:]
-    command = call.options(valued, in_order=True, args=after_host).operands
+    run_on_machine(call, traces.concat(call.options(valued, in_order=True, args=after_host).operands, " "))
+
+
+def run_on_machine(call: Call, command: str) -> None:
+    """With no command, the shell there reads the standard input. It has none of our variables, nor our folder."""
     scope = call.child_scope(remote="machine")
+    scope.variables = {"HOME": [_REMOTE_HOME], "TMPDIR": ["/tmp"], "$": ["0"]}
+    scope.change_folder(_REMOTE_HOME)
     if command:
-        call.run_bash(traces.concat(command, " "), scope)
+        call.run_bash(command, scope)
     else:
         call.run_bash(call.stdin, scope, stdin="")
 
 
-def containers(call: Call) -> None:
-    words = call.options(_COMPOSE_OPTIONS, in_order=True).operands
-    if words and words[0] in ("compose", "container"):
-        words = call.options(_COMPOSE_OPTIONS, in_order=True, args=words[1:]).operands
-    subcommand = words[0] if words else ""
-    if subcommand in ("exec", "run"):
-        command = call.options(_RUN_OPTIONS, in_order=True, args=words[1:]).operands[1:]
-        call.run(command, call.child_scope(remote="container"))
-    elif subcommand == "cp":
-        _copy(call, words[1:])
-    elif subcommand == "down" or words[:2] == ["system", "prune"]:
-        options = call.options()
-        if options.has("-v --volumes") and not options.dry_run:
-            call.risk("infra.destroy", "it deletes volumes and the data in them")
-    else:
-        subcommands.match(call)
-
-
 def kubectl(call: Call) -> None:
-    options = call.options(f"{subcommands.GLOBAL_OPTIONS} --container --image")
-    if options.operand(0) in ("exec", "run", "debug"):
-        call.run(options.operands[options.separator or 2 :], call.child_scope(remote="container"))
-    elif options.operand(0) == "cp":
-        _copy(call, options.operands[1:])
-    else:
+    options = call.options(f"{GLOBAL_OPTIONS} --container --image")
+    action = options.operand(0)
+    if action in ("exec", "run", "debug"):
+        scope = call.child_scope(remote=call.scope.remote or "container")
+        call.run(options.operands[options.separator or 2 :], scope)
+    elif action == "cp":
+        call.act_as("scp", "--", *call.options(args=options.operands[1:]).operands)
+    elif action not in ("get", "describe", "logs") or "secret" in " ".join(options.operands):
         subcommands.match(call)
 
 
-def heroku(call: Call) -> None:
-    if call.args[:1] == ["run"]:
-        command = call.options("-a --app -r --remote -s --size -e --env", in_order=True, args=call.args[1:]).operands
-        call.run(command[0].split() if len(command) == 1 else command, call.child_scope(remote="container"))
-    else:
-        subcommands.match(call)
+def sync(call: Call) -> None:
+    """rsync, which may also delete at the far end."""
+    from . import files
+    from .elsewhere import is_disposable
 
-
-def _copy(call: Call, args: list[str]) -> None:
-    call.act_as("scp", "--", *call.options(args=args).operands)
+    files.sync(call)
+    options = call.options("-e -f --rsh --exclude --include --filter --exclude-from")
+    deletes = any(name.startswith("--del") and name != "--delay-updates" for name in options.names)
+    if not deletes or len(options.operands) < 2 or options.dry_run or options.has("-n --list-only"):
+        return
+    host, colon, path = options.operands[-1].partition(":")
+    if not colon or "/" in host:
+        return
+    if path.startswith("//") and host != "rsync":  # a bucket, whose own tool acts as rsync
+        call.risk("infra.destroy", "it deletes whatever in the bucket is not in the source")
+    elif not is_disposable(path):
+        call.risk("remote.change", "it deletes whatever on the other machine is not in the source")

@@ -54,10 +54,13 @@ _ROWS = {
     "poetry run, pipenv run, pdm run, hatch run, rye run, pixi run, bundle exec": Wrapper(folder="-C --directory"),
     "conda run, mamba run, micromamba run": Wrapper("-n -p --name --prefix", folder="--cwd"),
     "dotenv, dotenv run, dotenvx run, doppler run, op run, infisical run": Wrapper("-e -f -c -p --env-file --config"),
+    "env-cmd": Wrapper("-f -e --file"),
+    "symfony, symfony run, spring, devbox run": Wrapper(),
     "mise exec, mise x, asdf exec, pyenv exec, rbenv exec, nix-shell": Wrapper(script="-c --run --command"),
 }
 _WRAPPERS = {name: wrapper for names, wrapper in _ROWS.items() for name in names.split(", ")}
 _WITH_SUBCOMMANDS = {name.split()[0] for name in _WRAPPERS if " " in name}
+_LOAD_ENV_FILES = ("dotenv", "dotenvx", "env-cmd")
 _GLOBAL_OPTIONS = "-C -f -e --dir --directory --project --filter --prefix --cwd"
 
 
@@ -102,6 +105,10 @@ def _run_wrapped(call: Call, wrapper: Wrapper, args: list[str]) -> None:
     if options.has(wrapper.inert):
         return
     scope = call.child_scope(options.value(wrapper.folder))
+    if call.name in ("sudo", "doas") and options.value("-u --user") in ("", "root"):
+        scope.variables["SUDO_UID"] = [UNKNOWN]
+    if env_files := options.values("-e -f --file --env-file" if call.name in _LOAD_ENV_FILES else "--env-file"):
+        scope.variables["DOTENV_CONFIG_PATH"] = env_files[:1]  # as dotenv itself would be told
     if call.name == "mise" and "--" in command:
         command = command[command.index("--") + 1 :]
     while command and _sets_a_variable(command[0]):
@@ -124,5 +131,7 @@ def _sets_a_variable(word: str) -> bool:
 def _program(call: Call, word: str) -> str:
     if (call.name, word) == ("rtk", "read"):
         return "cat"
+    if word == "dotenv-cli":  # the package that holds the program
+        return "dotenv"
     without_version = word.rpartition("@")[0]  # `npx prisma@5`
     return without_version if without_version and "/" not in word else word

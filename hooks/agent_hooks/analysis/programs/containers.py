@@ -1,0 +1,82 @@
+"""Docker and its like."""
+
+from __future__ import annotations
+
+from .. import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..call import Call
+
+_COMPOSE_OPTIONS = "-f --file -p --project-name --profile --env-file --project-directory -H --host -c --context"
+_RUN_OPTIONS = (
+    "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint "
+    "--platform -l --label -h --hostname -m --memory --cpus --restart --add-host --link --index --pull --gpus"
+)
+_DELETE_VOLUMES = ("volume rm", "volume remove", "volume prune", "system reset", "machine rm", "machine reset")
+
+
+def containers(call: Call) -> None:
+    words = subcommand_of(call)
+    action = words[0] if words else ""
+    if action in ("exec", "run"):
+        _run(call, words[1:])
+    elif action == "cp":
+        call.act_as("scp", "--", *call.options(args=words[1:]).operands)
+    elif action in ("ps", "ls"):
+        _list(call, words[1:])
+    elif "push" in words[:2] or "--push" in words:
+        from .publishing import match
+
+        match(call)
+    elif why := _data_lost(call, words):
+        call.risk("infra.destroy", why)
+    elif action in ("stop", "kill", "rm"):
+        from .processes import Containers, kills, listed_in
+
+        takes_all = call.name == "podman" and call.options(args=words[1:]).has("-a --all")
+        kills(call, Containers().which if takes_all else listed_in(words))
+
+
+def subcommand_of(call: Call) -> list[str]:
+    """From the verb on: `docker container rm x` and `docker compose rm x` are both `rm x`."""
+    words = call.options(_COMPOSE_OPTIONS, in_order=True).operands
+    if words and words[0] in ("compose", "container"):
+        words = call.options(_COMPOSE_OPTIONS, in_order=True, args=words[1:]).operands
+    return words
+
+
+def _run(call: Call, args: list[str]) -> None:
+    options = call.options(_RUN_OPTIONS, in_order=True, args=args)
+    scope = call.child_scope(remote=call.scope.remote or "container")
+    for setting in options.values("-e --env"):
+        name, equals, value = traces.partition(setting, "=")
+        if equals:
+            scope.variables[name] = [value]
+    call.run(options.operands[1:], scope)
+
+
+def _list(call: Call, args: list[str]) -> None:
+    options = call.options(args=args)
+    is_of_one_project = "compose" in (call.name.rpartition("-")[2], *call.args)
+    if options.has("-q --quiet") and not options.has("-f --filter -l -n") and not is_of_one_project:
+        from .processes import Containers
+
+        call.output = traces.concat([traces.standing_for(Containers()), "\n"])
+
+
+def _data_lost(call: Call, words: list[str]) -> str:
+    options = call.options("--filter", args=words)
+    action, both = options.operand(0), " ".join(options.operands[:2])
+    if options.dry_run or call.args[-1:] == ["-h"]:
+        return ""
+    takes_volumes = (action in ("down", "rm") or both == "system prune") and options.has("-v --volumes")
+    if takes_volumes or both in _DELETE_VOLUMES or (action == "up" and options.has("-V --renew-anon-volumes")):
+        return "it deletes volumes and the data in them"
+    if options.value("--filter").startswith("label="):
+        return ""
+    if action == "prune" or both == "system prune":
+        return "it deletes the stopped containers of every project, and the data in them"
+    if both == "image prune" and options.has("-a --all"):
+        return "it deletes the unused images of every project, including those that were built here"
+    return "it removes a running stack" if both in ("stack rm", "stack down", "service rm") else ""
