@@ -23,6 +23,7 @@ FILES = {".".join(path.relative_to(ENGINE).with_suffix("").parts): path for path
 OUTSIDE_HOSTS = [module for module in FILES if not module.startswith("hosts.")]
 ENTRY_POINTS = ["__init__", "__main__"]
 RULE_MODULES = ["policy.judge", "policy.loss_rules", "policy.path_rules", "policy.recovery_rules", "policy.rules"]
+RULE_MODULES += ["policy.destination_rules"]
 # All that a rule module may import, besides the model and the other rule modules. None of it touches the disk.
 FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),

@@ -22,8 +22,11 @@ _STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 _SHOW_THEIR_ARGUMENTS = ("echo", "printf", "cat", "tee")
 # Paths and repos on the far side of ssh or docker are not ours to judge; these rules need neither.
 _RULES_ELSEWHERE = {
-    "container": ("db.", "infra."),
-    "machine": ("db.", "infra.", "delete.", "outbound.", "git.force-push", "git.delete-remote"),
+    "container": ("db.", "infra.", "secrets.show"),
+    "machine": (
+        *("db.", "infra.", "delete.", "outbound.", "git.force-push", "git.delete-remote"),
+        *("remote.", "system.", "process.", "secrets.show"),
+    ),
 }
 
 
@@ -65,6 +68,8 @@ class Call:
             pass
         if self.name in _SHOW_THEIR_ARGUMENTS:
             self._release_held_reads()
+        for source in dict.fromkeys(traces.sources_of(self.stdin).values()):
+            source.follow(self)
         return self.output
 
     def options(
@@ -97,8 +102,10 @@ class Call:
             self._line.emit(effect)
             if isinstance(effect, Send):
                 self._release_held_reads()
-        elif self.scope.remote == "machine" and _deletes_everything(effect):
-            self.risk("delete.catastrophic", "it deletes everything on another machine")
+        if self.scope.remote:
+            from .programs.elsewhere import judge_elsewhere
+
+            judge_elsewhere(self, effect)
 
     def save(self, save: Save) -> None:
         if not self.scope.remote:
@@ -202,14 +209,14 @@ class Call:
         self.output = self._line.run_bash(self._line, text, scope or self.child_scope(), given)
 
     def run_bash_at_exit(self, text: str) -> None:
-        self._line.at_exit.append(lambda: self.run_bash(text))
+        def run() -> None:
+            self.run_bash(text)
+            traces.show(self.output)
+
+        self._line.at_exit.append(run)
 
 
 def _counts_elsewhere(effect: Effect, remote: str) -> bool:
     if isinstance(effect, (Risk, Send)):
         return effect.rule.startswith(_RULES_ELSEWHERE[remote])
     return isinstance(effect, Run)
-
-
-def _deletes_everything(effect: Effect) -> bool:
-    return isinstance(effect, Delete) and effect.recursive and not effect.target.strip("/*")

@@ -13,10 +13,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from ..model.effects import Effect
+    from .call import Call
 
 
 class Source:
     """Where an unknown part comes from."""
+
+    def follow(self, call: Call) -> None:
+        """A program has read it as input, and may pass it on in its output."""
+
+    def show(self) -> None:
+        """It has reached the output of the whole command line."""
 
 
 class Download(Source):
@@ -70,6 +77,11 @@ FETCHED = standing_for(Download())
 
 def sources_of(text: str) -> dict[int, Source]:
     return text.sources if isinstance(text, Traced) else {}
+
+
+def show(output: str) -> None:
+    for source in sources_of(output).values():
+        source.show()
 
 
 def is_fetched(text: str) -> bool:

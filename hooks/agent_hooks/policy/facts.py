@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..history.named_files import NamedFiles, NotKept
     from ..model.effects import Effect, PathEffect
     from ..project.places import Places
+    from .destination_facts import DestinationFacts
     from .repo_facts import RepoFacts
 
 _PATHS_BETWEEN_LOOKS_AT_THE_CLOCK = 1000
@@ -53,6 +54,12 @@ class Facts:
 
             self._repo = RepoFacts(self.places, self._event.session, self._deadline)
         return self._repo
+
+    @property
+    def destinations(self) -> DestinationFacts:
+        from .destination_facts import DestinationFacts
+
+        return DestinationFacts(self._event.project.root)
 
     def keep(self, paths: list[str]) -> list[NotKept]:
         """The work at these paths that history lacks. Only trying tells what fits in the time, so this keeps it."""

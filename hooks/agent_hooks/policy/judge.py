@@ -73,6 +73,12 @@ def _built_in_rule(effect: Effect, facts: Facts) -> Finding | None:
         return judge_read(effect, facts) if isinstance(effect, Read) else judge_change(effect, facts)
     if isinstance(effect, Send):
         return _judge_send(effect, facts.config)
+    # Only its own id turns the rule for pushes on: `"git.*": "ask"` does not.
+    judges_pushes = facts.config.rules.get("git.push-default", "pass") != "pass"
+    if effect.kind in ("schema", "secret") or (effect.kind == "push" and judges_pushes):
+        from .destination_rules import judge_destination
+
+        return judge_destination(effect, facts)
     if isinstance(effect, Risk):
         in_scratch = effect.target and facts.places.is_scratch(facts.real(effect.target))
         return None if in_scratch else Finding(effect.rule, effect, effect.why)

@@ -35,7 +35,7 @@ def effects_of_command(command: str, cwd: str, project_root: str, wrappers: Sequ
     line = CommandLine(project_root, wrappers, run_script)
     text = command.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
     try:
-        run_script(line, text, Scope.initial(cwd), "")
+        traces.show(run_script(line, text, Scope.initial(cwd), ""))
         for trap in line.at_exit:
             with line.branch(saves=()):  # the command may have ended at any point
                 trap()
@@ -67,6 +67,8 @@ class Walker:
         if isinstance(node, syntax.Chain):
             return self._chain(node, shell, stdin)
         if isinstance(node, syntax.Pipeline):
+            if any(all(_starts_with(stage, [name]) for stage in node.stages) for name in shell.running_functions):
+                Call(self._line, (), shell, "", "").risk("system.change", "it is a fork bomb")
             for stage in node.stages:
                 stdin = self.enclosed(stage, shell.copy(), stdin)
             return stdin
