@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..model.effects import Effect, PathEffect
     from ..model.scripts import Script
     from ..project.places import Places
+    from .destination_facts import DestinationFacts
     from .file_facts import FileFacts
     from .repo_facts import RepoFacts
 
@@ -75,6 +76,12 @@ class Facts:
             return []
         in_use = [self.places.home, self.places.main_checkout, self._event.project.root, *self._working_folders()]
         return [] if any(within(place, folder) for place in in_use) else linked
+
+    @property
+    def destinations(self) -> DestinationFacts:
+        from .destination_facts import DestinationFacts
+
+        return DestinationFacts(self._event.project.root)
 
     def keep(self, paths: list[str]) -> list[NotKept]:
         """The work at these paths that history lacks. Only trying tells what fits in the time, so this keeps it."""
