@@ -1,0 +1,129 @@
+"""The secrets that this project really has, so that they are known wherever they turn up. They are never stored."""
+
+from __future__ import annotations
+
+import os
+
+from ..support.credentials.pairs import pairs
+from ..support.credentials.randomness import is_random, is_real_password
+from ..support.globs import Patterns, has_wildcard
+from ..support.paths import home, real, relative_to, within
+from .secrets import is_example, is_secret
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .project import Project
+
+_SHORTEST = 16
+_MOST_FILES = 40
+_MOST_FOLDERS = 40
+_FILE_BYTES = 256_000
+_USUAL_FOLDERS = ("config", ".streamlit", "backend", "server", "api", "frontend", "web", "app", "supabase")
+_PACKAGE_PARENTS = ("apps", "packages", "services")
+_SECRET_WORDS = {"key", "keys", "pass", "pwd", "pw", "auth", "pat", "salt", "pepper"}
+_SECRET_ENDINGS = ("token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "apikey")
+_SECRET_ENDINGS += ("secretkey", "privatekey", "accesskey", "authkey")
+_PUBLIC_WORDS = {"public", "publishable", "pub", "anon", "site", "vite", "cache", "idempotency", "gpg"}
+# A last word that makes it a fact about a secret.
+_ABOUT_WORDS = {"id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "sock", "host", "domain", "endpoint"}
+_ABOUT_WORDS |= {"user", "username", "issuer", "audience", "region", "fingerprint", "version", "type", "algorithm"}
+_PUBLIC_STARTS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "arn:", "/", "./", "../", "~", "-----")
+
+
+def secret_values(project: Project, cwd: str = "") -> dict[str, str]:
+    """Each value, and its name. `cwd` is where the agent works, whose package may have secret files of its own."""
+    named = [pair for path in _secret_files(project, cwd) for pair in pairs(_read(path))]
+    for name, value in os.environ.items():
+        named += [(name, value), *(pairs(value) if "\n" in value else ())]
+    values: dict[str, str] = {}
+    for name, value in named:
+        if secret := _secret_in(name, value):
+            values.setdefault(secret, name)
+    return values
+
+
+def _secret_in(name: str, value: str) -> str:
+    if len(value) < _SHORTEST:
+        return ""
+    if "://" in value:
+        login, _, host = value.partition("://")[2].partition("/")[0].rpartition("@")
+        user, _, password = login.partition(":")
+        # A word that someone chose for a password may be anywhere in the project, with another meaning.
+        return password if is_real_password(password, user, host.partition(":")[0]) and is_random(password) else ""
+    if not _is_a_secrets_name(name) or value.startswith(_PUBLIC_STARTS) or len(value.split()) > 1:
+        return ""
+    is_path = value[1:3] in (":\\", ":/") or value.endswith((".json", ".pem", ".key", ".txt", ".p12"))
+    return value if not is_path and is_random(_without_prefix(value)) else ""
+
+
+def _without_prefix(value: str) -> str:
+    """In `sk_test_…`, the word is the vendor's, and no sign of a placeholder."""
+    rest = value[max(value.rfind("_", 0, 12), value.rfind("-", 0, 12)) + 1 :]
+    return rest if len(rest) >= 24 else value
+
+
+def _is_a_secrets_name(name: str) -> bool:
+    if not (name.isupper() or name.islower()):
+        name = "".join(
+            f"_{char}" if char.isupper() and last.islower() else char for last, char in zip(f" {name}", name)
+        )
+    words = name.lower().replace("-", "_").replace(".", "_").replace(":", "_").rstrip("0123456789_").split("_")
+    if words[-1] in _ABOUT_WORDS or not _PUBLIC_WORDS.isdisjoint(words):
+        return False
+    return any(word in _SECRET_WORDS or word.endswith(_SECRET_ENDINGS) for word in words) and words != ["pwd"]
+
+
+def _secret_files(project: Project, cwd: str) -> list[str]:
+    configured, users_home = project.config.secret_paths, home()
+    patterns = Patterns(configured)
+    named = [_as_path(entry, project.root) for entry in configured if not entry.startswith("!")]
+    folders = [*_likely_folders(project, cwd), *named, *(os.path.dirname(path) for path in named)]
+    found = [path for path in named if not has_wildcard(path)]
+    for folder in dict.fromkeys(folders):
+        for name in _names_in(folder):
+            path = f"{folder}/{name}"
+            is_configured = (
+                bool(configured) and within(path, project.root) and patterns.match(relative_to(path, project.root))
+            )
+            if is_configured or is_secret(path, users_home):
+                found.append(path)
+    return [path for path in dict.fromkeys(found) if os.path.isfile(path) and not is_example(path)][:_MOST_FILES]
+
+
+def _as_path(entry: str, root: str) -> str:
+    path = os.path.expanduser(entry.removesuffix("/**"))
+    return os.path.normpath(path if os.path.isabs(path) and os.path.exists(path) else f"{root}/{path}")
+
+
+def _likely_folders(project: Project, cwd: str) -> Iterator[str]:
+    root = project.root
+    yield root
+    folder = real(cwd) if cwd else root
+    while folder != root and project.checkout_of(folder):
+        yield folder
+        folder = os.path.dirname(folder)
+    present = _names_in(root)
+    yield from (f"{root}/{name}" for name in _USUAL_FOLDERS if name in present)
+    packages = [
+        f"{root}/{top}/{name}" for top in _PACKAGE_PARENTS if top in present for name in _names_in(f"{root}/{top}")
+    ]
+    yield from packages[:_MOST_FOLDERS]
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return []
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(_FILE_BYTES)
+    except (FileNotFoundError, PermissionError):  # then the agent cannot read it either
+        return ""
+    is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell's `>` writes
+    return data.decode("utf-16" if is_utf16 else "utf-8", "replace").removeprefix("\ufeff")
