@@ -19,24 +19,28 @@ if TYPE_CHECKING:
 _SHORTEST = 16
 _MOST_FILES = 40
 _MOST_FOLDERS = 40
-_FILE_BYTES = 256_000
+_FILE_BYTES = 100_000
 _USUAL_FOLDERS = ("config", ".streamlit", "backend", "server", "api", "frontend", "web", "app", "supabase")
 _PACKAGE_PARENTS = ("apps", "packages", "services")
 _SECRET_WORDS = {"key", "keys", "pass", "pwd", "pw", "auth", "pat", "salt", "pepper"}
 _SECRET_ENDINGS = ("token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "apikey")
 _SECRET_ENDINGS += ("secretkey", "privatekey", "accesskey", "authkey")
-_PUBLIC_WORDS = {"public", "publishable", "pub", "anon", "site", "vite", "cache", "idempotency", "gpg"}
+_FILE_ENDINGS = (".json", ".pem", ".key", ".txt", ".p12", ".p8")
+_PUBLIC_WORDS = {"public", "publishable", "anon", "vite"}
+_PUBLIC_KEYS = ("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys")
 # A last word that makes it a fact about a secret.
 _ABOUT_WORDS = {"id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "sock", "host", "domain", "endpoint"}
 _ABOUT_WORDS |= {"user", "username", "issuer", "audience", "region", "fingerprint", "version", "type", "algorithm"}
-_PUBLIC_STARTS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "arn:", "/", "./", "../", "~", "-----")
+_PUBLIC_STARTS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "arn:", "-----")
+# `"role":"anon"` at each of base64's three offsets, and the issuer of Supabase's keys for local work.
+_PUBLIC_CLAIMS = ("InJvbGUiOiJhbm9uI", "Jyb2xlIjoiYW5vbi", "icm9sZSI6ImFub24i", "eyJpc3MiOiJzdXBhYmFzZS1kZW1v")
 
 
 def secret_values(project: Project, cwd: str = "") -> dict[str, str]:
     """Each value, and its name. `cwd` is where the agent works, whose package may have secret files of its own."""
-    named = [pair for path in _secret_files(project, cwd) for pair in pairs(_read(path))]
-    for name, value in os.environ.items():
-        named += [(name, value), *(pairs(value) if "\n" in value else ())]
+    named = [pair for path in _secret_files(project, cwd) for pair in _pairs_in(path)]
+    named += os.environ.items()
+    named += [pair for _, value in named if "\n" in value or value.startswith("{") for pair in pairs(value)]
     values: dict[str, str] = {}
     for name, value in named:
         if secret := _secret_in(name, value):
@@ -52,10 +56,17 @@ def _secret_in(name: str, value: str) -> str:
         user, _, password = login.partition(":")
         # A word that someone chose for a password may be anywhere in the project, with another meaning.
         return password if is_real_password(password, user, host.partition(":")[0]) and is_random(password) else ""
-    if not _is_a_secrets_name(name) or value.startswith(_PUBLIC_STARTS) or len(value.split()) > 1:
+    value = value.removeprefix("Bearer ").removeprefix("Basic ").strip()
+    if not _is_a_secrets_name(name) or len(value.split()) != 1 or value.startswith('{"') or _is_path(value):
         return ""
-    is_path = value[1:3] in (":\\", ":/") or value.endswith((".json", ".pem", ".key", ".txt", ".p12"))
-    return value if not is_path and is_random(_without_prefix(value)) else ""
+    is_public = value.startswith(_PUBLIC_STARTS) or any(claim in value for claim in _PUBLIC_CLAIMS)
+    return value if not is_public and is_random(_without_prefix(value)) else ""
+
+
+def _is_path(value: str) -> bool:
+    if value.startswith("/"):  # as one in 64 values in base64 does
+        return value.islower() or any(char in value for char in "._-") or os.path.exists(value)
+    return value.startswith(("./", "../", "~/")) or value[1:3] == ":\\" or value.endswith(_FILE_ENDINGS)
 
 
 def _without_prefix(value: str) -> str:
@@ -65,14 +76,16 @@ def _without_prefix(value: str) -> str:
 
 
 def _is_a_secrets_name(name: str) -> bool:
+    if name == "PWD":
+        return False
     if not (name.isupper() or name.islower()):
         name = "".join(
             f"_{char}" if char.isupper() and last.islower() else char for last, char in zip(f" {name}", name)
         )
     words = name.lower().replace("-", "_").replace(".", "_").replace(":", "_").rstrip("0123456789_").split("_")
-    if words[-1] in _ABOUT_WORDS or not _PUBLIC_WORDS.isdisjoint(words):
+    if words[-1] in _ABOUT_WORDS or not _PUBLIC_WORDS.isdisjoint(words) or "_".join(words[-2:]) in _PUBLIC_KEYS:
         return False
-    return any(word in _SECRET_WORDS or word.endswith(_SECRET_ENDINGS) for word in words) and words != ["pwd"]
+    return any(word in _SECRET_WORDS or word.endswith(_SECRET_ENDINGS) for word in words)
 
 
 def _secret_files(project: Project, cwd: str) -> list[str]:
@@ -117,6 +130,13 @@ def _names_in(folder: str) -> list[str]:
         return sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return []
+
+
+def _pairs_in(path: str) -> list[tuple[str, str]]:
+    text = _read(path)
+    name = os.path.basename(path)
+    is_one_value = name.endswith((".key", "token")) and len(text.split()) == 1  # as Rails' `master.key`
+    return [(name, text.strip())] if is_one_value else list(pairs(text))
 
 
 def _read(path: str) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from .credentials import find, forms
+
 MASK = "***"
 # "key" and "pass" also end ordinary words, so they count only on their own, after a joint, or after a telling word.
 _KEY = r"(?:(?<![a-z])|(?<=api)|(?<=app)|(?<=ssh)|(?<=gpg)|private|secret|access|auth|master|licen[cs]e|signing)key"
@@ -17,7 +19,7 @@ _VALUE = r"""(?:\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'&,;`]+)"""
 _ASSIGNS = r"""(?:\\?["'] {0,20}:|\\?["']?(?: {0,20}=>| {0,20}=(?!=)|:(?!:))) {0,20}"""
 _NAME_CLUES = "key|pass|pw|token|secret|credential|auth"
 # Each pattern's first group is what stays. Compiling is slow, so it is tried only on text that holds one of its clues.
-_CREDENTIALS = [
+_BY_CONTEXT = [
     ("private key", r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]|-(?!----))*"),
     (
         "authorization|cookie",
@@ -38,13 +40,8 @@ _CREDENTIALS = [
     (" -p", rf"(\b(?:login|mongo\w{{0,7}}|twine|(?:poetry|uv|flit|pdm) publish)\b[^\n]{{0,200}}? -p ?){_VALUE}"),
     (" -p", rf"(\b(?:sqlcmd|bcp|zip|unzip|pdm publish)\b[^\n]{{0,200}}? -P ?){_VALUE}"),
     ("secret set", rf"(\bsecret set\b[^\n]{{0,200}}? (?:-b|--body)[ =]){_VALUE}"),
-    ("slack|webhooks|telegram", r"(hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)[\w/:-]+"),
-    (
-        "sk-|_|pat-|xox|pypi-|aiza",
-        r"\b(sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)"
-        r"(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,}",
-    ),
-    ("akia|asia", r"\b(AKIA|ASIA)[A-Z0-9]{12,}"),
+    ("telegram", r"(api\.telegram\.org/bot)[\w/:-]+"),
+    *((marker, rf"(?i)({re.escape(marker)})[\w/:-]+") for _, marker, _ in forms.AFTER_A_MARKER),
     ("eyj", r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}"),
 ]
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\r(?=\n)")
@@ -61,9 +58,21 @@ def mask(text: str) -> str:
         if len(value) >= 8 and value in text and re.search(rf"(?i){_SECRET_NAME}=$", f"{name}="):
             text = text.replace(value, MASK)
     lowered = text.lower()
-    for clues, pattern in _CREDENTIALS:
+    for clues, pattern in _BY_CONTEXT:
         if any(clue in lowered for clue in clues.split("|")):
             text = re.sub(pattern, rf"\1{MASK}", text)
+    return _without_known_forms(text)
+
+
+def _without_known_forms(text: str) -> str:
+    pieces, end = [], 0
+    for credential in find(text):
+        pieces += [text[end : credential.start], credential.prefix, MASK]
+        end = credential.end
+    text = "".join(pieces) + text[end:]
+    # Masking too much costs little here, so a token that is cut short or looks made up goes as well.
+    if prefixes := "|".join(re.escape(prefix) for prefix in forms.TELLING_PREFIXES if prefix in text):
+        text = re.sub(rf"\b({prefixes})(?=[\w-]{{0,40}}[A-Z0-9])[\w-]{{12,}}", rf"\1{MASK}", text)
     return text
 
 

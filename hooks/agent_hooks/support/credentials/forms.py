@@ -1,7 +1,8 @@
 """The forms that credentials have. Patterns stay text here: each is compiled only once its clue has been seen.
 
-In a pattern, `@` stands for a letter or digit, and `#` for a lower-case hexadecimal digit. The group `noise` is
-the part that must look random, and the group `secret` is the credential; without them, all of the match is.
+In a pattern, `@` stands for a letter or digit (the sign itself is `\\x40`), and `#` for a lower-case hexadecimal
+digit. The group `secret` is the credential, and it and the group `noise` must look random. Without them, that goes
+for all of the match.
 """
 
 from __future__ import annotations
@@ -19,16 +20,22 @@ URL_PASSWORD = Form(
     "password in a URL",
     r"""://(?P<user>[^\s/:"'<>]{0,100}):(?P<secret>[^\s/"'`<>\\]{8,200})\x40(?P<host>[\w.-]{1,200})""",
 )
+AZURE_SECRET = Form("Azure client secret", r"(?<![A-Za-z0-9])[\w.~-]{3}[78]Q~[\w.~-]{31,34}")
 CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|pwd)=(?P<secret>[^\s;&"'`\\]{8,200})""")
 
 # Label, prefixes, and what follows the prefix.
 _PREFIXED = (
     # Clouds and hosting
     ("AWS access key", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}"),
+    (
+        "AWS secret key",
+        "AKIA ASIA",
+        r"(?P<noise>[A-Z0-9]{16})(?s:.{1,80}?)(?<![\w+/])(?!#{40})(?P<secret>[A-Za-z0-9+/]{40})(?![+/=])",
+    ),
     ("Amazon Bedrock key", "ABSK", r"[A-Za-z0-9+/]{100,270}={0,2}"),
     ("Google API key", "AIza", r"[\w-]{35}"),
     ("Google OAuth secret", "GOCSPX-", r"[\w-]{28}"),
-    ("Google access token", "ya29.", r"[\w-]{50,2000}"),
+    ("Google access token", "ya29.", r"(?:[a-z]\.)?[\w-]{50,2000}"),
     ("Alibaba Cloud key", "LTAI", r"@{16,20}"),
     ("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", r"#{64}"),
     ("Heroku key", "HRKU-", r"[\w-]{36,60}"),
@@ -47,7 +54,7 @@ _PREFIXED = (
     ("Neon key", "napi_", r"[a-z0-9]{64}"),
     ("Pinecone key", "pcsk_", r"@{5,7}_@{50,70}"),
     ("Vault token", "hvs. hvb. hvr.", r"[\w-]{24,500}"),
-    ("Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", r"@{40,44}"),
+    ("Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", r"(?:[\w-]{2,35}\.)?@{40,44}"),
     ("1Password token", "ops_eyJ", r"[\w+/-]{200,2000}={0,2}"),
     ("age key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}"),
     # Forges, CI and package registries
@@ -126,11 +133,10 @@ _PREFIXED = (
 
 # Label, words of which the name holds one, and the value. The name ends in "key", "token" or "secret".
 _NAMED = (
-    ("AWS secret key", "secretaccess awssecret s3secret", r"[A-Za-z0-9+/]{40}"),
+    ("AWS secret key", "secretaccess awssecret s3secret", r"[A-Za-z0-9+/]{40}(?![+/=])"),
     ("AWS session token", "sessiontoken securitytoken", r"(?:IQoJ|F[wQ]oG)[A-Za-z0-9+/]{100,4000}={0,2}"),
     ("Azure key", "accountkey sharedaccesskey azure", r"[A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}="),
     ("Azure key", "azure", r"#{32}|@{84}|@{52}"),
-    ("Azure client secret", "clientsecret azure", r"[\w.~-]{3}\dQ~[\w.~-]{31,34}"),
     ("Cloudflare token", "cloudflare cfapi", r"[\w-]{40}|#{37}"),
     ("Datadog key", "datadog ddapi ddapp", r"#{32}|#{40}"),
     ("Heroku key", "heroku", r"#{8}(?:-#{4}){3}-#{12}"),
@@ -141,14 +147,14 @@ _NAMED = (
     ("Postmark token", "postmark", r"#{8}(?:-#{4}){3}-#{12}"),
     ("Vercel token", "vercel", r"@{24}"),
     ("Mistral key", "mistral", r"@{32}"),
-    ("Cohere key", "cohere", r"@{40}"),
-    ("Together key", "together", r"#{64}"),
+    ("Cohere key", "cohereapi coherekey", r"@{40}"),
+    ("Together key", "togetherapi togetherai", r"#{64}"),
     ("Weights & Biases key", "wandb", r"#{40}"),
     ("GitHub secret", "githubtoken ghtoken githubclientsecret", r"#{40}"),
 )
 
 # Label, a marker in lower case, and the pattern from the marker on.
-_MARKED = (
+AFTER_A_MARKER = (
     ("Slack webhook", "hooks.slack.com/", r"hooks\.slack\.com/[a-z]+/(?:[A-Z0-9]{9,20}/){2,3}(?P<secret>@{24,32})"),
     ("Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{17,20}/(?P<secret>[\w-]{60,80})"),
     ("Teams webhook", "/incomingwebhook/", r"/IncomingWebhook/(?P<secret>#{32})"),
@@ -159,6 +165,14 @@ BY_PREFIX: dict[str, list[tuple[str, Form]]] = {"ey": [("eyJ", JWT)], "Pu": [("P
 for _label, _prefixes, _pattern in _PREFIXED:
     for _prefix in _prefixes.split():
         BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, Form(_label, _pattern)))
+# Those that say "token" even before a value of the wrong shape, since no ordinary word starts with them.
+TELLING_PREFIXES = [
+    prefix
+    for group in BY_PREFIX.values()
+    for prefix, _ in group
+    if prefix in ("AKIA", "ASIA", "AIza") or (prefix[-1] in "_-" and prefix not in ("re_", "key-", "secret_", "napi_"))
+]
 BY_NAME = [(word.encode(), Form(label, pattern)) for label, words, pattern in _NAMED for word in words.split()]
-BY_MARKER = [(marker.encode(), Form(label, pattern)) for label, marker, pattern in _MARKED]
-BY_MARKER += [(b"private key", PRIVATE_KEY), (b"password=", CONNECTION_PASSWORD), (b";pwd=", CONNECTION_PASSWORD)]
+# Each marker, and how far before it the form starts.
+BY_MARKER = [(marker.encode(), 0, Form(label, pattern)) for label, marker, pattern in AFTER_A_MARKER]
+BY_MARKER += [(b"q~", 4, AZURE_SECRET), (b"private key-", 0, PRIVATE_KEY), (b"private key block-", 0, PRIVATE_KEY)]

@@ -22,10 +22,10 @@ _SERVER = r"(?i)(?:\b(?:server|data source|host|address)=(?:tcp:)?|jdbc:\w{1,20}
 def confirmed(text: str, seen: Iterable[Sighting]) -> Iterator[Credential]:
     for start, prefix, form in seen:
         if form is forms.PRIVATE_KEY:
-            from .private_keys import span
+            from .private_keys import key_at
 
-            if key := span(text, start):
-                yield Credential(key[0], text[key[0] : key[1]], form.label, prefix=key[2])
+            if key := key_at(text, start):
+                yield key
         elif (match := _compiled(form.pattern).match(text, start + len(prefix))) and _is_real(match, prefix, form):
             if "secret" in match.re.groupindex:
                 yield Credential(match.start("secret"), match["secret"], form.label)
@@ -50,9 +50,8 @@ def _is_real(match: re.Match[str], prefix: str, form: forms.Form) -> bool:
         return False
     if prefix.isalnum() and _is_inside_base64(match.string, match.start() - len(prefix), match.end()):
         return False
-    groups = match.groupdict()
-    noise = groups.get("noise") or groups.get("secret") or match[0]
-    return not (is_made_up(noise) or is_words(noise))
+    parts = [match[group] for group in ("noise", "secret") if group in match.re.groupindex] or [match[0]]
+    return not any(is_made_up(part) or is_words(part) for part in parts)
 
 
 def _is_inside_base64(text: str, start: int, end: int) -> bool:

@@ -4,37 +4,64 @@ from __future__ import annotations
 
 import re
 
-_HEADER = re.compile(r"-{4,5} ?BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5}|PuTTY-User-Key-File-\d: ")
-_FOOTER = re.compile(r"-{4,5} ?END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-MAC: [0-9a-f]{40,64}")
+from . import Credential, forms
+from .randomness import is_words
+
+_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d: ")
+_FOOTER = re.compile(r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-MAC: [0-9a-f]{40,64}")
+_OTHER_BLOCK = re.compile(r"-----(?:BEGIN|END) |PuTTY-User-Key-File-")
 _LINE = re.compile(r"(?:[A-Za-z0-9+/]|\\/){40,}={0,2}")
-_LONGEST = 30_000
-_GAP = 250  # between two lines: a path from grep, or an encrypted key's headers
+_GAP = 400  # between two lines: paths from grep, or an encrypted key's headers
+_TAIL = 8000
+_SMALLEST_KEY = 60
+_SMALLEST_PART = 100  # more than one line, since the first is much the same in all keys of a kind
 
 
-def span(text: str, clue: int) -> tuple[int, int, str] | None:
-    """The start, the end and the header of the key whose header holds the clue."""
-    header = _HEADER.search(text, max(clue - 32, 0), clue + 32)
-    if not header or not header.start() <= clue < header.end():
-        return None
-    end, size = header.end(), 0
-    while end < clue + _LONGEST:
-        line = _LINE.search(text, end, end + _GAP + 40)
+def key_at(text: str, clue: int) -> Credential | None:
+    """The key whose header or footer holds the clue. It may be cut short at either end."""
+    for mark, read in ((_HEADER, _from_header), (_FOOTER, _up_to_footer)):
+        for found in mark.finditer(text, max(clue - 32, 0), clue + 32):
+            if found.start() <= clue < found.end():
+                return read(text, found)
+    return None
+
+
+def _from_header(text: str, header: re.Match[str]) -> Credential | None:
+    end, size, needed = header.end(), 0, _SMALLEST_PART
+    while True:
+        line = _LINE.search(text, end, end + _GAP)
         gap_end = line.start() if line else end + _GAP
-        if footer := _FOOTER.search(text, end, gap_end + 80):
-            if footer.start() <= gap_end:
-                return (
-                    (header.start(), footer.end(), header[0])
-                    if size >= 60 and "..." not in text[end : footer.start()]
-                    else None
-                )
-        if not line or _HEADER.search(text, end, gap_end) or "BEGIN" in text[end:gap_end]:
+        footer = _FOOTER.search(text, end, gap_end + 80)
+        if _OTHER_BLOCK.search(text, end, min(footer.start(), gap_end) if footer else gap_end):
             break
-        line = _LINE.match(text, line.start()) or line
+        if footer and footer.start() <= gap_end:
+            needed = needed if "..." in text[end : footer.start()] else _SMALLEST_KEY
+            end = footer.end()
+            break
+        if not line:
+            break
+        line = _LINE.match(text, line.start()) or line  # all of it, beyond the gap's bound
         end = line.end()
-        size += len(line[0]) if _is_noise(line[0]) else 0
-    # With no footer, it was cut short. Its first line alone is the same in all keys of a kind.
-    return (header.start(), end, header[0]) if size >= 100 else None
+        size += _noise_in(line[0]) if size < needed else 0
+    key = Credential(header.start(), text[header.start() : end], forms.PRIVATE_KEY.label, prefix=header[0])
+    return key if size >= needed else None
 
 
-def _is_noise(line: str) -> bool:
-    return len(set(line)) > 20 and "abcdefg" not in line.lower() and "example" not in line.lower()
+def _up_to_footer(text: str, footer: re.Match[str]) -> Credential | None:
+    start, size = footer.start(), 0
+    reach = max(start - _TAIL, 0)
+    if (dashes := text.rfind("-----", reach, start)) >= 0:
+        if "BEGIN " in text[max(dashes - 50, 0) : dashes]:
+            return None  # read from its header
+        reach = dashes
+    for line in reversed(list(_LINE.finditer(text, reach, start))):
+        if start - line.end() > _GAP // 2:
+            break
+        start, size = line.start(), size + _noise_in(line[0])
+    return Credential(start, text[start : footer.end()], forms.PRIVATE_KEY.label) if size >= _SMALLEST_PART else None
+
+
+def _noise_in(line: str) -> int:
+    lowered = line.lower()
+    is_noise = len(set(line)) > 20 and not ("abcdefg" in lowered or "example" in lowered or is_words(line[:200]))
+    return len(line) if is_noise else 0

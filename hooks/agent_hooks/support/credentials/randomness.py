@@ -7,8 +7,9 @@ _MADE_UP_WORDS = (
     *("insert", "invalid", "test", "secret", "passw", "token", "foobar", "deadbeef", "qwerty", "xxxx", "here"),
 )
 _MADE_UP = [spelling for word in _MADE_UP_WORDS for spelling in (word, word.title(), word.upper())]
+_NO_REAL_HOST = {"localhost", "local", "test", "invalid", "docker", "host", "hostname", "myhost", "domain", "foo"}
 _IN_ORDER = "01234567890 9876543210 abcdefghijklmnopqrstuvwxyz zyxwvutsrqponmlkjihgfedcba"
-_TEMPLATE_MARKS = ("${", "$(", "{{", "}}", "%s", "%(", "***", "...", "…")
+_TEMPLATE_MARKS = ("${", "#{", "{{", "***", "...", "…")
 
 
 def is_made_up(text: str) -> bool:
@@ -24,21 +25,28 @@ def is_made_up(text: str) -> bool:
 
 def is_template(text: str) -> bool:
     """Whether it stands for a value that is filled in later."""
-    is_enclosed = text[:1] + text[-1:] in ("{}", "<>", "[]", "%%", "()", "__")
-    is_variable = text.startswith("$") and text[1:].replace("_", "").replace(":", "").isalpha()
-    return is_enclosed or is_variable or any(mark in text for mark in _TEMPLATE_MARKS)
+    is_enclosed = text.removeprefix("$")[:1] + text[-1:] in ("{}", "<>", "[]", "%%", "()", "__")
+    name = text[1:].removeprefix("env:").replace("_", "")
+    is_variable = text.startswith("$") and name.isalnum() and (name.isupper() or is_words(name))
+    is_format = text.startswith("%(") and text.endswith(")s")
+    return is_enclosed or is_variable or is_format or any(mark in text for mark in _TEMPLATE_MARKS)
 
 
 def is_words(text: str) -> bool:
-    """Whether it reads like a name in code: `AutoModelForCausalLM`, `learn-extras-2`."""
-    letters = [char for char in text.lower() if char.isalpha()]
-    if sum(map(str.isdigit, text)) > max(2, len(text) // 10) or (text.isalnum() and (text.isupper() or text.islower())):
+    """Whether it reads like a name in code: `AutoModelForCausalLM`, `learn-extras-2`, `Summer2024`."""
+    numbers = "".join(char if char.isdigit() else " " for char in text).split()
+    is_one_case = text.isupper() or text.islower()
+    # With neither capitals nor joints to go by, less tells words from noise.
+    is_unbroken = is_one_case and text.isalnum()
+    if len(numbers) > (1 if is_unbroken else max(2, len(text) // 12)) or len("".join(numbers)) > 4 + len(text) // 20:
         return False
-    vowels = sum(char in "aeiouy" for char in letters)
-    rare = sum(char in "jkqvwxz" for char in letters)
-    humps = sum(first.islower() and second.isupper() for first, second in zip(text, text[1:]))
-    capitals = sum(map(str.isupper, text)) if not text.isupper() else 0
-    return vowels >= 0.27 * len(letters) >= 1.5 * rare and max(humps, capitals * 0.7) <= 0.22 * len(text)
+    letters = [char for char in text.lower() if char.isalpha()]
+    vowels = sum(char in "aeiouy" for char in letters) / max(len(letters), 1)
+    rare = sum(char in "jkqvwxz" for char in letters) / max(len(letters), 1)
+    if is_unbroken:
+        return vowels >= 0.33 and rare <= 0.1
+    capitals = 0 if is_one_case else sum(map(str.isupper, text))
+    return vowels >= 0.25 and rare <= 0.18 and capitals <= 0.3 * len(text)
 
 
 def is_random(text: str) -> bool:
@@ -54,10 +62,9 @@ def is_real_password(password: str, user: str, host: str) -> bool:
         return False
     if len(password) >= 16 and is_random(password):
         return True
-    host = host.lower()
-    is_local = "." not in host or host.startswith(("127.", "0.")) or host.endswith((".local", ".test", ".invalid"))
-    if is_local or any(word in host for word in ("example", "localhost", "docker.internal", "host.", "domain.")):
+    labels = host.lower().split(".")
+    if len(labels) == 1 or labels[0] in ("127", "0") or not _NO_REAL_HOST.isdisjoint(labels) or "example" in host:
         return False
-    if "pass" in password.lower() or is_made_up(password):
+    if is_made_up(password) or any(part in password.lower() for part in ("pass", "ssw0rd", "1234", "7890")):
         return False
     return is_random(password) or (any(map(str.isdigit, password)) and any(map(str.isalpha, password)))
