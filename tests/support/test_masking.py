@@ -10,6 +10,8 @@ from agent_hooks.support.masking import mask
         "assert token == 3",
         "tests/test_key.py::test_token",
         "monkey=1",
+        "ASIA_PACIFIC_SOUTHEAST_2",
+        "re_compile_v2_patterns secret_key_v2_rotation",
         "rsync -a host:/path .",
         "docker run -u 1000:1000 x",
         "pip install sk-learn-extras-pkg",

@@ -23,8 +23,10 @@ _FILE_BYTES = 100_000
 _USUAL_FOLDERS = ("config", ".streamlit", "backend", "server", "api", "frontend", "web", "app", "supabase")
 _PACKAGE_PARENTS = ("apps", "packages", "services")
 _SECRET_WORDS = {"key", "keys", "pass", "pwd", "pw", "auth", "pat", "salt", "pepper"}
-_SECRET_ENDINGS = ("token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "apikey")
-_SECRET_ENDINGS += ("secretkey", "privatekey", "accesskey", "authkey")
+_SECRET_ENDINGS = (
+    *("token", "secret", "password", "passwd", "passphrase", "credential", "credentials"),
+    *("apikey", "secretkey", "privatekey", "accesskey", "authkey"),
+)
 _FILE_ENDINGS = (".json", ".pem", ".key", ".txt", ".p12", ".p8")
 _PUBLIC_WORDS = {"public", "publishable", "anon", "vite"}
 _PUBLIC_KEYS = ("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys")

@@ -44,6 +44,13 @@ _BY_CONTEXT = [
     *((marker, rf"(?i)({re.escape(marker)})[\w/:-]+") for _, marker, _ in forms.AFTER_A_MARKER),
     ("eyj", r"(?<![\w.-])(eyJ)[\w-]{8,}\.[\w.-]{8,}"),
 ]
+# These say "token" even before a value of the wrong shape, since no ordinary word starts with them.
+_TELLING_PREFIXES = [
+    prefix
+    for group in forms.BY_PREFIX.values()
+    for prefix, _ in group
+    if prefix in ("AKIA", "ASIA", "AIza") or (prefix[-1] in "_-" and prefix not in ("re_", "key-", "secret_", "napi_"))
+]
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\r(?=\n)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -71,8 +78,8 @@ def _without_known_forms(text: str) -> str:
         end = credential.end
     text = "".join(pieces) + text[end:]
     # Masking too much costs little here, so a token that is cut short or looks made up goes as well.
-    if prefixes := "|".join(re.escape(prefix) for prefix in forms.TELLING_PREFIXES if prefix in text):
-        text = re.sub(rf"\b({prefixes})(?=[\w-]{{0,40}}[A-Z0-9])[\w-]{{12,}}", rf"\1{MASK}", text)
+    if prefixes := "|".join(re.escape(prefix) for prefix in _TELLING_PREFIXES if prefix in text):
+        text = re.sub(rf"\b({prefixes})(?=[\w-]{{0,40}}[A-Z0-9])(?!(?<=ASIA)[_-])[\w-]{{12,}}", rf"\1{MASK}", text)
     return text
 
 

@@ -7,21 +7,9 @@ for all of the match.
 
 from __future__ import annotations
 
+from .sightings import PRIVATE_KEY, Form
 
-class Form:
-    def __init__(self, label: str, pattern: str) -> None:
-        self.label = label
-        self.pattern = pattern
-
-
-PRIVATE_KEY = Form("private key", "")  # read by private_keys.py
 JWT = Form("service-role key", r"[\w-]{10,500}\.(?P<claims>eyJ[\w-]{10,4000})\.(?P<noise>[\w-]{40,700})")
-URL_PASSWORD = Form(
-    "password in a URL",
-    r"""://(?P<user>[^\s/:"'<>]{0,100}):(?P<secret>[^\s/"'`<>\\]{8,200})\x40(?P<host>[\w.-]{1,200})""",
-)
-AZURE_SECRET = Form("Azure client secret", r"(?<![A-Za-z0-9])[\w.~-]{3}[78]Q~[\w.~-]{31,34}")
-CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|pwd)=(?P<secret>[^\s;&"'`\\]{8,200})""")
 
 # Label, prefixes, and what follows the prefix.
 _PREFIXED = (
@@ -132,7 +120,7 @@ _PREFIXED = (
 )
 
 # Label, words of which the name holds one, and the value. The name ends in "key", "token" or "secret".
-_NAMED = (
+AFTER_A_NAME = (
     ("AWS secret key", "secretaccess awssecret s3secret", r"[A-Za-z0-9+/]{40}(?![+/=])"),
     ("AWS session token", "sessiontoken securitytoken", r"(?:IQoJ|F[wQ]oG)[A-Za-z0-9+/]{100,4000}={0,2}"),
     ("Azure key", "accountkey sharedaccesskey azure", r"[A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}="),
@@ -142,7 +130,6 @@ _NAMED = (
     ("Heroku key", "heroku", r"#{8}(?:-#{4}){3}-#{12}"),
     ("npm token", "authtoken npmtoken", r"#{8}(?:-#{4}){3}-#{12}"),
     ("Twilio token", "twilio", r"#{32}"),
-    ("Mailchimp key", "mailchimp", r"#{32}-us\d{1,2}"),
     ("Mailgun key", "mailgun", r"#{32}-#{8}-#{8}"),
     ("Postmark token", "postmark", r"#{8}(?:-#{4}){3}-#{12}"),
     ("Vercel token", "vercel", r"@{24}"),
@@ -161,18 +148,9 @@ AFTER_A_MARKER = (
     ("Terraform token", ".atlasv1.", r"\.atlasv1\.(?P<secret>[\w-]{60,70})"),
 )
 
+# By a prefix's first two characters.
 BY_PREFIX: dict[str, list[tuple[str, Form]]] = {"ey": [("eyJ", JWT)], "Pu": [("PuTTY-User-Key-File-", PRIVATE_KEY)]}
 for _label, _prefixes, _pattern in _PREFIXED:
+    _form = Form(_label, _pattern)
     for _prefix in _prefixes.split():
-        BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, Form(_label, _pattern)))
-# Those that say "token" even before a value of the wrong shape, since no ordinary word starts with them.
-TELLING_PREFIXES = [
-    prefix
-    for group in BY_PREFIX.values()
-    for prefix, _ in group
-    if prefix in ("AKIA", "ASIA", "AIza") or (prefix[-1] in "_-" and prefix not in ("re_", "key-", "secret_", "napi_"))
-]
-BY_NAME = [(word.encode(), Form(label, pattern)) for label, words, pattern in _NAMED for word in words.split()]
-# Each marker, and how far before it the form starts.
-BY_MARKER = [(marker.encode(), 0, Form(label, pattern)) for label, marker, pattern in AFTER_A_MARKER]
-BY_MARKER += [(b"q~", 4, AZURE_SECRET), (b"private key-", 0, PRIVATE_KEY), (b"private key block-", 0, PRIVATE_KEY)]
+        BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, _form))

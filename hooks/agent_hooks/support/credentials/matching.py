@@ -6,8 +6,10 @@ import binascii
 import re
 from functools import cache
 
-from . import Credential, forms
+from . import Credential
+from .forms import JWT
 from .randomness import is_made_up, is_real_password, is_words
+from .sightings import CONNECTION_PASSWORD, PRIVATE_KEY, URL_PASSWORD, Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ _SERVER = r"(?i)(?:\b(?:server|data source|host|address)=(?:tcp:)?|jdbc:\w{1,20}
 
 def confirmed(text: str, seen: Iterable[Sighting]) -> Iterator[Credential]:
     for start, prefix, form in seen:
-        if form is forms.PRIVATE_KEY:
+        if form is PRIVATE_KEY:
             from .private_keys import key_at
 
             if key := key_at(text, start):
@@ -39,14 +41,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(f"(?:{spelled_out})(?![A-Za-z0-9])", re.ASCII)
 
 
-def _is_real(match: re.Match[str], prefix: str, form: forms.Form) -> bool:
-    if form is forms.URL_PASSWORD:
+def _is_real(match: re.Match[str], prefix: str, form: Form) -> bool:
+    if form is URL_PASSWORD:
         return is_real_password(match["secret"], match["user"], match["host"])
-    if form is forms.CONNECTION_PASSWORD:
+    if form is CONNECTION_PASSWORD:
         nearby = match.string[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
         server = re.search(_SERVER, nearby)
         return server is not None and is_real_password(match["secret"], "", server[1])
-    if form is forms.JWT and not _is_service_role(match["claims"]):
+    if form is JWT and not _is_service_role(match["claims"]):
         return False
     if prefix.isalnum() and _is_inside_base64(match.string, match.start() - len(prefix), match.end()):
         return False

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
-from . import Credential, forms
+from . import Credential
 from .randomness import is_words
+from .sightings import PRIVATE_KEY
 
 _HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d: ")
 _FOOTER = re.compile(r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-MAC: [0-9a-f]{40,64}")
 _OTHER_BLOCK = re.compile(r"-----(?:BEGIN|END) |PuTTY-User-Key-File-")
-_LINE = re.compile(r"(?:[A-Za-z0-9+/]|\\/){40,}={0,2}")
+_LINE = re.compile(r"[A-Za-z0-9+/\\]{39,}[A-Za-z0-9+/]={0,2}")  # in a string, `\n` joins lines and `\/` is a slash
 _GAP = 400  # between two lines: paths from grep, or an encrypted key's headers
 _TAIL = 8000
 _SMALLEST_KEY = 60
@@ -43,7 +44,7 @@ def _from_header(text: str, header: re.Match[str]) -> Credential | None:
         line = _LINE.match(text, line.start()) or line  # all of it, beyond the gap's bound
         end = line.end()
         size += _noise_in(line[0]) if size < needed else 0
-    key = Credential(header.start(), text[header.start() : end], forms.PRIVATE_KEY.label, prefix=header[0])
+    key = Credential(header.start(), text[header.start() : end], PRIVATE_KEY.label, prefix=header[0])
     return key if size >= needed else None
 
 
@@ -58,7 +59,7 @@ def _up_to_footer(text: str, footer: re.Match[str]) -> Credential | None:
         if start - line.end() > _GAP // 2:
             break
         start, size = line.start(), size + _noise_in(line[0])
-    return Credential(start, text[start : footer.end()], forms.PRIVATE_KEY.label) if size >= _SMALLEST_PART else None
+    return Credential(start, text[start : footer.end()], PRIVATE_KEY.label) if size >= _SMALLEST_PART else None
 
 
 def _noise_in(line: str) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _MADE_UP_WORDS = (
     *("example", "sample", "placeholder", "dummy", "fake", "mock", "your", "redacted", "change", "replace"),
-    *("insert", "invalid", "test", "secret", "passw", "token", "foobar", "deadbeef", "qwerty", "xxxx", "here"),
+    *("insert", "invalid", "test", "secret", "passw", "token", "foobar", "deadbeef", "qwerty", "xxxx"),
 )
 _MADE_UP = [spelling for word in _MADE_UP_WORDS for spelling in (word, word.title(), word.upper())]
 _NO_REAL_HOST = {"localhost", "local", "test", "invalid", "docker", "host", "hostname", "myhost", "domain", "foo"}
@@ -62,7 +62,7 @@ def is_real_password(password: str, user: str, host: str) -> bool:
         return False
     if len(password) >= 16 and is_random(password):
         return True
-    labels = host.lower().split(".")
+    labels = host.lower().strip(".").split(".")
     if len(labels) == 1 or labels[0] in ("127", "0") or not _NO_REAL_HOST.isdisjoint(labels) or "example" in host:
         return False
     if is_made_up(password) or any(part in password.lower() for part in ("pass", "ssw0rd", "1234", "7890")):

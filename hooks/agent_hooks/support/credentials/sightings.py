@@ -1,33 +1,54 @@
-"""The places where a credential may stand. All text passes here, so it takes a few quick scans and no `re`."""
+"""The places where a credential may stand. All text passes here, so it takes a few quick scans and no `re`.
+
+Most text holds no clue at all, so even the tables in forms.py are loaded only at the first.
+"""
 
 from __future__ import annotations
-
-from . import forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    Sighting = tuple[int, str, forms.Form]  # where the form's pattern would start, and the clue that led there
+    Sighting = tuple[int, str, "Form"]  # where it would start, its prefix if it has one, and its form
 
 _ALPHANUMERIC = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 _IN_A_WORD = _ALPHANUMERIC + b"_-"
 _IN_A_VALUE = _IN_A_WORD + b"+/=.~"
 _AS_WORDS = bytes(ord("w") if byte in _IN_A_WORD else ord(" ") for byte in range(256))
 _AFTER_A_NAME = b" \t\"'`\\]=:>,(*"
-_LONG = 20  # every token has a run of this many letters, digits, `_` and `-`
+_LONG = 20  # a token has a run of this many letters, digits, `_` and `-`
+_LONG_WORD = b"w" * _LONG
+
+
+class Form:
+    """`pattern` is written as forms.py describes."""
+
+    def __init__(self, label: str, pattern: str) -> None:
+        self.label = label
+        self.pattern = pattern
+
+
+# Each of these has a clue of its own, below. All others are rows in forms.py.
+PRIVATE_KEY = Form("private key", "")  # read by private_keys.py
+URL_PASSWORD = Form(
+    "password in a URL",
+    r"""://(?P<user>[^\s/:"'<>]{0,100}):(?P<secret>[^\s/"'`<>\\]{8,200})\x40(?P<host>[\w.-]{1,200})""",
+)
+AZURE_SECRET = Form("Azure client secret", r"(?<![A-Za-z0-9])[\w.~-]{3}[78]Q~[\w.~-]{31,34}")
+MAILCHIMP_KEY = Form("Mailchimp key", r"(?<![\w-])#{32}-us\d{1,2}(?!-)")
+CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|pwd)=(?P<secret>[^\s;&"'`\\]{8,200})""")
 
 
 def sightings(text: str) -> Iterator[Sighting]:
     data = text.encode("ascii", "replace")  # one byte for each character, so positions stay true
-    yield from _by_prefix(text, data)
-    yield from _in_urls(text)
-    lowered = data.lower()
+    words, lowered = data.translate(_AS_WORDS) + b" ", data.lower()
+    if _LONG_WORD in words:
+        yield from _by_prefix(text, words)
+        yield from _by_marker(lowered)
     yield from _by_name(lowered)
+    yield from _in_urls(text)
     yield from _in_connection_strings(lowered)
-    for marker, lead, form in forms.BY_MARKER:
-        for at in _positions(lowered, marker):
-            yield max(at - lead, 0), "", form
+    yield from _without_a_long_word(data)
 
 
 def _positions(data: bytes, clue: bytes) -> Iterator[int]:
@@ -37,33 +58,52 @@ def _positions(data: bytes, clue: bytes) -> Iterator[int]:
         at = data.find(clue, at + len(clue))
 
 
-def _by_prefix(text: str, data: bytes) -> Iterator[Sighting]:
+def _by_prefix(text: str, words: bytes) -> Iterator[Sighting]:
     """One look-up for each long word costs far less than one scan for each prefix."""
-    words, long_word = data.translate(_AS_WORDS) + b" ", b"w" * _LONG
-    find, by_prefix = words.find, forms.BY_PREFIX
-    word = find(long_word)
+    from .forms import BY_PREFIX
+
+    word = words.find(_LONG_WORD)
     while word >= 0:
         is_plain = text[word] not in "-_" and text[word - 1] not in ".\\%[;"
-        if not is_plain or text[word : word + 2] in by_prefix:
+        if not is_plain or text[word : word + 2] in BY_PREFIX:
             for start in (word,) if is_plain else _possible_starts(text, words, word):
-                for prefix, form in by_prefix.get(text[start : start + 2], ()):
+                for prefix, form in BY_PREFIX.get(text[start : start + 2], ()):
                     if text.startswith(prefix, start):
                         yield start, prefix, form
-        word = find(long_word, find(b" ", word))
+        word = words.find(_LONG_WORD, words.find(b" ", word))
 
 
 def _possible_starts(text: str, words: bytes, word: int) -> list[int]:
+    starts: list[int] = []
+    while len(starts) < 3 and text[word - 1 : word] == ".":  # a prefix may have dots, as in `SG.` and `dp.st.dev.`
+        starts.append(word)
+        word = words.rfind(b" ", 0, word - 1) + 1
     before = text[word - 1 : word]
-    if before == ".":  # a prefix with dots in it, as in `SG.` and `dp.st.dev.`
-        starts = [word]
-        while len(starts) < 4 and text[starts[-1] - 1 : starts[-1]] == ".":
-            starts.append(words.rfind(b" ", 0, starts[-1] - 1) + 1)
-        return [*starts, starts[-1] + 1]
     if before == "%":  # after `%3D` in a URL
-        return [word, word + 2]
+        return [*starts, word, word + 2]
     if before in ("[", ";") and text[word].isdigit():  # after a terminal's colour
-        return [word + text[word : word + 4].find("m") + 1]
-    return [word, word + 1]  # after `\n` in a string, or a diff's `-`
+        return [*starts, word + text[word : word + 4].find("m") + 1]
+    return [*starts, word, word + 1]  # after `\n` in a string, or a diff's `-`
+
+
+def _by_marker(lowered: bytes) -> Iterator[Sighting]:
+    from .forms import AFTER_A_MARKER
+
+    for label, marker, pattern in AFTER_A_MARKER:
+        for at in _positions(lowered, marker.encode()):
+            yield at, "", Form(label, pattern)
+    for at in _positions(lowered, b"-us"):
+        if at >= 32 and lowered[at - 32 : at].isalnum():
+            yield at - 32, "", MAILCHIMP_KEY
+
+
+def _without_a_long_word(data: bytes) -> Iterator[Sighting]:
+    """Other characters may break these up anywhere."""
+    for at in _positions(data, b"PRIVATE KEY"):
+        yield at, "", PRIVATE_KEY
+    for at in _positions(data, b"~"):
+        if at >= 5 and data[at - 2 : at] in (b"7Q", b"8Q"):
+            yield at - 5, "", AZURE_SECRET
 
 
 def _in_urls(text: str) -> Iterator[Sighting]:
@@ -73,7 +113,7 @@ def _in_urls(text: str) -> Iterator[Sighting]:
         if text.find("/", scheme_end + 3, at) < 0:
             authority = text[scheme_end + 3 : scheme_end + 310].partition("/")[0].split(maxsplit=1)
             if authority and len(authority[0].rpartition("@")[0].partition(":")[2]) >= 8:
-                yield scheme_end, "", forms.URL_PASSWORD
+                yield scheme_end, "", URL_PASSWORD
         scheme_end = text.find("://", at)
 
 
@@ -84,7 +124,7 @@ def _in_connection_strings(lowered: bytes) -> Iterator[Sighting]:
             # A comma before it makes it an argument in code.
             if before.endswith((b";", b"&", b"?", b" ")) and not before.rstrip().endswith(b","):
                 if any(word in before for word in (b"server=", b"source=", b"host=", b"address=", b"jdbc:")):
-                    yield at, "", forms.CONNECTION_PASSWORD
+                    yield at, "", CONNECTION_PASSWORD
 
 
 def _by_name(lowered: bytes) -> Iterator[Sighting]:
@@ -96,7 +136,9 @@ def _by_name(lowered: bytes) -> Iterator[Sighting]:
             following = lowered[end : end + 60]
             value = following.removeprefix(b" is ").lstrip(_AFTER_A_NAME)
             if len(value) >= _LONG and not value[:_LONG].translate(None, _IN_A_VALUE):
-                name = lowered[max(at - 40, 0) : end].rpartition(b"\n")[2].translate(None, b"_-. ")
-                for word, form in forms.BY_NAME:
-                    if word in name:
-                        yield end + len(following) - len(value), "", form
+                from .forms import AFTER_A_NAME
+
+                name = lowered[max(at - 40, 0) : end].rpartition(b"\n")[2].translate(None, b"_-. ").decode()
+                for label, words, pattern in AFTER_A_NAME:
+                    if any(map(name.__contains__, words.split())):
+                        yield end + len(following) - len(value), "", Form(label, pattern)
