@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-# The detector was tuned on the first list. The second was first read once the detector was finished.
+# The detector was tuned on the first list. The second was held back, for a figure before any tuning.
 TUNING = """
 git:google-gemini/gemini-cli@5411f113cafae26161b4969b0237b8e1e024e2c2
 git:jlowin/fastmcp@b14b137fddc3145d6b4abd0b3a3f1a11dfc370b0

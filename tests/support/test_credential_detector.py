@@ -108,6 +108,7 @@ def test_an_aws_secret_is_known_by_the_id_before_it():
     [
         ("mysql://shop:%s@db.acme.io/shop", "Winter" + "2031!"),
         ("postgres://me@corp.com:%s@db.acme.io/shop", "q7@" + dice.mixed(9)),
+        ("mysql://shop:%s@db.acme.io/shop", dice.mixed(6) + "%40" + dice.mixed(6)),
         ("postgres://app:%s@localhost/shop", dice.mixed(24)),
         ("jdbc:postgresql://db.acme.io/shop?user=app&password=%s&ssl=true", dice.mixed(12)),
         ("host=db.acme.io user=app password=%s dbname=shop", dice.mixed(12)),
@@ -145,6 +146,7 @@ LOOK_ALIKES = [
     *(BEGIN, f"{BEGIN}\n...\n{END}", f"{BEGIN}\n{dice.base64(48)}\n...\n{END}", f"{BEGIN}\n{'A' * 64}\n{END}"),
     f'if text.startswith("{BEGIN}") and text.endswith("{END}"):',
     made_up("RSA_PRIVATE_KEY").value.replace("PRIVATE", "PUBLIC"),
+    *("https://me:my%20p%40ss%2Fphrase@acme.io", "mongodb://a.acme.io:27017,me:mine@b.acme.io"),
     *(dice.jwt(iss="supabase", role="anon"), dice.jwt(iss="supabase-demo", role="service_role"), dice.jwt(sub="1")),
     "https://hooks.slack.com/" + "services/T00000000/B00000000/" + "X" * 24,
     *("aws_secret_access_key = credentials.frozen.secret_access_key", f"cache_key = {dice.hex(32)}"),

@@ -58,7 +58,12 @@ def is_random(text: str) -> bool:
 
 def is_real_password(password: str, user: str, host: str) -> bool:
     """One that a person chose counts only for a real host; one for a local service must be long and random."""
-    if len(password) < 8 or password == user or is_template(password):
+    is_a_port = "," in password and password.partition(",")[0].isdigit()  # as in `a:123,me:pw@b`, a list of hosts
+    if is_a_port or password == user or is_template(password):
+        return False
+    first, *escaped = password.split("%")
+    password = first + "".join(f"%{part[2:]}" for part in escaped)  # an escape's digits are no sign of chance
+    if len(password) < 8:
         return False
     if len(password) >= 16 and is_random(password):
         return True
