@@ -146,6 +146,7 @@ LOOK_ALIKES = [
     *(BEGIN, f"{BEGIN}\n...\n{END}", f"{BEGIN}\n{dice.base64(48)}\n...\n{END}", f"{BEGIN}\n{'A' * 64}\n{END}"),
     f'if text.startswith("{BEGIN}") and text.endswith("{END}"):',
     made_up("RSA_PRIVATE_KEY").value.replace("PRIVATE", "PUBLIC"),
+    "redis://app:v2-{keys[0]}@cache.acme.io",
     *("https://me:my%20p%40ss%2Fphrase@acme.io", "mongodb://a.acme.io:27017,me:mine@b.acme.io"),
     *(dice.jwt(iss="supabase", role="anon"), dice.jwt(iss="supabase-demo", role="service_role"), dice.jwt(sub="1")),
     "https://hooks.slack.com/" + "services/T00000000/B00000000/" + "X" * 24,

@@ -59,7 +59,8 @@ def is_random(text: str) -> bool:
 def is_real_password(password: str, user: str, host: str) -> bool:
     """One that a person chose counts only for a real host; one for a local service must be long and random."""
     is_a_port = "," in password and password.partition(",")[0].isdigit()  # as in `a:123,me:pw@b`, a list of hosts
-    if is_a_port or password == user or is_template(password):
+    has_a_slot = "}" in password.partition("{")[2]  # as in an f-string
+    if is_a_port or has_a_slot or password == user or is_template(password):
         return False
     first, *escaped = password.split("%")
     password = first + "".join(f"%{part[2:]}" for part in escaped)  # an escape's digits are no sign of chance
