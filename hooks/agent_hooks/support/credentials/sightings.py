@@ -1,0 +1,144 @@
+"""The places where a credential may stand. All text passes here, so it takes a few quick scans and no `re`.
+
+Most text holds no clue at all, so even the tables in forms.py are loaded only at the first.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Sighting = tuple[int, str, "Form"]  # where it would start, its prefix if it has one, and its form
+
+_ALPHANUMERIC = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+_IN_A_WORD = _ALPHANUMERIC + b"_-"
+_IN_A_VALUE = _IN_A_WORD + b"+/=.~"
+_AS_WORDS = bytes(ord("w") if byte in _IN_A_WORD else ord(" ") for byte in range(256))
+_AFTER_A_NAME = b" \t\"'`\\]=:>,(*"
+_LONG = 20  # a token has a run of this many letters, digits, `_` and `-`
+_LONG_WORD = b"w" * _LONG
+
+
+class Form:
+    """`pattern` is written as forms.py describes."""
+
+    def __init__(self, label: str, pattern: str) -> None:
+        self.label = label
+        self.pattern = pattern
+
+
+# Each of these has a clue of its own, below. All others are rows in forms.py.
+PRIVATE_KEY = Form("private key", "")  # read by private_keys.py
+URL_PASSWORD = Form(
+    "password in a URL",
+    r"""://(?P<user>[^\s/:"'<>]{0,100}):(?P<secret>[^\s/"'`<>\\]{8,200})\x40(?P<host>[\w.-]{1,200})""",
+)
+AZURE_SECRET = Form("Azure client secret", r"(?<![A-Za-z0-9])[\w.~-]{3}[78]Q~[\w.~-]{31,34}")
+MAILCHIMP_KEY = Form("Mailchimp key", r"(?<![\w-])#{32}-us\d{1,2}(?!-)")
+CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|pwd)=(?P<secret>[^\s;&"'`\\]{8,200})""")
+
+
+def sightings(text: str) -> Iterator[Sighting]:
+    data = text.encode("ascii", "replace")  # one byte for each character, so positions stay true
+    words, lowered = data.translate(_AS_WORDS) + b" ", data.lower()
+    if _LONG_WORD in words:
+        yield from _by_prefix(text, words)
+        yield from _by_marker(lowered)
+    yield from _by_name(lowered)
+    yield from _in_urls(text)
+    yield from _in_connection_strings(lowered)
+    yield from _without_a_long_word(data)
+
+
+def _positions(data: bytes, clue: bytes) -> Iterator[int]:
+    at = data.find(clue)
+    while at >= 0:
+        yield at
+        at = data.find(clue, at + len(clue))
+
+
+def _by_prefix(text: str, words: bytes) -> Iterator[Sighting]:
+    """One look-up for each long word costs far less than one scan for each prefix."""
+    from .forms import BY_PREFIX
+
+    word = words.find(_LONG_WORD)
+    while word >= 0:
+        is_plain = text[word] not in "-_" and text[word - 1] not in ".\\%[;"
+        if not is_plain or text[word : word + 2] in BY_PREFIX:
+            for start in (word,) if is_plain else _possible_starts(text, words, word):
+                for prefix, form in BY_PREFIX.get(text[start : start + 2], ()):
+                    if text.startswith(prefix, start):
+                        yield start, prefix, form
+        word = words.find(_LONG_WORD, words.find(b" ", word))
+
+
+def _possible_starts(text: str, words: bytes, word: int) -> list[int]:
+    starts: list[int] = []
+    while len(starts) < 3 and text[word - 1 : word] == ".":  # a prefix may have dots, as in `SG.` and `dp.st.dev.`
+        starts.append(word)
+        word = words.rfind(b" ", 0, word - 1) + 1
+    before = text[word - 1 : word]
+    if before == "%":  # after `%3D` in a URL
+        return [*starts, word, word + 2]
+    if before in ("[", ";") and text[word].isdigit():  # after a terminal's colour
+        return [*starts, word + text[word : word + 4].find("m") + 1]
+    return [*starts, word, word + 1]  # after `\n` in a string, or a diff's `-`
+
+
+def _by_marker(lowered: bytes) -> Iterator[Sighting]:
+    from .forms import AFTER_A_MARKER
+
+    for label, marker, pattern in AFTER_A_MARKER:
+        for at in _positions(lowered, marker.encode()):
+            yield at, "", Form(label, pattern)
+    for at in _positions(lowered, b"-us"):
+        if at >= 32 and lowered[at - 32 : at].isalnum():
+            yield at - 32, "", MAILCHIMP_KEY
+
+
+def _without_a_long_word(data: bytes) -> Iterator[Sighting]:
+    """Other characters may break these up anywhere."""
+    for at in _positions(data, b"PRIVATE KEY"):
+        yield at, "", PRIVATE_KEY
+    for at in _positions(data, b"~"):
+        if at >= 5 and data[at - 2 : at] in (b"7Q", b"8Q"):
+            yield at - 5, "", AZURE_SECRET
+
+
+def _in_urls(text: str) -> Iterator[Sighting]:
+    scheme_end = text.find("://")
+    while scheme_end >= 0 and (at := text.find("@", scheme_end)) >= 0:
+        scheme_end = text.rfind("://", scheme_end, at)
+        if text.find("/", scheme_end + 3, at) < 0:
+            authority = text[scheme_end + 3 : scheme_end + 310].partition("/")[0].split(maxsplit=1)
+            if authority and len(authority[0].rpartition("@")[0].partition(":")[2]) >= 8:
+                yield scheme_end, "", URL_PASSWORD
+        scheme_end = text.find("://", at)
+
+
+def _in_connection_strings(lowered: bytes) -> Iterator[Sighting]:
+    for name in (b"password=", b"pwd="):
+        for at in _positions(lowered, name):
+            before = lowered[max(at - 200, 0) : at].rpartition(b"\n")[2]
+            # A comma before it makes it an argument in code.
+            if before.endswith((b";", b"&", b"?", b" ")) and not before.rstrip().endswith(b","):
+                if any(word in before for word in (b"server=", b"source=", b"host=", b"address=", b"jdbc:")):
+                    yield at, "", CONNECTION_PASSWORD
+
+
+def _by_name(lowered: bytes) -> Iterator[Sighting]:
+    for ending in (b"key", b"token", b"secret"):
+        for at in _positions(lowered, ending):
+            end = at + len(ending)
+            if lowered[end : end + 1] not in _AFTER_A_NAME:
+                continue
+            following = lowered[end : end + 60]
+            value = following.removeprefix(b" is ").lstrip(_AFTER_A_NAME)
+            if len(value) >= _LONG and not value[:_LONG].translate(None, _IN_A_VALUE):
+                from .forms import AFTER_A_NAME
+
+                name = lowered[max(at - 40, 0) : end].rpartition(b"\n")[2].translate(None, b"_-. ").decode()
+                for label, words, pattern in AFTER_A_NAME:
+                    if any(map(name.__contains__, words.split())):
+                        yield end + len(following) - len(value), "", Form(label, pattern)
