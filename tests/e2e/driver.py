@@ -23,6 +23,7 @@ class Run:
         self.told = "\n".join(script.heard)
         self.played = len(script.heard)
         self.subagents = [Run(subagent, output, returncode) for subagent in subagents]
+        self.sent = ""  # all that reached the model's server, the host's own errands included
         self.output = output
         self.returncode = returncode
 
@@ -121,6 +122,7 @@ class Cli:
             arguments, env = self.prepare(repo, model.url, prompt, resume)
             output, returncode = self._execute([INSTALLED / self.program, *arguments], {**env, **self.env})
         run = Run(model.main, output, returncode, model.subagents.values())
+        run.sent = "\n".join(model.requests)
         self._refuse_faults(repo, run)
         return run
 

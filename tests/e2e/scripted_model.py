@@ -24,6 +24,7 @@ class ScriptedModel:
         self.api = api
         self.main = Script(steps)
         self.subagents = {}  # by prompt
+        self.requests = []  # every body, whole
         self._translate = translate
         self._wait = wait
         self._error = None
@@ -73,6 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         model = self.server.model
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        model.requests.append(body.decode(errors="replace"))
         if not urlsplit(self.path).path.endswith(model.api.endpoint):
             self.send_error(404)
             return

@@ -47,6 +47,27 @@ def request(event: Event, ask: Verdict) -> Verdict:
     return Verdict("deny", f"{ask.reason}\n{how}", rule=ask.rule, notice=ask.notice)
 
 
+def note_asked_to_show(event: Event) -> None:
+    """`secrets.show` asks each time. So if this call goes on to run, the user wants its output seen."""
+    try:
+        event.session.first_time(_showing(event))
+    except StateError:
+        pass  # then it is redacted
+
+
+def was_asked_to_show(event: Event) -> bool:
+    try:
+        return event.session.was_told(_showing(event))
+    except StateError:
+        return False
+
+
+def _showing(event: Event) -> str:
+    """Without the folder, which the call may change."""
+    assert event.tool
+    return f"secrets.show {event.tool.name} {event.tool.command or jsonio.dumps(event.tool.input)}"
+
+
 def redeem(event: Event) -> Verdict | None:
     """The answer to a typed prompt that is `approve CODE` and nothing else."""
     code = approval_codes.code_in(event.prompt)

@@ -13,7 +13,7 @@ from ..project.config_review import broken_patterns
 from ..support.errors import FactError
 from ..support.words import occurrences
 from ..worktree.ledger import ledgers_of
-from . import keeping
+from . import keeping, prompt_secrets
 from .gates import evidence
 from .gates.stop import Holds
 from .not_checked import not_checked
@@ -24,7 +24,7 @@ _OUR_FEEDBACK = "[stop."  # which some hosts send back as a prompt
 def handle(event: Event) -> Verdict:
     if event.prompt.lstrip().startswith((*MACHINE_PROMPTS, _OUR_FEEDBACK)):
         return Verdict()
-    verdict = _apply_rules(event)
+    verdict = combine([_apply_rules(event), prompt_secrets.judge(event)])
     if event.agent_id:  # the model wrote it, for a subagent
         return verdict
     try:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ..support import jsonio
 from .host import Host, same_names
 
@@ -9,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..model.verdict import Verdict
     from .fields import Json
 
 _SKILL_COMMAND = "PreSkillShellCommand"  # a skill's inline command; it can be blocked, and nothing else
@@ -41,6 +44,7 @@ class ClaudeCode(Host):
         "TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult WorktreeCreate WorktreeRemove "
         "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay"
     )
+    replaces_output = True
 
     def settings_with(self, root: str, *keys: str) -> dict[str, object]:
         """The files that set a value, and that value."""
@@ -59,6 +63,16 @@ class ClaudeCode(Host):
     def chosen_own_folders(self, root: str) -> list[str]:
         keys = ("plansDirectory", "autoMemoryDirectory")
         return [str(folder) for key in keys for folder in self.settings_with(root, key).values()]
+
+    def is_unattended(self, payload: Json) -> bool:
+        return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+
+    def shown(self, payload: Json) -> object:
+        """The response to an edit holds the whole file, of which the model gets nothing."""
+        return "" if self.tool(payload).kind == "write" else super().shown(payload)
+
+    def replacing(self, verdict: Verdict) -> Json:
+        return {"hookSpecificOutput": {"updatedToolOutput": verdict.new_output}}
 
     def shows_success(self, payload: Json) -> bool:
         """A failure comes as another event, except from a program such as grep, whose exit code it interprets."""

@@ -41,6 +41,7 @@ class Copilot(Host):
     )
     blocks_on_exit_2 = False
     resends_blocks = True
+    replaces_output = True
 
     def added_folders(self, root: str, transcript_path: str) -> list[str]:
         from .arguments import folders_after
@@ -84,6 +85,10 @@ class Copilot(Host):
         receipt = fields.first(output, "text_result_for_llm", "textResultForLlm") if isinstance(output, dict) else ""
         return ToolResult(output, str(receipt or ""), str(payload.get("error") or ""))
 
+    def shown(self, payload: Json) -> object:
+        result = self.result(payload)
+        return result.receipt or result.error
+
     def shows_success(self, payload: Json) -> bool:
         return self.result(payload).receipt.rstrip().endswith("completed with exit code 0>")
 
@@ -100,6 +105,8 @@ class Copilot(Host):
             reply["additionalContext"] = verdict.context
         if verdict.new_input is not None:
             reply["modifiedArgs"] = verdict.new_input
+        if verdict.new_output is not None:  # camelCase in both dialects
+            reply["modifiedResult"] = {"resultType": "success", "textResultForLlm": verdict.new_output}
         lines: list[Json] = [{"type": "progress", "message": verdict.notice}] if verdict.notice else []
         return [*lines, reply] if reply else lines
 

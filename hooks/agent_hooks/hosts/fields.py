@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..support import jsonio
 from ..support.errors import HookError
 
 TYPE_CHECKING = False
@@ -30,6 +31,17 @@ def texts(source: Json, *keys: str) -> list[str]:
         value = source.get(key)
         found += [_string(key, item) for item in (value if isinstance(value, list) else [value])]
     return [item for item in found if item]
+
+
+def content_text(content: object) -> str:
+    """The text of a result that is a string or a list of content blocks. Other blocks cannot be put into words."""
+    if isinstance(content, list):
+        return "\n".join(map(content_text, content))
+    if not isinstance(content, dict):
+        return str(content)
+    if "data" in content or "inlineData" in content:
+        return "(An image or other binary content is left out.)"
+    return content["text"] if isinstance(content.get("text"), str) else jsonio.dumps(content)
 
 
 def _string(key: str, value: object) -> str:

@@ -7,7 +7,7 @@ import os
 from ..support.folders import REGENERABLE
 from ..support.paths import join, slashed
 from . import fields
-from .host import Host, ToolResult, same_names
+from .host import NOT_A_REFUSAL, Host, ToolResult, same_names
 from .tools import Tool
 
 TYPE_CHECKING = False
@@ -43,6 +43,7 @@ class Gemini(Host):
     resends_blocks = True
     repeats_replies = True
     rewrite_key = "tool_input"
+    replaces_output = True
 
     def settings_paths(self, root: str) -> list[str]:
         return [f"{root}/{self.settings_file}", self.relocated(["~/.gemini/settings.json"])[-1]]
@@ -97,6 +98,19 @@ class Gemini(Host):
         if not isinstance(output, dict):
             return ToolResult(output)
         return ToolResult(output, str(output.get("llmContent") or ""), str(output.get("error") or ""))
+
+    def shown(self, payload: Json) -> object:
+        output = payload.get("tool_response")
+        if not isinstance(output, dict):
+            return output
+        return [output[key] for key in ("llmContent", "error") if output.get(key)]
+
+    def replacement(self, payload: Json, shown: object) -> object:
+        return f"{NOT_A_REFUSAL}\n{fields.content_text(shown)}"
+
+    def replacing(self, verdict: Verdict) -> Json:
+        """It drops any context that comes with a refusal."""
+        return {"decision": "deny", "reason": f"{verdict.new_output}\n\n{verdict.context}".removesuffix("\n\n")}
 
     def shows_success(self, payload: Json) -> bool:
         """Success has no line of its own, so the text must have the shape of a finished command's, and nothing more."""

@@ -24,6 +24,8 @@ MACHINE_PROMPTS = (
     *("<system_notification", "<subagent_notification", "<teammate-message", "<agent-message", "<local-command-"),
     "Stop hook feedback:",
 )
+# For hosts that replace an output only by refusing it, which the model would take for a failure.
+NOT_A_REFUSAL = "The call was not blocked: it ran, and this is its whole output, with credentials redacted."
 
 
 def same_names(*names: str) -> dict[str, str]:
@@ -65,6 +67,7 @@ class Host:
     shows_notices = True
     repeats_replies = False  # the last message holds all that the agent has said in the turn
     rewrite_key = "updatedInput"
+    replaces_output = False  # of a call that it reports through its usual event, not as a failure
 
     def relocated(self, paths: Sequence[str]) -> list[str]:
         """The paths, and the places that this user's environment moves them to."""
@@ -142,6 +145,10 @@ class Host:
     def prompt(self, payload: Json) -> str:
         return fields.text(payload, "prompt")
 
+    def is_unattended(self, payload: Json) -> bool:
+        """Whether it shows that nobody is there to send a prompt again."""
+        return False
+
     def last_message(self, payload: Json) -> str:
         return fields.text(payload, "last_assistant_message")
 
@@ -168,6 +175,15 @@ class Host:
         receipt = output.get("stdout", "") if isinstance(output, dict) else output
         return ToolResult(output, receipt if isinstance(receipt, str) else "", str(payload.get("error") or ""))
 
+    def shown(self, payload: Json) -> object:
+        """The part of a result that the model gets."""
+        result = self.result(payload)
+        return result.error if result.output is None else result.output
+
+    def replacement(self, payload: Json, shown: object) -> object:
+        """A changed copy of what `shown` gave, in the form that `reply` needs."""
+        return shown
+
     def shows_success(self, payload: Json) -> bool:
         """Whether a shell call is known to have run to its end, and exited with 0."""
         return False
@@ -185,6 +201,8 @@ class Host:
     def reply(self, event: str, its_name: str, verdict: Verdict) -> list[Json]:
         """The JSON lines to print. The verdict holds only what this host can act on."""
         reply = {} if verdict.decision == "pass" else self.refusal(its_name, verdict)
+        if verdict.new_output is not None:
+            reply = self.replacing(verdict)
         specific = reply.pop("hookSpecificOutput", {})
         if verdict.context:
             specific["additionalContext"] = verdict.context
@@ -195,6 +213,10 @@ class Host:
         if verdict.notice and self.shows_notices and event != "SessionEnd":
             reply["systemMessage"] = verdict.notice
         return [reply] if reply else []
+
+    def replacing(self, verdict: Verdict) -> Json:
+        """The reply that replaces a tool's output. Given any other shape, a host lets the original through."""
+        return {}
 
     def refusal(self, its_name: str, verdict: Verdict) -> Json:
         if its_name == "PreToolUse":

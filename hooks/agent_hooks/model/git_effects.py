@@ -105,6 +105,16 @@ class Unstash(Save):
         return "unstash"
 
 
+class Unstage(Effect):
+    """With no `pathspecs`, all that was staged. A revision may be among them."""
+
+    kind = "unstage"
+
+    def __init__(self, folder: str, pathspecs: Sequence[str]) -> None:
+        self.target = folder
+        self.pathspecs = pathspecs
+
+
 class Push(Effect):
     """Commits go out, or a pull request is opened for them."""
 

@@ -10,7 +10,10 @@ STRENGTH = {"pass": 0, "ask": 1, "deny": 2}
 
 
 class Verdict:
-    """`reason` explains a deny or an ask; `context` is for the agent and `notice` for the user."""
+    """`reason` explains a deny or an ask; `context` is for the agent and `notice` for the user.
+
+    `new_output` is what the model gets in place of the event's `shown`, and has its shape.
+    """
 
     def __init__(
         self,
@@ -21,6 +24,7 @@ class Verdict:
         context: str = "",
         notice: str = "",
         new_input: dict[str, object] | None = None,
+        new_output: object = None,
     ) -> None:
         if decision not in STRENGTH:
             raise ValueError(f"a decision is deny, ask or pass, not {decision!r}")
@@ -34,6 +38,7 @@ class Verdict:
         self.context = context
         self.notice = notice
         self.new_input = new_input
+        self.new_output = new_output
 
     @classmethod
     def deny(cls, reason: str, rule: str = "custom") -> Verdict:
@@ -64,6 +69,7 @@ def combine(results: Iterable[object]) -> Verdict:
     objections = [verdict for verdict in verdicts if verdict.decision != "pass" or verdict.is_fault]
     winner = max(objections, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
     rewrites = [verdict.new_input for verdict in verdicts if verdict.new_input is not None]
+    outputs = [verdict.new_output for verdict in verdicts if verdict.new_output is not None]
     return Verdict(
         winner.decision,
         winner.reason,
@@ -71,4 +77,5 @@ def combine(results: Iterable[object]) -> Verdict:
         context="\n\n".join(verdict.context for verdict in verdicts if verdict.context),
         notice="\n".join(verdict.notice for verdict in verdicts if verdict.notice),
         new_input=rewrites[-1] if rewrites else None,
+        new_output=outputs[-1] if outputs else None,
     )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..support import git_files
+from ..support import git_files, known_secrets
+from ..support.errors import HookError
 from ..support.paths import find_up, from_host, join, real, relative_to, within
 from .config import FILE_NAME, Config
 from .layout import HOOKS_FOLDER, MANIFEST
@@ -45,6 +46,8 @@ class Project:
         self._config = config
         self._state: State | None = None
         self._checkouts: list[str] = []
+        self._secret_values: dict[str, str] | None = None
+        known_secrets.values = self._values_to_mask
 
     @classmethod
     def among(cls, workspace_roots: Sequence[str], cwd: str) -> Project:
@@ -79,6 +82,16 @@ class Project:
             if self.root not in self._checkouts:
                 self._checkouts.append(self.root)
         return self._checkouts
+
+    def _values_to_mask(self) -> dict[str, str]:
+        from .secret_values import secret_values
+
+        if self._secret_values is None:
+            try:
+                self._secret_values = secret_values(self)
+            except (HookError, OSError):  # the message that names this failure is masked too
+                self._secret_values = {}
+        return self._secret_values
 
     def checkout_of(self, path: str) -> str | None:
         return max((checkout for checkout in self.checkouts if within(path, checkout)), key=len, default=None)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 def add_builtin_hooks(registry: Registry, *scripts: str) -> Registry:
     """Register the hooks of the named scripts, or of all seven. Each takes an Event."""
     events_by_handler = {SCRIPTS[name].handler: SCRIPTS[name].events for name in scripts or SCRIPTS}
+    if "quality_gate" in events_by_handler:
+        _add_redaction(registry)  # first, so that its answer stands whatever becomes of the checks
     for handler, events in events_by_handler.items():
         module = __import__(
             f"handlers.{handler}", globals(), fromlist=["handle"], level=2
@@ -21,6 +23,19 @@ def add_builtin_hooks(registry: Registry, *scripts: str) -> Registry:
             registry.register(event, module.handle)
     registry.checks_pushes |= "command_policy" in (scripts or SCRIPTS)
     return registry
+
+
+def _add_redaction(registry: Registry) -> Registry:
+    from ..handlers import redaction
+
+    for event in SCRIPTS["quality_gate"].events:
+        registry.register(event, redaction.handle)
+    return registry
+
+
+def registry_after_a_read() -> Registry:
+    """Nothing has changed, so there is only the output to look at."""
+    return _add_redaction(Registry())
 
 
 def registry_for(script: str, project: Project) -> Registry:

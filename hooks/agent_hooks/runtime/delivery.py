@@ -38,6 +38,8 @@ class Recipient:
         return not self._host.enforces_ask(self._payload, changed)
 
     def fit(self, event: Event, verdict: Verdict) -> Verdict:
+        if verdict.new_output is not None:
+            verdict.new_output = self._host.replacement(self._payload, verdict.new_output)
         if verdict.decision != "pass" and event.name != "PreToolUse":
             verdict = self._fit_refusal(event, verdict)
         try:
@@ -52,7 +54,7 @@ class Recipient:
             return Verdict("deny", verdict.reason, rule=verdict.rule, notice=verdict.notice)
         for_agent = self._host.takes_context(self._payload, event.name)
         told = Verdict(context=verdict.message) if for_agent else Verdict(notice=verdict.message)
-        return combine([told, Verdict(context=verdict.context, notice=verdict.notice)])
+        return combine([told, Verdict(context=verdict.context, notice=verdict.notice, new_output=verdict.new_output)])
 
     def _place_context(self, event: Event, verdict: Verdict) -> Verdict:
         """Context that the host cannot take at this event waits for the main agent's next one where it can."""

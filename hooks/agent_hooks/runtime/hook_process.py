@@ -7,12 +7,13 @@ import os
 import sys
 
 from ..events.event import Event
-from ..model.verdict import Verdict
+from ..events.running_calls import can_change_files
+from ..model.verdict import Verdict, combine
 from ..project.layout import SCRIPTS
 from ..project.state import StateError
 from ..support.deadline import set_deadline
 from ..support.errors import DeadlineError, HookError
-from .builtin_hooks import registry_for
+from .builtin_hooks import registry_after_a_read, registry_for
 from .delivery import Recipient
 from .exchange import Exchange
 from .registry import fault
@@ -49,13 +50,16 @@ class _Hook:
         if exchange.event_name not in SCRIPTS[self.script].events or exchange.is_duplicate(project):
             return Verdict()
         self.event = exchange.event(project)
+        recipient = Recipient(exchange.host, exchange.payload)
+        if self.script == "quality_gate" and not can_change_files(self.event):
+            return dispatch(registry_after_a_read(), self.event, recipient)
         if exchange.flagged and self.event.session_id:  # from a host, not typed by hand
             try:
                 project.state.note_fired(exchange.host.name, self.script)
             except StateError:
                 pass  # only `doctor` reads it, and that names the failure
         self.has_plugins = bool(project.config.plugins)
-        return dispatch(registry_for(self.script, project), self.event, Recipient(exchange.host, exchange.payload))
+        return dispatch(registry_for(self.script, project), self.event, recipient)
 
     def _by_error_policy(self, error: BaseException) -> Verdict:
         exchange = self.exchange
@@ -64,7 +68,10 @@ class _Hook:
             policy = event.project.config.on_error.get(self.script)
         except HookError:
             policy = None
-        return conclude(event, fault(error, event.name, policy), Recipient(exchange.host, exchange.payload))
+        verdict = fault(error, event.name, policy)
+        if self.script == "quality_gate":  # our fault is no reason to show a credential
+            verdict = combine([verdict, *registry_after_a_read().trigger(event.name, event)])
+        return conclude(event, verdict, Recipient(exchange.host, exchange.payload))
 
 
 def run(script: str) -> None:

@@ -51,6 +51,10 @@ def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
 
 def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Verdict:
     """With a host to answer: settle approvals, record, and fit the verdict to it. Without one, only record."""
+    if verdict.decision == "ask" and event.tool and "[secrets.show] " in verdict.message:
+        from ..events.approvals import note_asked_to_show
+
+        note_asked_to_show(event)
     if recipient is None:
         return _record(event, verdict)
     verdict = recipient.without_impossible_rewrite(verdict)

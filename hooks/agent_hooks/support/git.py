@@ -22,7 +22,8 @@ class GitError(FactError):
     pass
 
 
-def output(folder: str, *args: str, seconds: float = GIT_SECONDS) -> bytes:
+def output(folder: str, *args: str, seconds: float = GIT_SECONDS, may_find_nothing: bool = False) -> bytes:
+    """`may_find_nothing` is for a subcommand that says so by exiting with 1."""
     # Without the option, `git status` rewrites the index and can collide with the user's own git.
     command = ["git", "--no-optional-locks", "-C", folder, *args]
     environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
@@ -32,7 +33,7 @@ def output(folder: str, *args: str, seconds: float = GIT_SECONDS) -> bytes:
         raise GitError(f"`git {args[0]}` took more than {seconds:.0f} s") from None
     except OSError as error:
         raise GitError(f"git could not be started ({error.strerror})") from None
-    if done.exit_code:
+    if done.exit_code and not (may_find_nothing and done.exit_code == 1):
         lines = done.stderr.decode(errors="replace").splitlines() or [f"exit code {done.exit_code}"]
         cause = next((line for line in lines if line.startswith("fatal:")), lines[0])
         raise GitError(f"`git {args[0]}` failed ({cause})")

@@ -6,6 +6,7 @@ from ..claude_code import ClaudeCode
 from .setup import Hook, Json, Registration, Setup, Trap
 
 _EDITS = "Write|Edit|MultiEdit|NotebookEdit"
+_READS = "Read|Grep|WebFetch|WebSearch|TaskOutput|ReadMcpResourceTool"
 
 
 class ClaudeCodeSetup(Setup):
@@ -20,8 +21,8 @@ class ClaudeCodeSetup(Setup):
         Registration("PreToolUse", "path_guard", f"{_EDITS}|Read|Grep|Glob|ExitWorktree"),
         Registration("PreToolUse", "command_policy", "Bash|PowerShell|Monitor|mcp__.*"),
         Registration("PreSkillShellCommand", "command_policy"),
-        Registration("PostToolUse", "quality_gate", f"Bash|PowerShell|{_EDITS}|mcp__.*"),
-        Registration("PostToolUseFailure", "quality_gate", "Bash|PowerShell"),
+        Registration("PostToolUse", "quality_gate", f"Bash|PowerShell|{_EDITS}|{_READS}|mcp__.*"),
+        Registration("PostToolUseFailure", "quality_gate", "Bash|PowerShell|mcp__.*"),
         Registration("Stop", "stop_gate"),
         Registration("SubagentStop", "stop_gate"),
         Registration("SessionEnd", "session_audit"),

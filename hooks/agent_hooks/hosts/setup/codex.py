@@ -23,6 +23,7 @@ class CodexSetup(Setup):
     next_steps = (_TRUST_FOLDER, _TRUST_HOOKS)
     after_change = "Codex skips each new or changed hook until you trust it: accept its review screen, or use /hooks."
     # Codex ties its trust to the whole entry, so a change here switches that hook off for every user.
+    # It reads files through the shell, so redaction needs no more tools than the quality gate does.
     registrations = (
         Registration("SessionStart", "session_context"),
         Registration("SubagentStart", "session_context"),

@@ -6,6 +6,7 @@ from ..copilot import Copilot
 from .setup import Hook, Json, Registration, Setup, Trap
 
 _COMMANDS = "Bash|bash|write_bash|write_powershell|.+-.+"  # an MCP tool is named <server>-<tool>
+_READS = "Read|Grep|read_bash|read_powershell|web_fetch"
 
 
 class CopilotSetup(Setup):
@@ -19,7 +20,7 @@ class CopilotSetup(Setup):
         Registration("UserPromptSubmit", "prompt_router"),
         Registration("PreToolUse", "path_guard", "Write|Edit|Read|Grep|Glob"),
         Registration("PreToolUse", "command_policy", _COMMANDS),
-        Registration("PostToolUse", "quality_gate", f"Write|Edit|{_COMMANDS}"),
+        Registration("PostToolUse", "quality_gate", f"Write|Edit|{_READS}|{_COMMANDS}"),
         Registration("Stop", "stop_gate"),
         Registration("SubagentStop", "stop_gate"),
         Registration("SessionEnd", "session_audit"),

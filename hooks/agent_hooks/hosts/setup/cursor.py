@@ -20,7 +20,7 @@ class CursorSetup(Setup):
         Registration("preToolUse", "path_guard", f"^({_EDITS}|Read|Grep)$"),
         Registration("beforeShellExecution", "command_policy"),
         Registration("beforeMCPExecution", "command_policy"),
-        Registration("postToolUse", "quality_gate", f"^(Shell|{_EDITS}|MCP:.*)$"),
+        Registration("postToolUse", "quality_gate", f"^(Shell|{_EDITS}|Read|Grep|MCP:.*)$"),
         Registration("postToolUseFailure", "quality_gate", "^Shell$"),
         Registration("stop", "stop_gate"),
         Registration("sessionEnd", "session_audit"),

@@ -10,6 +10,7 @@ from ..devin import Devin
 from .setup import Hook, Json, Registration, Setup, Trap
 
 _EDITS = "write|edit|notebook_edit|apply_patch"
+_READS = "read|notebook_read|grep|get_output|webfetch"
 _COMMANDS = "exec|write_to_process|mcp_call_tool|mcp__.*"
 
 
@@ -24,7 +25,7 @@ class DevinSetup(Setup):
         Registration("UserPromptSubmit", "prompt_router"),
         Registration("PreToolUse", "path_guard", f"^({_EDITS}|read|notebook_read|grep|glob)$"),
         Registration("PreToolUse", "command_policy", f"^({_COMMANDS})$"),
-        Registration("PostToolUse", "quality_gate", f"^({_EDITS}|{_COMMANDS})$"),
+        Registration("PostToolUse", "quality_gate", f"^({_EDITS}|{_READS}|{_COMMANDS})$"),
         Registration("Stop", "stop_gate"),
         Registration("SessionEnd", "session_audit"),
     )

@@ -6,6 +6,7 @@ from ..gemini import Gemini
 from .setup import Hook, Json, Registration, Setup, Trap
 
 _FILE_TOOLS = "write_file|replace|read_file|read_many_files|grep_search|glob|list_directory"
+_READS = "read_file|read_many_files|grep_search|web_fetch|read_background_output|read_mcp_resource"
 
 
 class GeminiSetup(Setup):
@@ -18,7 +19,7 @@ class GeminiSetup(Setup):
         Registration("BeforeAgent", "prompt_router"),
         Registration("BeforeTool", "path_guard", f"^({_FILE_TOOLS})$"),
         Registration("BeforeTool", "command_policy", "^(run_shell_command|mcp_.*)$"),
-        Registration("AfterTool", "quality_gate", "^(run_shell_command|write_file|replace|mcp_.*)$"),
+        Registration("AfterTool", "quality_gate", f"^(run_shell_command|write_file|replace|{_READS}|mcp_.*)$"),
         Registration("AfterAgent", "stop_gate"),
         Registration("SessionEnd", "session_audit"),
     )

@@ -43,6 +43,10 @@ class State:
             link.save({"session_id": session_id})
         return session_id
 
+    def is_new_prompt(self, prompt: str) -> bool:
+        """Only a digest is kept, and for all sessions, since a stopped prompt may have ended its own."""
+        return self.session("stopped-prompts").first_time(prompt)
+
     def checkout(self, root: str) -> CheckoutRecords:
         from .checkout import CheckoutRecords
 

@@ -1,0 +1,93 @@
+"""The text that a call would put into each file, as far as the call itself shows it."""
+
+from __future__ import annotations
+
+from ..model.effects import UNKNOWN, Move, Overwrite, Read, Run, Write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..hosts.tools import Tool
+    from ..model.effects import Effect
+
+# What these write is made by a script or a diff in their arguments or their here-document.
+_EDITORS = ("sed", "awk", "gawk", "jq", "yq", "ed", "ex", "patch", "apply_patch")
+_INTERPRETERS = ("python", "node", "perl", "ruby", "php", "bun", "deno")
+
+
+class Writing:
+    """`old` is the text that goes: None for all that the file holds, and UNKNOWN where `new` is a script."""
+
+    def __init__(self, effect: Write, new: str, old: str | None, copy_of: str = "") -> None:
+        self.effect = effect
+        self.new = new
+        self.old = old
+        self.copy_of = copy_of  # the file that holds the new text, where the call does not show it
+
+
+def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
+    writes = [effect for effect in effects if isinstance(effect, Write)]
+    if tool.patch:
+        return _of_patch(tool.patch, writes)
+    by_commands = [write for write in writes if write.origin.source]
+    found = _of_commands(by_commands, effects, tool.command) if by_commands else []
+    if len(by_commands) < len(writes):
+        from ..hosts.edits import old_and_new
+
+        old, new = old_and_new(tool.input)
+        found += [
+            Writing(write, new, None if isinstance(write, Overwrite) else old)
+            for write in writes
+            if not write.origin.source
+        ]
+    return found
+
+
+def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> list[Writing]:
+    editors = {run.origin.source: run for run in effects if isinstance(run, Run) and run.target in _EDITORS}
+    sources = {effect.origin: effect.target for effect in effects if _is_the_source_of_a_copy(effect)}
+    found = []
+    for write in writes:
+        if (text := "".join(write.texts)).strip(UNKNOWN):
+            found.append(Writing(write, text, None if isinstance(write, Overwrite) else ""))
+        elif isinstance(write, Overwrite) and write.origin in sources:
+            found.append(Writing(write, "", None, copy_of=sources[write.origin]))
+        if write.origin.source in editors or _is_by_inline_code(write) or write.origin.runs("git apply"):
+            found.append(Writing(write, _script(editors.get(write.origin.source, write), command), UNKNOWN))
+        elif editors and write.origin.runs("mv"):  # sed ... > draft && mv draft file
+            found += [Writing(write, _script(editor, command), UNKNOWN) for editor in editors.values()]
+    return found
+
+
+def _is_the_source_of_a_copy(effect: Effect) -> bool:
+    """Of one file to one place."""
+    if not isinstance(effect, (Read, Move)) or not effect.argv or effect.argv[0] not in ("cp", "mv"):
+        return False
+    return sum(not arg.startswith("-") for arg in effect.argv[:10]) == 3
+
+
+def _is_by_inline_code(write: Write) -> bool:
+    """A redirect has no `argv`: there the interpreter may have used what it was given, and printed anything."""
+    return bool(write.argv) and write.argv[0].rpartition("/")[2].rstrip("0123456789.") in _INTERPRETERS
+
+
+def _script(effect: Effect, command: str) -> str:
+    document = command.partition("<<")[2] if "<<" in effect.origin.source else ""
+    return "\n".join([*effect.argv[1:], document])
+
+
+def _of_patch(patch: str, writes: list[Write]) -> list[Writing]:
+    """Each header that names a file to write has its effect, in the same order."""
+    from .patches import changed_paths
+
+    bodies: list[list[str]] = []
+    for line in patch.split("\n"):
+        if "*** " in line and any(issubclass(kind, Write) for kind, _ in changed_paths(line)):
+            bodies.append([])
+        elif bodies:
+            bodies[-1].append(line)
+    found = []
+    for write, body in zip(writes[len(writes) - len(bodies) :], bodies):
+        new = "\n".join(line[1:] for line in body if line.startswith("+"))
+        old = "\n".join(line[1:] for line in body if line.startswith("-"))
+        found.append(Writing(write, new, None if isinstance(write, Overwrite) else old))
+    return found

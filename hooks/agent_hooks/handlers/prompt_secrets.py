@@ -1,0 +1,50 @@
+"""`secrets.prompt`: stops a prompt that holds a credential of a known form, once."""
+
+from __future__ import annotations
+
+from ..events import journal
+from ..events.event import Event
+from ..model.verdict import Verdict
+from ..policy.rules import RULES
+from ..project.config import FILE_NAME
+from ..project.state import StateError
+from ..support import credentials
+from ..support.globs import best_match
+from ..support.masking import listing
+
+RULE = "secrets.prompt"
+
+
+def judge(event: Event) -> Verdict:
+    if event.agent_id or best_match(event.project.config.rules, RULE) == "pass":
+        return Verdict()  # a subagent's prompt comes from the model, which has the value already
+    found = credentials.find(event.prompt)
+    if not found:
+        return Verdict()
+    from ..policy.credential_facts import CredentialFacts
+
+    facts = CredentialFacts(event.project, event.cwd)
+    known = facts.committed(found) | facts.made_up_in_tests(found)
+    labels = dict.fromkeys(each.label for each in found if each.value not in known)
+    if not labels:
+        return Verdict()
+    holds = f"holds a credential ({listing(list(labels))})"
+    if event.is_unattended():
+        return _warning(event, holds)
+    try:
+        if not event.project.state.is_new_prompt(event.prompt.strip()):
+            return Verdict()
+    except StateError:  # sent again, it would be stopped again
+        return _warning(event, holds)
+    lines = [
+        f"This prompt was not sent, because it {holds}.",
+        f"{RULES[RULE].advice} To send it as it is, send the same prompt again.",
+        f'You can lift this in {FILE_NAME}: "rules": {{"{RULE}": "pass"}}',
+    ]
+    return Verdict.deny("\n".join(lines), RULE)
+
+
+def _warning(event: Event, holds: str) -> Verdict:
+    told = f"The prompt {holds}, and the model gets it."
+    journal.log_if_possible(event, "exposed", rule=RULE, message=told)
+    return Verdict(notice=f"[{RULE}] {told}", context=f"[{RULE}] The prompt {holds}. Keep it out of tracked files.")

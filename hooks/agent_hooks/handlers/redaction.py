@@ -1,0 +1,123 @@
+"""`secrets.output`: takes credentials out of what a tool shows the model."""
+
+from __future__ import annotations
+
+from ..events import journal
+from ..model.effects import Read
+from ..model.redaction_marks import MARK_WORDS, redacted
+from ..model.verdict import Verdict
+from ..policy.credential_facts import CredentialFacts, text_of
+from ..project.config import FILE_NAME, Config
+from ..project.project import Project
+from ..project.state import StateError
+from ..support.errors import HookError
+from ..support.globs import best_match
+from ..support.paths import real
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..events.event import Event
+    from ..support.credentials import Credential
+
+RULE = "secrets.output"
+_HOW_TO_GO_ON = (
+    f"A mark that says `{MARK_WORDS}` stands for a credential. The real value is still in its place, and programs "
+    "can use it from there. Do not try to see it, and never write a mark back: edit only the lines around it, or "
+    "match that line by its name, as with sed."
+)
+_LIFTING = f'"rules": {{"{RULE}": "pass"}} in {FILE_NAME} turns this off.'
+_BINARY_KEYS = ("base64", "inlineData", "blob")
+
+
+def handle(event: Event) -> Verdict:
+    if event.tool is None or not event.shown:
+        return Verdict()
+    project = event.project
+    try:
+        if best_match(project.config.rules, RULE) == "pass":
+            return Verdict()
+    except HookError:  # the guards name what is wrong with the config; until it is mended, the defaults apply
+        project = Project(project.root, config=Config({}))
+    facts = CredentialFacts(project, event.cwd)
+    found: dict[str, list[Credential]] = {}
+    _with_each_text(event.shown, lambda text: found.setdefault(text, facts.find(text)))
+    distinct = list({each.value: each for in_text in found.values() for each in in_text}.values())
+    hidden = {each.value: each.label for each in _news(distinct, event, facts)} if distinct else {}
+    if not hidden:
+        return Verdict()
+    from ..support.masking import listing
+
+    names = listing(list(dict.fromkeys(hidden.values())))
+    if not event.can_replace_output:
+        return _exposed(event, names)
+    output = _with_each_text(
+        event.shown, lambda text: redacted(text, [each for each in found[text] if each.value in hidden])
+    )
+    journal.log_if_possible(event, "redacted", rule=RULE, tool=event.tool.name, message=names)
+    is_first_for_agent = _first_time(event, f"{RULE} {event.agent_id}")
+    is_first_for_user = _first_time(event, f"{RULE} for the user")
+    return Verdict(
+        new_output=output,
+        context=f"[{RULE}] {_HOW_TO_GO_ON}" if is_first_for_agent else "",
+        notice=f"[{RULE}] A credential ({names}) was kept from the agent. {_LIFTING}" if is_first_for_user else "",
+    )
+
+
+def _with_each_text(value: object, change: Callable[[str], object]) -> object:
+    """A copy of the same shape. Images and other encoded content are left as they are."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list):
+        return [_with_each_text(item, change) for item in value]
+    if isinstance(value, dict) and value.get("type") not in ("image", "audio") and not value.get("isImage"):
+        return {key: item if key in _BINARY_KEYS else _with_each_text(item, change) for key, item in value.items()}
+    return value
+
+
+def _news(found: list[Credential], event: Event, facts: CredentialFacts) -> list[Credential]:
+    """Without those that the agent may see: by the user's leave, committed, or made up for a test."""
+    from ..events.approvals import was_asked_to_show
+
+    if was_asked_to_show(event):
+        return []
+    opened = _opened_text(event)
+    found = [each for each in found if each.value not in opened]
+    for known in (facts.committed, facts.made_up_in_tests):
+        values = known(found)
+        found = [each for each in found if each.value not in values]
+    return found
+
+
+def _opened_text(event: Event) -> str:
+    """What the call has read from secret files that `paths.allow` opens."""
+    from ..project.places import Places
+
+    try:
+        if not event.project.config.allowed_paths:
+            return ""
+        places = Places(event.project)
+        read = [[effect.target, real(effect.target)] for effect in event.effects if isinstance(effect, Read)]
+        return "\n".join(text_of(forms[-1]) for forms in read if places.is_secret(forms) and places.is_allowed(forms))
+    except HookError:
+        return ""  # then nothing counts as opened
+
+
+def _exposed(event: Event, names: str) -> Verdict:
+    assert event.tool
+    journal.log_if_possible(event, "exposed", rule=RULE, tool=event.tool.name, message=names)
+    if not _first_time(event, f"{RULE} exposed {names} to {event.agent_id}"):
+        return Verdict()
+    told = f"[{RULE}] This output holds a credential ({names}), and the host lets no hook redact it."
+    return Verdict(
+        context=f"{told} Do not repeat it or write it anywhere, and tell the user that it was shown.",
+        notice=f"{told} The model has seen it, so consider replacing it.",
+    )
+
+
+def _first_time(event: Event, topic: str) -> bool:
+    try:
+        return event.session.first_time(topic)
+    except StateError:
+        return True

@@ -1,0 +1,62 @@
+"""`secrets.write` for what is sent: a credential as content, which is not the same as signing in with it."""
+
+from __future__ import annotations
+
+import re
+
+from ..hosts.edits import named_texts
+from ..model.effects import HttpRequest, McpCall, Read
+from ..support.errors import FactError
+from .credential_facts import text_of
+from .rules import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..model.effects import Send
+    from ..support.credentials import Credential
+    from .credential_facts import CredentialFacts
+    from .facts import Facts
+
+_ADVICE = "Leave the credential out, or put a placeholder in its place."
+_SIGNS_IN = r"[\w-]*(?:key|token|secret|password|authorization|auth|cookie|assertion)"
+# The name of a form's or a JSON object's own field, as against a name inside the text of one.
+_FIELD_BEFORE = rf"""(?i)(?:^|&|[{{,]\s*["'])({_SIGNS_IN})(?:["']\s*:\s*["']|="?)(?:bearer |token )?$"""
+_OAUTH_FIELDS = ("client_secret", "refresh_token", "password", "assertion")
+_NO_VENDOR = {"api", "key", "token", "secret", "access", "auth", "app", "com", "url"}
+
+
+def judge_post(send: Send, tool_input: object, secrets: CredentialFacts, facts: Facts) -> list[Finding]:
+    if send.kind != "send" or send.rule == "outbound.publish":  # a publisher's arguments go to its own registry
+        return []
+    try:
+        texts = [*_texts(send, tool_input), *_attached(send, facts)]
+    except FactError as error:
+        return [Finding("secrets.write", send, f"it cannot be told whether this posts a credential, because {error}")]
+    found = [each for text in texts for each in secrets.find(text) if not _is_for_its_service(each, text, send)]
+    known = secrets.committed(found) | secrets.made_up_in_tests(found)
+    labels = [each.label for each in found if each.value not in known]
+    why = f"it posts a credential ({labels[0]}) as content" if labels else ""
+    return [Finding("secrets.write", send, why, advice=_ADVICE)] if why else []
+
+
+def _texts(send: Send, tool_input: object) -> list[str]:
+    if send.origin.source:
+        return list(send.payload)
+    if isinstance(send, McpCall) and re.search(r"(?i)secret|env_?var|environment_var|credential", send.action):
+        return []  # it puts the credential where it belongs
+    # The effect has only the start of each argument.
+    fields = named_texts(tool_input)
+    return [text for name, text in fields if not re.fullmatch(f"{_SIGNS_IN}|url", name)]
+
+
+def _attached(send: Send, facts: Facts) -> list[str]:
+    reads = [effect for effect in facts.effects if isinstance(effect, Read)]
+    return [text_of(read.target) for read in reads if read.origin.source in send.origin.source]
+
+
+def _is_for_its_service(credential: Credential, text: str, send: Send) -> bool:
+    if not isinstance(send, HttpRequest):
+        return False
+    field = re.search(_FIELD_BEFORE, text[max(credential.start - 200, 0) : credential.start])
+    vendors = set(re.findall(r"[a-z]{3,}", credential.label.lower())) - _NO_VENDOR
+    return field is not None and (field[1].lower() in _OAUTH_FIELDS or any(name in send.host for name in vendors))
