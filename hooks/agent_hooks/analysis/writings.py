@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from ..hosts.tools import Tool
     from ..model.effects import Effect
 
-# What these write is made by a script or a diff in their arguments or their here-document.
-_EDITORS = ("sed", "awk", "gawk", "jq", "yq", "ed", "ex", "patch", "apply_patch")
+# What these write is made by a script in their arguments or their here-document.
+_EDITORS = ("sed", "awk", "gawk", "jq", "yq", "ed", "ex")
 _INTERPRETERS = ("python", "node", "perl", "ruby", "php", "bun", "deno")
 
 
@@ -51,7 +51,7 @@ def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> li
             found.append(Writing(write, text, None if isinstance(write, Overwrite) else ""))
         elif isinstance(write, Overwrite) and write.origin in sources:
             found.append(Writing(write, "", None, copy_of=sources[write.origin]))
-        if write.origin.source in editors or _is_by_inline_code(write) or write.origin.runs("git apply"):
+        if write.origin.source in editors or _is_by_inline_code(write) or _applies_a_diff(write):
             found.append(Writing(write, _script(editors.get(write.origin.source, write), command), UNKNOWN))
         elif editors and write.origin.runs("mv"):  # sed ... > draft && mv draft file
             found += [Writing(write, _script(editor, command), UNKNOWN) for editor in editors.values()]
@@ -63,6 +63,10 @@ def _is_the_source_of_a_copy(effect: Effect) -> bool:
     if not isinstance(effect, (Read, Move)) or not effect.argv or effect.argv[0] not in ("cp", "mv"):
         return False
     return sum(not arg.startswith("-") for arg in effect.argv[:10]) == 3
+
+
+def _applies_a_diff(write: Write) -> bool:
+    return write.origin.runs("*patch") or write.origin.runs("git apply")
 
 
 def _is_by_inline_code(write: Write) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..events import journal
+from ..hosts.fields import with_each_text
 from ..model.effects import Read
 from ..model.redaction_marks import MARK_WORDS, redacted
 from ..model.verdict import Verdict
@@ -16,19 +17,15 @@ from ..support.paths import real
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..events.event import Event
     from ..support.credentials import Credential
 
 RULE = "secrets.output"
 _HOW_TO_GO_ON = (
     f"A mark that says `{MARK_WORDS}` stands for a credential. The real value is still in its place, and programs "
-    "can use it from there. Do not try to see it, and never write a mark back: edit only the lines around it, or "
-    "match that line by its name, as with sed."
+    "can use it from there. Do not try to see it, and never write a mark back: edit only the lines around it."
 )
 _LIFTING = f'"rules": {{"{RULE}": "pass"}} in {FILE_NAME} turns this off.'
-_BINARY_KEYS = ("base64", "inlineData", "blob")
 
 
 def handle(event: Event) -> Verdict:
@@ -42,7 +39,7 @@ def handle(event: Event) -> Verdict:
         project = Project(project.root, config=Config({}))
     facts = CredentialFacts(project, event.cwd)
     found: dict[str, list[Credential]] = {}
-    _with_each_text(event.shown, lambda text: found.setdefault(text, facts.find(text)))
+    with_each_text(event.shown, lambda text: found.setdefault(text, facts.find(text)))
     distinct = list({each.value: each for in_text in found.values() for each in in_text}.values())
     hidden = {each.value: each.label for each in _news(distinct, event, facts)} if distinct else {}
     if not hidden:
@@ -52,7 +49,7 @@ def handle(event: Event) -> Verdict:
     names = listing(list(dict.fromkeys(hidden.values())))
     if not event.can_replace_output:
         return _exposed(event, names)
-    output = _with_each_text(
+    output = with_each_text(
         event.shown, lambda text: redacted(text, [each for each in found[text] if each.value in hidden])
     )
     journal.log_if_possible(event, "redacted", rule=RULE, tool=event.tool.name, message=names)
@@ -63,17 +60,6 @@ def handle(event: Event) -> Verdict:
         context=f"[{RULE}] {_HOW_TO_GO_ON}" if is_first_for_agent else "",
         notice=f"[{RULE}] A credential ({names}) was kept from the agent. {_LIFTING}" if is_first_for_user else "",
     )
-
-
-def _with_each_text(value: object, change: Callable[[str], object]) -> object:
-    """A copy of the same shape. Images and other encoded content are left as they are."""
-    if isinstance(value, str):
-        return change(value)
-    if isinstance(value, list):
-        return [_with_each_text(item, change) for item in value]
-    if isinstance(value, dict) and value.get("type") not in ("image", "audio") and not value.get("isImage"):
-        return {key: item if key in _BINARY_KEYS else _with_each_text(item, change) for key, item in value.items()}
-    return value
 
 
 def _news(found: list[Credential], event: Event, facts: CredentialFacts) -> list[Credential]:

@@ -7,9 +7,12 @@ from ..support.errors import HookError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Json = dict[str, Any]
+
+_BINARY_KEYS = ("base64", "inlineData", "blob")
 
 
 def first(source: Json, *keys: str) -> object:
@@ -31,6 +34,17 @@ def texts(source: Json, *keys: str) -> list[str]:
         value = source.get(key)
         found += [_string(key, item) for item in (value if isinstance(value, list) else [value])]
     return [item for item in found if item]
+
+
+def with_each_text(value: object, change: Callable[[str], object]) -> object:
+    """A copy of the same shape. Images and other encoded content are left as they are."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list):
+        return [with_each_text(item, change) for item in value]
+    if isinstance(value, dict) and value.get("type") not in ("image", "audio") and not value.get("isImage"):
+        return {key: item if key in _BINARY_KEYS else with_each_text(item, change) for key, item in value.items()}
+    return value
 
 
 def content_text(content: object) -> str:

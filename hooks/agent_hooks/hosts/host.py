@@ -25,7 +25,7 @@ MACHINE_PROMPTS = (
     "Stop hook feedback:",
 )
 # For hosts that replace an output only by refusing it, which the model would take for a failure.
-NOT_A_REFUSAL = "The call was not blocked: it ran, and this is its whole output, with credentials redacted."
+NOT_A_REFUSAL = "The call was not blocked: it ran, and this is its output, with credentials redacted."
 
 
 def same_names(*names: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from ..copilot import Copilot
 from .setup import Hook, Json, Registration, Setup, Trap
 
 _COMMANDS = "Bash|bash|write_bash|write_powershell|.+-.+"  # an MCP tool is named <server>-<tool>
-_READS = "Read|Grep|read_bash|read_powershell|web_fetch"
+_READS = "Read|Grep|read_bash|read_powershell|WebFetch|web_fetch"
 
 
 class CopilotSetup(Setup):
