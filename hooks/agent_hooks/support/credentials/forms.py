@@ -1,34 +1,29 @@
 """The forms that credentials have. Patterns stay text here: each is compiled only once its clue has been seen.
 
-In a pattern, `@` stands for a letter or digit, and `#` for a lower-case hexadecimal digit. The group `noise` is
-the part that must look random, and the group `secret` is the credential; without them, all of the match is.
+In a pattern, `@` stands for a letter or digit (the sign itself is `\\x40`), and `#` for a lower-case hexadecimal
+digit. The group `secret` is the credential, and it and the group `noise` must look random. Without them, that goes
+for all of the match.
 """
 
 from __future__ import annotations
 
+from .sightings import PRIVATE_KEY, Form
 
-class Form:
-    def __init__(self, label: str, pattern: str) -> None:
-        self.label = label
-        self.pattern = pattern
-
-
-PRIVATE_KEY = Form("private key", "")  # read by private_keys.py
 JWT = Form("service-role key", r"[\w-]{10,500}\.(?P<claims>eyJ[\w-]{10,4000})\.(?P<noise>[\w-]{40,700})")
-URL_PASSWORD = Form(
-    "password in a URL",
-    r"""://(?P<user>[^\s/:"'<>]{0,100}):(?P<secret>[^\s/"'`<>\\]{8,200})\x40(?P<host>[\w.-]{1,200})""",
-)
-CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|pwd)=(?P<secret>[^\s;&"'`\\]{8,200})""")
 
 # Label, prefixes, and what follows the prefix.
 _PREFIXED = (
     # Clouds and hosting
     ("AWS access key", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}"),
+    (
+        "AWS secret key",
+        "AKIA ASIA",
+        r"(?P<noise>[A-Z0-9]{16})(?s:.{1,80}?)(?<![\w+/])(?!#{40})(?P<secret>[A-Za-z0-9+/]{40})(?![+/=])",
+    ),
     ("Amazon Bedrock key", "ABSK", r"[A-Za-z0-9+/]{100,270}={0,2}"),
     ("Google API key", "AIza", r"[\w-]{35}"),
     ("Google OAuth secret", "GOCSPX-", r"[\w-]{28}"),
-    ("Google access token", "ya29.", r"[\w-]{50,2000}"),
+    ("Google access token", "ya29.", r"(?:[a-z]\.)?[\w-]{50,2000}"),
     ("Alibaba Cloud key", "LTAI", r"@{16,20}"),
     ("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", r"#{64}"),
     ("Heroku key", "HRKU-", r"[\w-]{36,60}"),
@@ -47,7 +42,7 @@ _PREFIXED = (
     ("Neon key", "napi_", r"[a-z0-9]{64}"),
     ("Pinecone key", "pcsk_", r"@{5,7}_@{50,70}"),
     ("Vault token", "hvs. hvb. hvr.", r"[\w-]{24,500}"),
-    ("Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", r"@{40,44}"),
+    ("Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", r"(?:[\w-]{2,35}\.)?@{40,44}"),
     ("1Password token", "ops_eyJ", r"[\w+/-]{200,2000}={0,2}"),
     ("age key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}"),
     # Forges, CI and package registries
@@ -125,40 +120,37 @@ _PREFIXED = (
 )
 
 # Label, words of which the name holds one, and the value. The name ends in "key", "token" or "secret".
-_NAMED = (
-    ("AWS secret key", "secretaccess awssecret s3secret", r"[A-Za-z0-9+/]{40}"),
+AFTER_A_NAME = (
+    ("AWS secret key", "secretaccess awssecret s3secret", r"[A-Za-z0-9+/]{40}(?![+/=])"),
     ("AWS session token", "sessiontoken securitytoken", r"(?:IQoJ|F[wQ]oG)[A-Za-z0-9+/]{100,4000}={0,2}"),
     ("Azure key", "accountkey sharedaccesskey azure", r"[A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}="),
     ("Azure key", "azure", r"#{32}|@{84}|@{52}"),
-    ("Azure client secret", "clientsecret azure", r"[\w.~-]{3}\dQ~[\w.~-]{31,34}"),
     ("Cloudflare token", "cloudflare cfapi", r"[\w-]{40}|#{37}"),
     ("Datadog key", "datadog ddapi ddapp", r"#{32}|#{40}"),
     ("Heroku key", "heroku", r"#{8}(?:-#{4}){3}-#{12}"),
     ("npm token", "authtoken npmtoken", r"#{8}(?:-#{4}){3}-#{12}"),
     ("Twilio token", "twilio", r"#{32}"),
-    ("Mailchimp key", "mailchimp", r"#{32}-us\d{1,2}"),
     ("Mailgun key", "mailgun", r"#{32}-#{8}-#{8}"),
     ("Postmark token", "postmark", r"#{8}(?:-#{4}){3}-#{12}"),
     ("Vercel token", "vercel", r"@{24}"),
     ("Mistral key", "mistral", r"@{32}"),
-    ("Cohere key", "cohere", r"@{40}"),
-    ("Together key", "together", r"#{64}"),
+    ("Cohere key", "cohereapi coherekey", r"@{40}"),
+    ("Together key", "togetherapi togetherai", r"#{64}"),
     ("Weights & Biases key", "wandb", r"#{40}"),
     ("GitHub secret", "githubtoken ghtoken githubclientsecret", r"#{40}"),
 )
 
 # Label, a marker in lower case, and the pattern from the marker on.
-_MARKED = (
+AFTER_A_MARKER = (
     ("Slack webhook", "hooks.slack.com/", r"hooks\.slack\.com/[a-z]+/(?:[A-Z0-9]{9,20}/){2,3}(?P<secret>@{24,32})"),
     ("Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{17,20}/(?P<secret>[\w-]{60,80})"),
     ("Teams webhook", "/incomingwebhook/", r"/IncomingWebhook/(?P<secret>#{32})"),
     ("Terraform token", ".atlasv1.", r"\.atlasv1\.(?P<secret>[\w-]{60,70})"),
 )
 
+# By a prefix's first two characters.
 BY_PREFIX: dict[str, list[tuple[str, Form]]] = {"ey": [("eyJ", JWT)], "Pu": [("PuTTY-User-Key-File-", PRIVATE_KEY)]}
 for _label, _prefixes, _pattern in _PREFIXED:
+    _form = Form(_label, _pattern)
     for _prefix in _prefixes.split():
-        BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, Form(_label, _pattern)))
-BY_NAME = [(word.encode(), Form(label, pattern)) for label, words, pattern in _NAMED for word in words.split()]
-BY_MARKER = [(marker.encode(), Form(label, pattern)) for label, marker, pattern in _MARKED]
-BY_MARKER += [(b"private key", PRIVATE_KEY), (b"password=", CONNECTION_PASSWORD), (b";pwd=", CONNECTION_PASSWORD)]
+        BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, _form))
