@@ -6,7 +6,7 @@ import sys
 from sample_repo import write
 
 from demo_app import audit, only
-from made_up_keys import TOKEN, TOKEN_MARK
+from sample_keys import TOKEN, TOKEN_MARK
 from steps import Call, Read, Shell, Write
 
 SETTINGS = f"host = db.internal\ntoken = {TOKEN}\nretries = 3\n"

@@ -9,7 +9,7 @@ from sample_repo import REPO, commit_all, write
 
 from agent_hooks import Event, Registry, Verdict, add_builtin_hooks, dispatch
 from harness import Agent, agent_hooks, configure, hook, log_lines, run_process, script_argv
-from made_up_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
+from sample_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from sample_repo import commit_all, git, judge, make_repo, write
 
 from harness import configure
-from made_up_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
+from sample_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
 
 SETTINGS = f'DEBUG = False\nTOKEN = "{TOKEN}"\n'
 SEEN = SETTINGS.replace(TOKEN, TOKEN_MARK)

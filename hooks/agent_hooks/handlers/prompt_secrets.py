@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..events import journal
 from ..events.event import Event
 from ..model.verdict import Verdict
-from ..policy.rules import RULES
 from ..project.config import FILE_NAME
 from ..project.state import StateError
 from ..support import credentials
@@ -38,7 +37,7 @@ def judge(event: Event) -> Verdict:
         return _warning(event, holds)
     lines = [
         f"This prompt was not sent, because it {holds}.",
-        f"{RULES[RULE].advice} To send it as it is, send the same prompt again.",
+        "Put it in an ignored file or the environment, and name that instead. Or send the same prompt again.",
         f'You can lift this in {FILE_NAME}: "rules": {{"{RULE}": "pass"}}',
     ]
     return Verdict.deny("\n".join(lines), RULE)

@@ -58,8 +58,6 @@ _RULES = (
     Rule("remote.change", "ask", _CONFIRM),
     Rule("secrets.show", "ask", "Capture it in a variable, or pipe it to the program that needs it."),
     Rule("secrets.write", "ask", "Read it from the environment or an ignored file, and write a placeholder here."),
-    Rule("secrets.prompt", "deny", "Put it in an ignored file or the environment, and name that instead."),
-    Rule("secrets.output", "deny", "Edit only the lines around it, and leave the line with the real value as it is."),
     Rule("outbound.http", "ask"),
     Rule("outbound.forge", "ask"),
     Rule("outbound.publish", "ask"),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 WRITE, OUTPUT = "secrets.write", "secrets.output"
+_EDIT_AROUND_IT = "Edit only the lines around it, and leave the line with the real value as it is."
 _SHORTEST_CREDENTIAL = 16
 _CALLS_A_SERVICE = ("urlopen(", "requests.", "httpx.", "fetch(")
 
@@ -71,7 +72,8 @@ def _judge_writing(writing: Writing, secrets: CredentialFacts, facts: Facts) -> 
             before = text_of(path)
             if lost := next(_under_marks(writing, before, secrets.find(before)), None):
                 why = f"it writes a redaction mark over the real value ({lost.label}) in {shown}"
-                return Finding(OUTPUT, writing.effect, why)
+                decision = best_match(facts.config.rules, OUTPUT) or "deny"
+                return Finding(OUTPUT, writing.effect, why, decision=decision, advice=_EDIT_AROUND_IT)
         leaked = _leaked(writing, path, secrets, facts)
     except FactError as error:
         return Finding(WRITE, writing.effect, f"it cannot be told whether {shown} gets a credential, because {error}")

@@ -50,14 +50,14 @@ class _Hook:
         if exchange.event_name not in SCRIPTS[self.script].events or exchange.is_duplicate(project):
             return Verdict()
         self.event = exchange.event(project)
-        recipient = Recipient(exchange.host, exchange.payload)
-        if self.script == "quality_gate" and not can_change_files(self.event):
-            return dispatch(registry_after_a_read(), self.event, recipient)
         if exchange.flagged and self.event.session_id:  # from a host, not typed by hand
             try:
                 project.state.note_fired(exchange.host.name, self.script)
             except StateError:
                 pass  # only `doctor` reads it, and that names the failure
+        recipient = Recipient(exchange.host, exchange.payload)
+        if self.script == "quality_gate" and not can_change_files(self.event):
+            return dispatch(registry_after_a_read(), self.event, recipient)
         self.has_plugins = bool(project.config.plugins)
         return dispatch(registry_for(self.script, project), self.event, recipient)
 
