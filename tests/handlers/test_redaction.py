@@ -150,7 +150,7 @@ def test_the_hooks_deadline_does_not_lose_it(agent):
     ("script", "event", "tool"), [("quality_gate", "PostToolUse", "Read"), ("path_guard", "PreToolUse", "Write")]
 )
 def test_an_ordinary_read_or_write_loads_nothing_slow(agent, script, event, tool):
-    text = (REPO / "demo/checkout/totals.py").read_text()
+    text = (REPO / "demo/checkout/totals.py").read_text() + "digest = hashlib.sha256(content).hexdigest()\n"
     call = {"tool_name": tool, "tool_input": {"file_path": "a.py", "content": text}, "tool_response": text}
     python, *rest = script_argv(script, "claude-code")
     report = run_process([python, "-X", "importtime", *rest], agent.payload(event, **call), agent.root).stderr

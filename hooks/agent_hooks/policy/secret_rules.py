@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 WRITE, OUTPUT = "secrets.write", "secrets.output"
 _EDIT_AROUND_IT = "Edit only the lines around it, and leave the line with the real value as it is."
 _SHORTEST_CREDENTIAL = 16
+_FEWEST_CAPITALS = 5
 _CALLS_A_SERVICE = ("urlopen(", "requests.", "httpx.", "fetch(")
 
 
@@ -54,8 +55,11 @@ def judge_secrets(event: Event, facts: Facts) -> list[Finding]:
 
 
 def _is_worth_a_look(writing: Writing) -> bool:
-    has_long_word = max(map(len, writing.new.split()), default=0) >= _SHORTEST_CREDENTIAL
-    return has_long_word or MARK_WORDS in writing.new or bool(writing.copy_of)
+    """A credential is a long word with a digit, or with several capitals. Most edits have none."""
+    if MARK_WORDS in writing.new or writing.copy_of:
+        return True
+    long_words = (word for word in writing.new.split() if len(word) >= _SHORTEST_CREDENTIAL)
+    return any(any(map(str.isdigit, word)) or sum(map(str.isupper, word)) >= _FEWEST_CAPITALS for word in long_words)
 
 
 def _judge_writing(writing: Writing, secrets: CredentialFacts, facts: Facts) -> Finding | None:
