@@ -28,6 +28,7 @@ FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),
     *("project.secrets.is_example", "support.errors", "support.git.ASSUME_UNCHANGED", "support.globs"),
     *("support.masking.listing", "support.paths.join", "support.paths.within"),
+    "policy.secret_rules.judge_secrets",
 ]
 # Spelled like a host's word, but with another owner.
 LOOK_ALIKES = {

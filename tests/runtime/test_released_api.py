@@ -66,6 +66,7 @@ KINDS = [
     ("discard", "git reset --hard", "{root}"),
     ("discard", "git worktree remove -f topic", "{root}/topic"),
     ("save", "git stash", "{root}"),
+    ("unstage", "git restore --staged .", "{root}"),
     ("push", "git push", "{root}"),
     ("worktree", "git worktree add topic", "{root}/topic"),
     ("send", "curl -d a=1 https://example.com/a", "https://example.com/a"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..model.effects import Write
 from .budget import Budget
 from .pending_disk import PendingDisk
 
@@ -38,6 +39,8 @@ class CommandLine:
                 return
         effect.certain = self.is_certain
         effect.saves_before = self.saves
+        if isinstance(effect, Write):
+            effect.texts = self.disk.written_to(effect.target)
         self.effects.append(effect)
 
     def note_save(self, save: Save) -> None:

@@ -16,6 +16,7 @@ class PendingDisk:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._contents: dict[str, str] = {}
+        self._written: dict[str, list[str]] = {}
         self._folders: set[str] = set()
         self._links: dict[str, str] = {}
         self._before_branches: list[dict[str, str]] = []  # for each open branch, what the files that it wrote held
@@ -24,11 +25,16 @@ class PendingDisk:
     def content(self, path: str) -> str:
         return self._contents.get(os.path.normpath(path), UNKNOWN)
 
+    def written_to(self, path: str) -> list[str]:
+        """The list goes on growing with each later write."""
+        return self._written.setdefault(os.path.normpath(path), [])
+
     def write(self, path: str, content: str, append: bool = False) -> None:
         path = os.path.normpath(path)
         if path == "/dev/null":
             return
         self._budget.characters.spend(len(content))
+        self.written_to(path).append(content)
         if self._before_branches:
             self._before_branches[-1].setdefault(path, self.content(path))
         if append:

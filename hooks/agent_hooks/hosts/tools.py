@@ -19,7 +19,9 @@ _NAMES = {
     "write": "write edit multiedit notebookedit notebook_edit strreplace create write_file replace "
     "apply_patch applypatch",
     "delete": "delete",
-    "read": "read read_file read_many_files view view_image notebook_read notebookread",
+    "read": "read read_file read_many_files view view_image notebook_read notebookread "
+    "webfetch web_fetch websearch readmcpresourcetool read_mcp_resource "
+    "taskoutput get_output read_bash read_powershell read_background_output",
     "search": "grep grep_search search_file_content rg",
     "list": "glob list ls list_directory",
 }

@@ -112,6 +112,7 @@ class Change(PathEffect):
 
 class Write(Change):
     kind = "write"
+    texts: Sequence[str] = ()  # all that the same command line puts into this file
 
 
 class Overwrite(Write):

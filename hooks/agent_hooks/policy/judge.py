@@ -19,6 +19,10 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     facts = Facts(event)
     found = [finding for effect in event.effects if (finding := _judge(effect, facts))]
+    if any(effect.kind in ("write", "send", "save") and effect.target != "/dev/null" for effect in event.effects):
+        from .secret_rules import judge_secrets
+
+        found = [decided(finding, facts.config) for finding in judge_secrets(event, facts)] + found
     if all(finding.decision != "deny" for finding in found):
         found += _judge_recovery(found, facts)
     return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from . import known_secrets
 from .credentials import find, forms
 
 MASK = "***"
@@ -61,6 +62,8 @@ def printable(text: str) -> str:
 
 def mask(text: str) -> str:
     text = printable(text)
+    for value in known_secrets.values():
+        text = text.replace(value, MASK)
     for name, value in os.environ.items():
         if len(value) >= 8 and value in text and re.search(rf"(?i){_SECRET_NAME}=$", f"{name}="):
             text = text.replace(value, MASK)

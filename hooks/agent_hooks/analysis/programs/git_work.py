@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 def _reset(call: Call, options: Options) -> None:
     if options.has("--hard") or (options.has("--reset") and options.has("-u")):
         call.add(effects.DiscardChanges(call.scope.cwd))
+    elif not options.has("--soft -p --patch"):
+        call.add(effects.Unstage(call.scope.cwd, [operand for operand in options.operands if operand != "HEAD"]))
 
 
 def _checkout(call: Call, options: Options) -> None:
@@ -39,6 +41,8 @@ def _switch(call: Call, options: Options) -> None:
 
 def _restore(call: Call, options: Options) -> None:
     restores_index = options.has("-S --staged")
+    if restores_index:
+        call.add(effects.Unstage(call.scope.cwd, options.operands))
     if options.has("-W --worktree") or not (restores_index or options.has("-p --patch")):
         _restore_paths(call, options.operands, options.value("-s --source") or ("HEAD" if restores_index else ""))
 
@@ -69,6 +73,8 @@ def _clean(call: Call, options: Options) -> None:
 
 
 def _remove(call: Call, options: Options) -> None:
+    if not options.has("-n"):
+        call.add(effects.Unstage(call.scope.cwd, options.operands))
     if not options.has("--cached -n"):
         call.move(*options.operands, recursive=options.has("-r"))
         if options.has("-f --force"):  # without it, git refuses to lose changes
