@@ -81,7 +81,7 @@ class Walker:
             return self._chain(node, shell, stdin)
         if isinstance(node, syntax.Pipeline):
             first_effect = len(self._line.effects)
-            if any(all(_starts_with(stage, [name]) for stage in node.stages) for name in shell.running_functions):
+            if any(all(starts_with(stage, [name]) for stage in node.stages) for name in shell.running_functions):
                 Call(self._line, (), shell, "", "").risk("system.change", "it is a fork bomb")
             for stage in node.stages:
                 stdin = self.enclosed(stage, shell.copy(), stdin)
