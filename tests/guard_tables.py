@@ -4,25 +4,25 @@
 one. A row is one line, which indented lines continue. `{root}` is the repo's path.
 """
 
+import re
 from pathlib import Path
 
 from sample_repo import judge
 
 
-def read_tables():
+def read_table(path):
     rows = []
-    for path in sorted(Path(__file__).with_name("policy").joinpath("commands").glob("*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if line.startswith("[") and line[1].isalpha():
-                expected, _, tree = line.strip("[]").partition(", ")
-            elif line.startswith("    "):
-                rows[-1][2] += "\n" + line[4:]
-            elif line and not line.startswith("#"):
-                rows.append([expected, tree or "dirty", line])
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if re.fullmatch(r"\[[a-z][a-z., -]*\]", line):
+            expected, _, tree = line.strip("[]").partition(", ")
+        elif line.startswith("    "):
+            rows[-1][2] += "\n" + line[4:]
+        elif line and not line.startswith("#"):
+            rows.append([expected, tree or "dirty", line])
     return [tuple(row) for row in rows]
 
 
-ROWS = read_tables()
+ROWS = [row for path in sorted(Path(__file__).parent.glob("policy/commands/*.txt")) for row in read_table(path)]
 
 
 def outcome(root, tool_input, tool="Bash", **fields):

@@ -85,7 +85,8 @@ class McpTool:
         self.cwd = cwd
         self.words = set(_words(name))
         self.verb = _verb(_words(name.split("__", 2)[-1]))
-        self.is_shell = not self.words.isdisjoint(_RUNS)
+        self.is_powershell = "powershell" in name.lower() or "pwsh" in self.words
+        self.is_shell = self.is_powershell or not self.words.isdisjoint(_RUNS)
 
     @property
     def command(self) -> str:

@@ -36,7 +36,9 @@ class Scope:
 
     def path(self, text: str) -> str:
         """`..` stays in, since what it means depends on the symlinks before it."""
-        return str(text) if text.startswith(UNKNOWN) else paths.join(self.cwd, paths.from_host(str(text)))
+        if text.startswith(UNKNOWN):
+            return str(text)
+        return paths.join(self.cwd, paths.from_host(paths.from_git_bash(str(text), self.cwd)))
 
     def change_folder(self, text: str) -> None:
         """As a shell does, it takes `..` by the name, whatever the links."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..model.effects import UNKNOWN
-from ..support.paths import real
+from ..support.paths import has_drive, real
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def normalised(path: str) -> str:
             current = _parent(current)
         elif name not in ("", "."):
             current = f"{current}/{name}"
-    return current or "/"
+    return f"{current}/" if not current or (len(current) == len("C:") and has_drive(f"{current}/")) else current
 
 
 def _parent(folder: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.effects import Delete, Overwrite, Probe, Read, Risk, Write
+from ..model.effects import Delete, Overwrite, Probe, Read, Risk, Run, Write
 from ..support.paths import full_path, join
 from .targets import effect_on
 
@@ -21,16 +21,23 @@ _FILE_EFFECTS: dict[str, type[PathEffect]] = {
     "search": Read,
     "list": Probe,
 }
+_SAME_IN_EVERY_SHELL = frozenset(
+    "git gh npm npx pnpm yarn node python python3 pytest uv pip cargo go make docker ls cat cd pwd mkdir bash sh which nl xargs set export timeout echo grep rg find "
+    "head tail sed awk wc sort jq diff test true".split()
+)
 
 
 def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
     if tool.kind == "shell":
-        return _of_command(tool.command, join(cwd, tool.folder) if tool.folder else cwd, project, tool.runs_bash)
+        folder = join(cwd, tool.folder) if tool.folder else cwd
+        return (_of_command if tool.runs_bash else _of_powershell)(tool.command, folder, project)
     if tool.kind == "mcp":
         from .mcp import McpTool
 
         mcp = McpTool(tool.name, tool.input or {}, cwd)
-        effects = _of_command(mcp.command, mcp.command_folder, project, mcp.is_shell) + mcp.effects()
+        effects = (_of_powershell if mcp.is_powershell else _of_command)(mcp.command, mcp.command_folder, project)
+        # A command in another language is judged as far as it reads as bash, and its syntax is no fault.
+        effects = [effect for effect in effects if mcp.is_shell or not _is_about_syntax(effect)] + mcp.effects()
         if tool.name.lower().endswith(("create_pull_request", "create_merge_request")):
             from ..model.git_effects import Push
 
@@ -43,14 +50,33 @@ def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
     return _of_files(tool, cwd)
 
 
-def _of_command(command: str, cwd: str, project: Project, is_bash: bool) -> list[Effect]:
-    """A command in another language is judged as far as it reads as bash, and its syntax is no fault."""
+def _of_command(command: str, cwd: str, project: Project) -> list[Effect]:
     if not command:
         return []
     from .bash.walker import effects_of_command
 
     effects = effects_of_command(command, cwd, project.root, project.config.wrappers)
-    return [effect for effect in effects if is_bash or not _is_about_syntax(effect)]
+    if _may_be_for_windows(command, effects):
+        from .windows.signs import other_language
+
+        if language := other_language(command, effects, cwd):
+            from .windows.commands import effects_in_either
+
+            return effects_in_either(language, effects, command, cwd, project.root, project.config.wrappers)
+    return effects
+
+
+def _may_be_for_windows(command: str, as_bash: list[Effect]) -> bool:
+    """A first sieve, so that most of bash loads nothing more."""
+    if any(sign in command for sign in ("\\", "%", "$env:", "$Env:", "$ENV:")) or any(map(_is_about_syntax, as_bash)):
+        return True
+    return any(effect.target not in _SAME_IN_EVERY_SHELL for effect in as_bash if isinstance(effect, Run))
+
+
+def _of_powershell(command: str, cwd: str, project: Project) -> list[Effect]:
+    from .windows.commands import effects_in
+
+    return effects_in("powershell", command, cwd, project.root, project.config.wrappers)
 
 
 def _is_about_syntax(effect: Effect) -> bool:

@@ -28,7 +28,7 @@ def report(root: Path, args: Namespace) -> Report:
     if args.command is None:
         script, tool = "path_guard", file_tool(args.path, reads=args.read)
     else:
-        script, tool = "command_policy", shell_tool(args.command)
+        script, tool = "command_policy", shell_tool(args.command, args.powershell)
     with contextlib.redirect_stdout(sys.stderr):  # a plugin may print
         event, verdict = decide(registry_for(script, project), Event("PreToolUse", project=project, cwd=cwd, tool=tool))
     effects, found = ([], []) if verdict.is_fault else (event.effects, findings(event))

@@ -55,6 +55,7 @@ class Tool:
 
     @property
     def runs_bash(self) -> bool:
+        """By its name. On Windows, some hosts run PowerShell under such a name too."""
         return self.kind == "shell" and "powershell" not in self.name.lower()
 
     @property
@@ -101,8 +102,8 @@ class Tool:
         self.paths = [from_host(path) for path in paths]
 
 
-def shell_tool(command: str) -> Tool:
-    return Tool("Bash", {"command": command})
+def shell_tool(command: str, is_powershell: bool = False) -> Tool:
+    return Tool("PowerShell" if is_powershell else "Bash", {"command": command})
 
 
 def file_tool(path: str, reads: bool) -> Tool:

@@ -31,6 +31,28 @@ def from_host(path: str) -> str:
     return path[0].upper() + path[1:].replace("\\", "/") if has_drive(path) else path
 
 
+def from_git_bash(path: str, cwd: str) -> str:
+    """Git Bash writes `C:/Users` as `/c/Users`."""
+    names_a_drive = path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/")
+    if names_a_drive and (has_drive(cwd) or (path[1] == "c" and not os.path.isdir("/c"))):
+        return f"{path[1].upper()}:/{path[3:]}"
+    return path
+
+
+def is_drive_or_profile(path: str) -> bool:
+    """`D:/`, `C:/Users`, `C:/Users/dev` or `C:/Windows`, on whichever system it is looked at."""
+    folders = path.lower().rstrip("/").split("/")[1:]
+    return has_drive(f"{path}/") and (folders in ([], ["windows"]) or (folders[0] == "users" and len(folders) <= 2))
+
+
+def windows_temp(path: str) -> str:
+    """The temp folder of Windows that the path starts with, if any."""
+    for name in ("/appdata/local/temp/", ":/windows/temp/", ":/temp/", ":/tmp/"):
+        if (at := path.lower().find(name)) >= 0:
+            return path[: at + len(name) - 1]
+    return ""
+
+
 def is_absolute(path: str) -> bool:
     return path.startswith("/") or has_drive(path)
 

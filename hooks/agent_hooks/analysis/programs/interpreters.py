@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
-_CODE_OPTIONS = {"perl": "-e -E", "ruby": "-e", "php": "-r", "pwsh": "-c -Command", "powershell": "-c -Command"}
+_CODE_OPTIONS = {"perl": "-e -E", "ruby": "-e", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e --eval -p --print -pe"
 _NODE_OPTIONS = "-r --require --import --loader --env-file --input-type --cwd"
 

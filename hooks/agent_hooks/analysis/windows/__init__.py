@@ -1,0 +1,1 @@
+"""PowerShell and cmd, and the paths and command lines of Windows."""

@@ -1,0 +1,162 @@
+"""Follows a cmd command line or a batch file."""
+
+from __future__ import annotations
+
+import os
+
+from ...model.effects import UNKNOWN
+from ...support.globs import has_wildcard
+from .. import traces
+from .cmd_files import COMMANDS, Arguments, search
+from .cmd_parser import Command, Parser
+from .environment import variable
+from .native import run_program
+from .paths import expanded, file_path, leaf, parent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..call import Call
+    from ..scope import Scope
+
+_MODIFIERS = "fdpnxsatz"  # as in `%~dp0`
+
+
+def run_cmd(call: Call, text: str, scope: Scope | None = None, arguments: Sequence[str] = (), script: str = "") -> None:
+    """Judge the text as a new cmd process would run it. `script` is the file that it is from, if any."""
+    call.budget.characters.spend(len(text))
+    if traces.starts_fetched(text):
+        call.runs_unread_text()
+    walker = _Walker(call, (scope or call.scope).copy())
+    if script:
+        given = [call.path(script), *arguments]
+        walker.letters = {str(index): given[index] if index < len(given) else UNKNOWN for index in range(10)}
+    with call.budget.one_level_deeper():
+        call.output = walker.walk(Parser(text.removeprefix("\ufeff").replace("\r", ""), call.budget).commands())
+
+
+class _Walker:
+    def __init__(self, call: Call, scope: Scope) -> None:
+        self._outer = call
+        self._scope = scope
+        self._pushed_folders: list[str] = []
+        self.letters: dict[str, str] = {}  # a batch file's arguments, and the variables of `for`
+
+    def walk(self, commands: list[Command]) -> str:
+        outputs = [""]
+        after_failure = self._outer.branch()
+        for command in commands:
+            self._outer.budget.commands.spend()
+            stdin = outputs.pop() if command.separator == "|" else ""
+            if command.separator in ("&&", "||"):
+                with after_failure if command.separator == "||" else self._outer.branch():
+                    outputs.append(self._command(command, stdin))
+            else:
+                after_failure = self._outer.branch()  # made now, so that it counts on nothing that this saves
+                outputs.append(self._command(command, stdin))
+        return traces.concat(outputs)
+
+    def _command(self, command: Command, stdin: str) -> str:
+        words = [word for written in command.words for word in self._fields(written)]
+        call = self._outer.inner(words, self._scope, stdin)
+        call.origin.source = command.source
+        files = [(operator, file_path(call, " ".join(self._fields(name)))) for operator, name in command.redirects]
+        for path in (path for operator, path in files if operator == "<"):
+            call.inner(()).read(path)
+            call.stdin = call.content(path)
+        keyword = words[0].lower() if words else ""
+        if keyword == "for":
+            output = self._for(call, command)
+        elif command.body:
+            with self._outer.branch():
+                output = self.walk(command.body)
+        else:
+            output = self._simple(call, keyword) if words else ""
+        for operator, path in files:
+            if operator != "<":
+                content = UNKNOWN if operator.startswith("2") else output
+                call.inner(()).write(path, content=content, append=">>" in operator)
+        return "" if any(operator[0] in ">1" for operator, _ in files) else output
+
+    def _simple(self, call: Call, name: str) -> str:
+        name, slash, switches = name.partition("/") if name.partition("/")[0] in COMMANDS else (name, "", "")
+        given = Arguments(call, [slash + switches, *call.args])
+        if name in COMMANDS:
+            call.carry_out(lambda _: None if given.has("?") else COMMANDS[name](call, given))
+        elif name in ("cd", "chdir", "pushd", "popd", "cd..", "cd\\"):
+            self._change_folder(call, name, given)
+        elif name == "set":
+            key, equals, value = traces.partition(traces.concat(call.args, " "), "=")
+            if equals:
+                self._scope.variables[key.rpartition(" ")[2].upper()] = [UNKNOWN if key.startswith("/") else value]
+        elif name.rstrip(".") == "echo":
+            return traces.concat([traces.concat(call.args, " "), "\n"])
+        elif name in ("call", "start"):
+            words = call.args[:]
+            while words and name == "start" and (not words[0] or words[0].startswith("/") or " " in words[0]):
+                words.pop(0)  # its title and its switches
+            return run_program(call, words) if words else ""
+        else:
+            return run_program(call, list(call.argv))
+        return call.output
+
+    def _change_folder(self, call: Call, name: str, given: Arguments) -> None:
+        folder = file_path(call, name[2:]) if name in ("cd..", "cd\\") else traces.concat(given.paths, " ")
+        if name == "popd":
+            folder = self._pushed_folders.pop() if self._pushed_folders else ""
+        elif name == "pushd":
+            self._pushed_folders.append(self._scope.cwd)
+        self._scope.change_folder(folder or ".")
+
+    def _for(self, call: Call, loop: Command) -> str:
+        letter = loop.words[-2][-1:] if len(loop.words) > 2 else ""
+        given = Arguments(call, [word for written in loop.words[1:-2] for word in self._fields(written)])
+        words = [word for written in loop.items for word in self._fields(written)]
+        items = [file_path(call, item) for word in words for item in word.split(",") if item]
+        if given.has("f") or given.has("l"):
+            items = [UNKNOWN]
+        elif given.has("r"):
+            items = [search(call, [*given.paths, "."][0], item, "d" if given.has("d") else "") for item in items]
+        else:
+            items = [match for item in items for match in expanded(call, item)]
+            is_wanted = os.path.isdir if given.has("d") else os.path.isfile
+            items = [item for item in items if has_wildcard(item) or item in words or is_wanted(call.path(item))]
+        outputs = []
+        with self._outer.branch():
+            for item in items:
+                self.letters[letter] = item
+                outputs.append(self.walk(loop.body))
+        return traces.concat(outputs)
+
+    def _fields(self, word: str) -> list[str]:
+        """With its variables filled in and its quotes gone. Spaces in a variable split a word that has no quotes."""
+        text = self._filled(word.replace("!", "%") if word.count("!") == 2 else word)
+        self._outer.budget.characters.spend(len(text))
+        return [traces.edited(text, text.replace('"', ""))] if '"' in text else traces.words(text)
+
+    def _filled(self, word: str) -> str:
+        first, *rest = word.replace("%%", "%").split("%")
+        pieces, pending = [first], rest[::-1]
+        while pending:
+            part = pending.pop()
+            name = part.partition(":")[0]
+            if pending and name.replace("(x86)", "").isidentifier() and name not in self.letters:
+                value = self._scope.cwd if name.lower() == "cd" else variable(self._scope, name)
+                pieces += [UNKNOWN if ":" in part else value, pending.pop()]
+            else:
+                pieces += self._letter(part)
+        return traces.concat(pieces)
+
+    def _letter(self, part: str) -> list[str]:
+        """What follows a `%` that names no variable."""
+        longest = len(part) - len(part[1:].lstrip(_MODIFIERS)) if part.startswith("~") else 0
+        at = next((at for at in range(longest, -1, -1) if part[at : at + 1] in self.letters and part[at:]), None)
+        if at is None:
+            return ["%", part]
+        value, modifiers = self.letters[part[at]], part[1:at]
+        if modifiers == "dp":
+            value = f"{parent(self._scope.path(value))}/"
+        elif modifiers not in ("", "f"):
+            value = leaf(value) if modifiers == "nx" else UNKNOWN
+        return [value, part[at + 1 :]]
