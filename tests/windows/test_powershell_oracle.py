@@ -17,37 +17,15 @@ from agent_hooks.analysis.windows.powershell.parser import Parser
 from windows_tables import POWERSHELL, find_pwsh
 
 WORDS = [
-    *(
-        "a",
-        "a.b",
-        r".\a\b",
-        r"C:\a",
-        "a=b",
-        "a#b",
-        "a>b",
-        "*.py",
-        "[a]",
-        "--a=b",
-        "-a",
-        "-a:b",
-        "-a:$b",
-        "-1",
-        "1.5",
-        "7z",
-    ),
-    *("'a b'", "'a''b'", '"a b"', '"a""b"', '"a`"b"', '"a\\"b', "a'b c'd", 'a"b c"', "a` b", "`$a", "a`n", "''", "“a”"),
-    *("$a", "$a.b", r"$a\b", "${a b}", "$env:A", "a$b", "$a[0]", "$a.b()", '"$a"', '"$(b c)"', '"$(b ")")"', "@a"),
-    *("(b c)", "$(b; c)", "@(b)", "@{ a = b; c = 1 }", "{ b c }", "a,b", "a , b", "2>&1", "> a", "2>$null", "*>> a"),
-    *("<# b #>", "`\n", "@'\nb 'c'\n'@", '@"\n$(b) "c"\n"@', "| b", "|\n b", "; b", "&& b", "|| b", "\nb", "# b\nc"),
+    *r"""a a.b .\a\b C:\a a=b a#b a>b *.py [a] --a=b -a -a:b -a:$b -1 1.5 7z 'a''b' "a""b" "a`"b" "a\"b `$a""".split(),
+    *r"""a`n '' “a” $a $a.b $a\b $env:A a$b $a[0] $a.b() "$a" @a @(b) a,b 2>&1 2>$null""".split(),
+    *("'a b'", '"a b"', "a'b c'd", 'a"b c"', "a` b", "${a b}", '"$(b c)"', '"$(b ")")"', "(b c)", "$(b; c)"),
+    *("@{ a = b; c = 1 }", "{ b c }", "a , b", "> a", "*>> a", "<# b #>", "`\n", "@'\nb 'c'\n'@", '@"\n$(b) "c"\n"@'),
+    *("| b", "|\n b", "; b", "&& b", "|| b", "\nb", "# b\nc"),
 ]
 FRAMES = ["%s", "$x = %s", "if (%s\n) { b } else { c }", "foreach ($i in 1) { %s\n}", "function f($p) { %s\n}", "& %s"]
-FRAMES += [
-    "try { b } catch [A] { %s\n}",
-    "switch (1) { 1 { %s\n} }",
-    '"$(%s\n)"',
-    "do { %s\n} until (b)",
-    "[A]::B((%s\n))",
-]
+FRAMES += ["try { b } catch [A] { %s\n}", "switch (1) { 1 { %s\n} }", '"$(%s\n)"', "do { %s\n} until (b)"]
+FRAMES += ["[A]::B((%s\n))"]
 
 
 def generated(count):
@@ -57,7 +35,9 @@ def generated(count):
 
 
 def scripts(pwsh):
-    folders = [Path(pwsh).resolve().parent, *map(Path, filter(None, [os.environ.get("POWERSHELL_SCRIPTS")]))]
+    program = Path(pwsh).resolve()
+    home = program.parent.with_name("powershell") if program.parent.name == "bin" else program.parent  # conda's layout
+    folders = [home, *map(Path, filter(None, [os.environ.get("POWERSHELL_SCRIPTS")]))]
     files = [file for folder in folders for file in folder.rglob("*.ps*1") if file.is_file()]
     return [file.read_text(encoding="utf-8-sig", errors="replace") for file in files]
 

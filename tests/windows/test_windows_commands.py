@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from sample_repo import HOME, SHARED, rows
+from sample_repo import HOME, SHARED, judge, rows
 
 from agent_hooks.analysis.scope import Scope
 from guard_tables import outcome
@@ -48,6 +48,12 @@ def test_every_powershell_tool_is_read_as_powershell(dirty, tool, field):
 def test_broken_syntax_is_no_fault_and_hides_nothing(dirty, broken):
     assert as_powershell(dirty, broken) == "pass"
     assert as_powershell(dirty, f"{broken}\nRemove-Item C:\\ -Recurse") == "delete.catastrophic"
+
+
+def test_the_message_quotes_the_part_that_is_stopped(dirty):
+    for part in ("[IO.File]::ReadAllText('.env')", "gc .env", "(Get-Item generated).Delete($true)"):
+        verdict = judge(dirty, {"command": f"Get-Date; {part}; Get-Date"}, "PowerShell")
+        assert f"Stopped `{part}`" in verdict.message
 
 
 def test_a_bom_and_crlf_change_nothing(dirty):

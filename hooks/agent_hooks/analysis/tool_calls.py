@@ -22,8 +22,8 @@ _FILE_EFFECTS: dict[str, type[PathEffect]] = {
     "list": Probe,
 }
 _SAME_IN_EVERY_SHELL = frozenset(
-    "git gh npm npx pnpm yarn node python python3 pytest uv pip cargo go make docker ls cat cd pwd mkdir bash sh which nl xargs set export timeout echo grep rg find "
-    "head tail sed awk wc sort jq diff test true".split()
+    "git gh npm npx pnpm yarn node python python3 pytest uv pip cargo go make docker ls cat cd pwd echo grep rg find "
+    "head tail sed awk wc sort jq diff test true mkdir bash sh which nl xargs set export timeout".split()
 )
 
 

@@ -56,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     subject = explaining.add_mutually_exclusive_group(required=True)
     subject.add_argument("command", nargs="?", metavar="COMMAND", help="a shell command, quoted as one argument")
     subject.add_argument("--path", metavar="FILE", help="a file that a tool would write")
+    explaining.add_argument("--powershell", action="store_true", help="the command is PowerShell")
     explaining.add_argument("--read", action="store_true", help="with --path: judge reading it instead")
     logging = command("log", "show what the hooks did in the last session")
     logging.add_argument("--all", action="store_true", help="every session")

@@ -141,7 +141,8 @@ class Places:
 
     def is_vital(self, path: str) -> bool:
         """The root, home, the project, or a folder above one of them."""
-        return any(self._within(vital, path) for vital in (self.home, *self.project.checkouts))
+        is_above = any(self._within(vital, path) for vital in (self.home, *self.project.checkouts))
+        return is_above or paths.is_drive_or_profile(path)
 
     def is_scratch(self, path: str) -> bool:
         if self.tree_of(path):
@@ -152,6 +153,7 @@ class Places:
         if not self._temp_folders:
             self._temp_folders = {real(temp) for temp in (*_TEMP_FOLDERS, paths.temp())} - {"/"}
         temp = max((temp for temp in self._temp_folders if within(path, temp) and path != temp), key=len, default="")
+        temp = temp or paths.windows_temp(path)
         # The child that holds the project or the home folder is somebody's work, not scratch.
         return bool(temp) and not self.is_vital(f"{temp}/{relative_to(path, temp).partition('/')[0]}")
 

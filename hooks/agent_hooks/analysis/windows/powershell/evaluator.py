@@ -108,6 +108,7 @@ class Evaluator:
         name = self.text(node.name).lower()
         arguments = [self.value(argument) for argument in node.arguments or ()]
         if isinstance(node.owner, syntax.TypeName):
+            self.source = node.source
             return dotnet.static_member(self, node.owner.name, name, arguments)
         owner = self.value(node.owner)
         if node.arguments is None:
@@ -120,4 +121,5 @@ class Evaluator:
         if name in ("add", "addrange") and len(arguments) == 1 and isinstance(node.owner, syntax.Variable):
             self.session.assign(node.owner.name, owner + arguments[0])
             return []
+        self.source = node.source
         return [part for item in owner for part in dotnet.method(self, item, name, arguments)]

@@ -59,16 +59,17 @@ class ExpressionParser(Lexer):
     def unary(self) -> Node:
         self.skip()
         self.budget.words.spend()
+        start = self.at
         if self.peek() == "[":
             type_name = TypeName(self.bracketed())
             self.skip()
             if not (self.sees("$", "@", "(", "[", "{") or self.peek() in QUOTES or self.peek().isdecimal()):
-                return self.members(type_name)
+                return self.members(type_name, start)
             operator = f"[{type_name.name}]"
         else:
             operator = self.take("++", "--", "!", ",", "+") or (self._operator() if self.peek() in DASHES else "")
         if not operator:
-            return self.members(self.primary())
+            return self.members(self.primary(), start)
         with self.budget.one_level_deeper():
             return Unary(operator, self.unary())
 
@@ -91,7 +92,7 @@ class ExpressionParser(Lexer):
         self.faults += not number.lstrip(".")[:1].isdecimal()
         return Text(number)
 
-    def members(self, node: Node) -> Node:
+    def members(self, node: Node, start: int) -> Node:
         while True:
             if self.take("[", "?["):
                 node = Member(node, self.statements("]"))
@@ -99,7 +100,8 @@ class ExpressionParser(Lexer):
                 if self.peek() == "\n":
                     self.skip(newlines=True)
                 name = self.primary() if self.sees("$", "(", "'", '"') else Text(self.name())
-                node = Member(node, name, self._arguments())
+                arguments = self._arguments()
+                node = Member(node, name, arguments, "" if arguments is None else self.source_from(start))
             elif operator := self.take("++", "--"):
                 return Unary(operator, node)
             else:

@@ -25,6 +25,7 @@ class Lexer:
         self.budget = budget
         self.at = 0
         self.faults = 0
+        self._last_bracket = text.rfind("]")
 
     def statements(self, closer: str) -> Series:
         raise NotImplementedError
@@ -59,7 +60,7 @@ class Lexer:
                 self.until("\n")
             elif char == "<" and self.take("<#"):
                 self.until("#>")
-                self.expect("#>")
+                self.faults += not self.take("#>")
             elif not (char == "`" and self.take("`\n", "` ")):
                 return
 
@@ -73,6 +74,10 @@ class Lexer:
         while (char := self.peek()) and (char.isalnum() or char in also):
             self.at += 1
         return self.text[start : self.at]
+
+    def source_from(self, start: int) -> str:
+        self.budget.characters.spend(self.at - start)
+        return self.text[start : self.at].strip()
 
     def keyword(self, *keywords: str) -> str:
         start = self.at
@@ -92,7 +97,7 @@ class Lexer:
             self.expect("}")
             return Variable(name)
         name = self.take("$", "?", "^") or self.name()
-        if name and self.peek() == ":" and (self.peek(1).isalnum() or self.peek(1) == "_"):
+        while name and self.peek() == ":" and (self.peek(1).isalnum() or self.peek(1) == "_"):
             name += self.take(":") + self.name()
         return Variable(name) if name else Text("$")
 
@@ -132,8 +137,8 @@ class Lexer:
     def bracketed(self) -> str:
         """The inside of a type's or an attribute's brackets."""
         start, depth = self.at, 0
-        while char := self.peek():
-            if char in QUOTES:
+        while self.at <= self._last_bracket:
+            if (char := self.peek()) in QUOTES:
                 self.string()
                 continue
             self.at += 1
@@ -141,7 +146,7 @@ class Lexer:
             if not depth:
                 return self.text[start + 1 : self.at - 1]
         self.faults += 1
-        self.budget.characters.spend(self.at - start)
+        self.budget.words.spend(self.at - start)  # it will be read again
         self.at = start + 1
         return ""
 

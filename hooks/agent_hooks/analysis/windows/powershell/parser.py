@@ -104,7 +104,7 @@ class Parser(ExpressionParser):
         self.faults += self.name().lower() != "in"
         items, body = self.statements(")"), self._enclosed("{", "}")
         name = variable.name if isinstance(variable, Variable) else "_"
-        return syntax.Loop(name, items, body, self._source(start))
+        return syntax.Loop(name, items, body, self.source_from(start))
 
     def _switch(self, start: int) -> Node:
         words = []
@@ -121,7 +121,7 @@ class Parser(ExpressionParser):
                 self.expect("}")
                 break
             clauses.append((self._argument(), self._enclosed("{", "}")))
-        return syntax.Loop("_", Series(words[-1:]), Choice(clauses), self._source(start))
+        return syntax.Loop("_", Series(words[-1:]), Choice(clauses), self.source_from(start))
 
     def _declarations(self) -> list[Node]:
         declarations: list[Node] = []
@@ -152,7 +152,7 @@ class Parser(ExpressionParser):
             stages = [self._command(None, start)]
         while self._takes_pipe():
             stages.append(self._command(None, self.at))
-        return syntax.Pipeline(stages, self._source(start)) if len(stages) > 1 else stages[0]
+        return syntax.Pipeline(stages, self.source_from(start)) if len(stages) > 1 else stages[0]
 
     def _takes_pipe(self) -> bool:
         start = self.at
@@ -191,7 +191,7 @@ class Parser(ExpressionParser):
                 self.faults += 1
             else:
                 words.append(self._word() if words or operator or self.sees("(", "{") else self.bare_word())
-        source = self._source(start)
+        source = self.source_from(start)
         node = expression or syntax.Command(words, source, is_dotted=operator == ". ")
         return syntax.Redirected(node, redirects, source) if redirects else node
 
@@ -234,14 +234,14 @@ class Parser(ExpressionParser):
         self.budget.words.spend()
         if self.peek() in QUOTES or self.sees("(", "{", "$(", "@(", "@{", "@'", '@"'):
             node = self.primary()
-            return self.members(node) if self._sees_member() else node
+            return self.members(node, start) if self._sees_member() else node
         if self.take("@") and (name := self.name()) and self.peek() in ENDS_A_WORD:
             return Variable(name, is_splatted=True)
         self.at = start
         if self.peek() == "$":
             node = self.variable()
             if self._sees_member():
-                return self.members(node)
+                return self.members(node, start)
             if self.peek() in ENDS_A_WORD:
                 return node
             self.at = start
@@ -249,7 +249,3 @@ class Parser(ExpressionParser):
 
     def _sees_member(self) -> bool:
         return self.sees("[", "::") or (self.peek() == "." and (self.peek(1).isalpha() or self.sees(".$", ".'", '."')))
-
-    def _source(self, start: int) -> str:
-        self.budget.characters.spend(self.at - start)
-        return self.text[start : self.at].strip()

@@ -61,7 +61,7 @@ class Session(Scope):
 
     def get(self, name: str) -> Value:
         prefix, _, name = name.rpartition(":")
-        if prefix == "env" or name == "home":
+        if prefix.endswith("env") or name == "home":
             return [variable(self, name)]
         if name == "pwd":
             return [self.cwd]

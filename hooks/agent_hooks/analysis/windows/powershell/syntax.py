@@ -66,10 +66,11 @@ class Operation(Node):
 class Member(Node):
     """A property or an index; with `arguments`, a method call."""
 
-    def __init__(self, owner: Node, name: Node, arguments: list[Node] | None = None) -> None:
+    def __init__(self, owner: Node, name: Node, arguments: list[Node] | None = None, source: str = "") -> None:
         self.owner = owner
         self.name = name
         self.arguments = arguments
+        self.source = source
 
 
 class Flag(Node):
