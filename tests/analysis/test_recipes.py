@@ -34,7 +34,7 @@ endef
 first: ; echo first
 all: tools | first
 	@echo $@ $< ${FLAGS} \
-	  more
+		more
 
 	-$(QUIET)echo $(OBJECTS)
 ifneq (,$(findstring s,$(FLAGS)))
@@ -42,7 +42,8 @@ ifneq (,$(findstring s,$(FLAGS)))
 endif
 tidy:: FLAGS += -x
 tidy:: first
-	$(RM) $(foreach name,a b,$(name).log) $(if $(SMALL),small,large) $(FLAGS) $(patsubst %.c,%.d,$(filter src/%,$(SOURCES)))
+	$(RM) $(foreach name,a b,$(name).log) $(if $(SMALL),small,large)
+	echo $(FLAGS) $(patsubst %.c,%.d,$(filter src/%,$(SOURCES)))
 	$(call greet,$(lastword $(SOURCES)))
 show-%: first
 	echo $* $(subst .c,,$(SOURCES)) $(wildcard parts/*)
@@ -119,7 +120,7 @@ def test_what_only_a_command_could_tell_is_unknown(tmp_path):
     [
         ("", "echo first"),
         ("b", "echo first echo a build/web! echo all -O2 '{{x}}' echo build/web/x echo last"),
-        ("mode=fast --set out o build x y z", "echo first echo a o! echo x y z -O0 '{{x}}' echo o/x echo last"),
+        ("--set out o mode=fast build x y z", "echo first echo a o! echo x y z -O0 '{{x}}' echo o/x echo last"),
         ("greet 1 2 first", "echo 1 2 echo first"),
         ("docs html", "echo html"),
         ("docs::html", "echo html"),

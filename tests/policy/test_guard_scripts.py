@@ -157,7 +157,7 @@ def test_arguments_choose_what_a_script_does(project, is_committed, arguments, e
         ('[ "$1" = b ] || exit; npm publish', "a", "pass"),
         ("[ -f x ] || exit; npm publish", "", "outbound.publish"),
         ("[ -f x ] && exit; npm publish", "", "outbound.publish"),
-        ("for f in $(ls x); do exit; done; npm publish", "", "outbound.publish"),
+        ("for f in $(git tag); do exit; done; npm publish", "", "outbound.publish"),
         ("while read -r f; do exit; done; npm publish", "", "outbound.publish"),
         ("(exit 1); x=$(exit); npm publish", "", "outbound.publish"),
         ("f() { return; }; f; npm publish", "", "outbound.publish"),
@@ -315,7 +315,7 @@ WORKSPACE = {
         (
             "pass",
             "npm test --ignore-scripts; bun test; npm run; npm run clean -- dist; npm run loop; yarn add left-pad; "
-            "npm run ship -w api; pnpm --filter '!ui' ship; npm install left-pad; npm version; npm db:wipe; "
+            "npm run ship -w api; pnpm --filter '!ui' ship; npm install left-pad; npm version; npm both; "
             "cd packages/ui && npm test; turbo run ready --filter api; turbo run ready --dry; npm run missing",
         ),
     ],

@@ -215,7 +215,9 @@ class Call:
     def run_file(self, argv: Sequence[str]) -> None:
         """An interpreter runs the script `argv[0]`: judge it by name, as if it had been called directly."""
         if argv and argv[0] not in _STDIN:
+            printed = self.output
             self.run([os.path.basename(str(argv[0])), *argv[1:]], self.child_scope())
+            self.output = traces.derived(traces.concat([printed, self.output]))
 
     def run_bash(self, text: str, scope: Scope | None = None, stdin: str | None = None) -> None:
         given = self.stdin if stdin is None else stdin

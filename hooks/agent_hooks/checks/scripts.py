@@ -17,6 +17,7 @@ from ..analysis.programs import script_runner
 from ..analysis.scripts.reading import table
 from ..analysis.scripts.steps import Step
 from ..model.effects import UNKNOWN
+from ..support.errors import FactError, LimitError
 from . import recipes
 from .folder import Folder
 
@@ -61,7 +62,10 @@ def reached_by(command: str, folder: Folder) -> list[Script]:
 
 @lru_cache(MOST_SCRIPTS)  # a workspace's packages reach the same scripts; a new Folder starts afresh
 def _called_by(script: Script) -> list[Script]:
-    return list(dict.fromkeys(_calls(script)))
+    try:
+        return list(dict.fromkeys(_calls(script)))
+    except LimitError as error:
+        raise FactError(f"what {script.name} runs cannot be worked out, because {error}") from None
 
 
 def _calls(script: Script) -> Iterator[Script]:

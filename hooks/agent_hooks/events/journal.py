@@ -57,16 +57,21 @@ def record_call(event: Event) -> list[str]:
         turn.mark(marks.OPEN_ENDED_CALL)
         return []
     _record_evidence(event, effects)
-    changed = [effect.target for effect in effects if isinstance(effect, (Write, Delete, Move)) and effect.resolved]
+    changed = [each.target for each in _typed(effects) if isinstance(each, (Write, Delete, Move)) and each.resolved]
     written = [real(path) for path in changed]
     if written:
         turn.note_writes(written)
     return written
 
 
+def _typed(effects: list[Effect]) -> list[Effect]:
+    """The agent has not seen what a script reads, and has not been judged on all that one writes."""
+    return [effect for effect in effects if not effect.origin.place]
+
+
 def _record_evidence(event: Event, effects: list[Effect]) -> None:
     turn, evidence = event.session.turn, event.project.config.evidence
-    if read := [event.project.display(effect.target) for effect in effects if isinstance(effect, Read)]:
+    if read := [event.project.display(effect.target) for effect in _typed(effects) if isinstance(effect, Read)]:
         turn.mark(marks.READ_FILE)
         if any(map(Patterns(evidence.sources).match, read)):
             turn.mark(marks.READ_SOURCE)

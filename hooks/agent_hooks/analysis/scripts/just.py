@@ -48,7 +48,7 @@ class _Run:
         """The words are recipes, each followed by as many arguments as it takes."""
         justfile, reader = self._justfile, self._request.reader
         marked = [name for name, recipe in justfile.recipes.items() if "default" in recipe.attributes]
-        words = words or (marked or list(justfile.recipes))[:1]
+        words = words or (marked or justfile.own_recipes)[:1]
         while words:
             name, _, inner = justfile.aliases.get(words[0], words[0]).partition("::")
             if module := justfile.modules.get(name):

@@ -61,6 +61,7 @@ class Justfile:
         self._reader = reader
         self._files_read: list[str] = []
         self._read(file)
+        self.own_recipes = [name for name, recipe in self.recipes.items() if recipe.excerpt.file is file]
 
     def _read(self, file: ScriptFile) -> None:
         self._files_read.append(file.path)

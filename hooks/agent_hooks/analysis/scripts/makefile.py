@@ -172,9 +172,10 @@ class Makefile:
 
 def _lines(file: ScriptFile) -> Iterator[Line]:
     gathered: list[str] = []
-    for number, text in enumerate([*file.text.split("\n"), ""], 1):
+    texts = file.text.split("\n")
+    for number, text in enumerate(texts, 1):
         gathered.append(text)
-        if not text.endswith("\\"):
+        if not text.endswith("\\") or number == len(texts):
             yield Line(file, number - len(gathered) + 1, "\n".join(gathered))
             gathered = []
 

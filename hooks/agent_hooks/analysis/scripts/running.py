@@ -8,6 +8,7 @@ from ...model.effects import UNKNOWN, Origin, Risk
 from ...model.scripts import Excerpt, Script, ScriptLine
 from ...support.errors import LimitError, describe
 from ...support.limits import SCRIPTS_CUT_SHORT
+from .. import traces
 from ..targets import normalised
 from .reading import Reader
 from .steps import Request, Step, runs_in_a_shell
@@ -36,10 +37,8 @@ class Scripts:
             return self._run(call, step.script, scope)
 
         def run_all() -> None:
-            for step in steps_of(
-                Request(call.name, call.args, call.scope.cwd, self._reader, call.scope.variables, run)
-            ):
-                run(step)
+            request = Request(call.name, call.args, call.scope.cwd, self._reader, call.scope.variables, run)
+            _pass_on([run(step) for step in steps_of(request)], call)
 
         self._within_bounds(call, run_all)
 
@@ -52,7 +51,7 @@ class Scripts:
         def run() -> None:
             if file := self._reader.file(path):
                 scope.variables["BASH_SOURCE"] = [name]
-                self._run(call, Script(os.path.basename(path), file.text, [Excerpt(file)]), scope)
+                _pass_on([self._run(call, Script(os.path.basename(path), file.text, [Excerpt(file)]), scope)], call)
 
         if not is_secret(path, scope.text("HOME")):  # a message could show its values
             self._within_bounds(call, run)
@@ -92,6 +91,11 @@ class Scripts:
             risk = Risk("exec.unparsed", f"a script cannot be judged to its end, because {describe(error)}")
             risk.origin = Origin((), "", place) if place else call.origin
             line.emit(risk)
+
+
+def _pass_on(outputs: list[str], call: Call) -> None:
+    """What a script prints is not known for sure, but a secret or a download in it stays one."""
+    call.output = traces.derived(traces.concat([call.output, *outputs]))
 
 
 def is_shell_script(path: str) -> bool:

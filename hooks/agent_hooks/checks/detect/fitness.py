@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ...analysis.scripts.reading import table
-from ...support.errors import LimitError
+from ...support.errors import FactError
 from .. import scripts
 from ..folder import Folder
 from ..scripts import Script
@@ -88,7 +88,7 @@ _UNFIT_SETTINGS = [
 def only_checks(command: str, folder: Folder) -> bool:
     try:
         reached = scripts.reached_by(command, folder)
-    except LimitError:
+    except FactError:
         return False
     is_all_read = len(reached) <= scripts.MOST_SCRIPTS
     return is_all_read and not any(map(_has_unfit_command, reached))
