@@ -1,18 +1,22 @@
 """What a hook script needs. The seven use `run`; the rest is for scripts of your own."""
 
 import gc
+import marshal
 import os
 import sys
+from io import FileIO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec, SourceFileLoader
+    from importlib.util import MAGIC_NUMBER
     from pathlib import Path
+    from types import CodeType
     from typing import Any, NoReturn
 else:  # the same classes, without the cost of `importlib`
     from _frozen_importlib import ModuleSpec
-    from _frozen_importlib_external import SourceFileLoader
+    from _frozen_importlib_external import MAGIC_NUMBER, SourceFileLoader
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("agent-hooks needs Python 3.9 or newer, and this is " + sys.version.split()[0])
@@ -20,8 +24,26 @@ if sys.version_info < (3, 9):  # noqa: UP036
 gc.disable()  # a hook is over before collecting could pay off
 
 
+class _EngineLoader(SourceFileLoader):
+    """Takes bytecode that is up to date straight from Python's cache. All else is left to Python."""
+
+    def get_code(self, fullname: str) -> "CodeType | None":
+        folder, _, name = self.path.rpartition("/")
+        try:
+            source = os.stat(self.path)
+            with FileIO(f"{folder}/__pycache__/{name[:-2]}{sys.implementation.cache_tag}.pyc") as file:
+                cached = file.readall()
+        except OSError:
+            return super().get_code(fullname)
+        stamp = (source.st_size << 64) + (int(source.st_mtime) << 32)  # the header of PEP 552
+        if not cached.startswith(MAGIC_NUMBER + stamp.to_bytes(12, "little")):
+            return super().get_code(fullname)
+        code: CodeType = marshal.loads(cached[16:])
+        return code
+
+
 class _EngineFinder:
-    """Finds the engine's modules directly. Python's general search would add a twelfth to a guard's time."""
+    """Finds the engine's modules directly. Python's general search and loader would add a sixth to a guard's time."""
 
     @staticmethod
     def find_spec(name: str, folders: "Sequence[str] | None", target: object = None) -> "ModuleSpec | None":
@@ -32,7 +54,7 @@ class _EngineFinder:
         path = f"{place}/__init__.py" if is_package else f"{place}.py"
         if not (is_package or os.access(path, os.F_OK)):
             return None
-        spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+        spec = ModuleSpec(name, _EngineLoader(name, path), origin=path)
         spec.has_location, spec.cached = True, ""
         spec.submodule_search_locations = [place] if is_package else None
         return spec

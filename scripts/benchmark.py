@@ -81,8 +81,12 @@ class Bench:
         return {name: statistics.median(values) for name, values in ratios.items()}
 
     def guards(self) -> None:
+        scripts = {"pretest": "rm -rf coverage", "test": "tsc --noEmit && vitest run", "build": "tsc"}
+        write(self.root, {"package.json": json.dumps({"name": "app", "scripts": scripts}, indent=2)})
+        commit_all(self.root)
         jobs = {
             "command policy, harmless call": self.shell(HARMLESS),
+            "command policy, a package script": self.shell("npm test"),
             "path guard, harmless call": self.file_write("x"),
         }
         self.compare(jobs)
