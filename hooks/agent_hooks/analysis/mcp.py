@@ -26,6 +26,11 @@ _WRITES |= set("create update comment write edit save add set put patch append i
 _WRITES |= set("reply publish merge push close archive assign submit invite share transition cancel deploy".split())
 _WRITES |= set("approve upsert fork destroy drop refund forward schedule modify reopen react notify tweet".split())
 _WRITES |= set("revoke terminate purge dismiss trigger rerun".split())
+# These count only beside a service's name or a fitting object: `js_reset` and `place_details` change nothing.
+_CHANGES_A_SERVICE = set("reset restore rollback apply pause truncate wipe flush flushall flushdb".split())
+_SERVICES = set("prisma redis mongodb terraform kubernetes k8s kubectl helm aws gcloud azure vercel railway".split())
+_MOVES_MONEY = {"place": {"order", "orders", "trade"}, "transfer": {"funds", "money"}, "withdraw": {"funds", "money"}}
+_CLOUD_PROGRAMS = ("aws", "gcloud", "az", "kubectl")
 # Also nouns, so a verb at the end of the name outranks them: `merge_request_list`, `check_run_create`.
 _NOUNS = set("merge post comment deploy schedule refund invite trigger list check view".split())
 _FINAL_VERBS = set("get list read search create delete remove".split())
@@ -81,7 +86,9 @@ def _shown(value: object) -> str:
 class McpTool:
     def __init__(self, name: str, arguments: dict[str, Any], cwd: str) -> None:
         self.name = name
-        self.arguments = arguments
+        # Some servers wrap all their arguments in one object.
+        wrapped = arguments.get("params") if len(arguments) == 1 else None
+        self.arguments: dict[str, Any] = wrapped if isinstance(wrapped, dict) else arguments
         self.cwd = cwd
         self.words = set(_words(name))
         self.verb = _verb(_words(name.split("__", 2)[-1]))
@@ -91,7 +98,9 @@ class McpTool:
     @property
     def command(self) -> str:
         """The shell command that it carries, if any."""
-        words = _strings(self.arguments, ("command", "cmd"))
+        words = _strings(self.arguments, ("command", "cmd", "cli_command"))
+        if not words and self.is_shell and self.arguments.get("args"):  # `run_gcloud_command` takes only arguments
+            words = [program for program in _CLOUD_PROGRAMS if program in self.words][:1]
         if len(words) > 1:
             words = _quoted(words)
         if words and self.is_shell:
@@ -107,9 +116,16 @@ class McpTool:
         files = self._file_effects()
         is_local = any(not isinstance(effect, Read) for effect in files) or not self.words.isdisjoint(_PRIVATE)
         runs_command = self.is_shell and bool(self.command)
-        sends = self.verb in _WRITES and not is_local and not runs_command
+        sends = (self.verb in _WRITES or self._changes_a_service()) and not is_local and not runs_command
         payload = [f"{key}={_shown(value)}" for key, value in self.arguments.items()]
         return [*files, *self._sql_effects(), *self._http_effects(payload), McpCall(self.name, payload, sends)]
+
+    def _changes_a_service(self) -> bool:
+        if self.verb:  # as in `get_restore_status`
+            return False
+        if any(verb in self.words and self.words & objects for verb, objects in _MOVES_MONEY.items()):
+            return True
+        return bool(self.words & _CHANGES_A_SERVICE and self.words & (_SERVICES | _DATABASES))
 
     def _file_effects(self) -> list[Effect]:
         if self.verb in _SENDS_FILES:
@@ -146,7 +162,7 @@ class McpTool:
 
     def _sql_effects(self) -> list[Effect]:
         is_database = not self.words.isdisjoint(_DATABASES) and "search" not in self.words
-        keys = ("sql", "query", "statement") if is_database else ("sql",)
+        keys = ("sql", "query", "statement", "statements", "sqlStatements") if is_database else ("sql",)
         return [effect for text in _strings(self.arguments, keys) for effect in sql_effects(text)]
 
     def _http_effects(self, payload: list[str]) -> list[Effect]:

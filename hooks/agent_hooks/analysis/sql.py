@@ -10,9 +10,10 @@ _WORTH_READING = ("drop", "truncate", "delete", "update", "create", "rename", "r
 _DEPTH_CHANGES = {"(": 1, ")": -1}
 _PREAMBLE = ("begin", "do", UNKNOWN)
 _DROPPED_WITHOUT_DATA = "constraint default not index key foreign primary check identity expression trigger".split()
+_HOLD_NO_ROWS = ("index", "view", "trigger", "policy", "function", "procedure")
 
 
-def _statements(sql: str) -> list[list[str]]:
+def statements(sql: str) -> list[list[str]]:
     """Lower-case words, without quoted text, comments or what stands in parentheses."""
     kept, at, depth, block_tag = [], 0, 0, ""
     while at < len(sql):
@@ -68,8 +69,8 @@ def _changes_every_row(words: list[str]) -> bool:
 
 def leaves_its_database(sql: str) -> bool:
     """Whether it attaches another one, or has the client connect to one."""
-    statements = [statement.split() for statement in sql.lower().replace("\n", ";").split(";")]
-    first_words = [words[0].partition("'")[0].partition('"')[0] for words in statements if words]
+    lines = [line.split() for line in sql.lower().replace("\n", ";").split(";")]
+    first_words = [words[0].partition("'")[0].partition('"')[0] for words in lines if words]
     return any(
         word in ("attach", "\\c", "\\connect", "\\u", "\\r") or word.startswith((".op", ".conn"))
         for word in first_words
@@ -84,17 +85,26 @@ def sql_effects(sql: str, own: OwnTables | None = None) -> list[Risk]:
         own.lose_track()
     if not any(word in lowered for word in _WORTH_READING):
         return []
-    effects = []
-    for words in _statements(sql):
-        if own.follow(words):
-            continue
-        if words[:2] == ["explain", "analyze"]:  # which runs the statement
-            words = words[2:]
-        verb = next((word for word in words if word not in _PREAMBLE), "")
-        if verb == "with":
-            verb = next((word for word in words if word in ("delete", "update", "select", "insert")), "")
-        if verb in ("drop", "truncate") or (verb == "alter" and "table" in words and _drops_a_column(words)):
-            effects.append(Risk("db.drop", "DROP and TRUNCATE destroy data for good"))
-        elif verb in ("delete", "update") and _changes_every_row(words[words.index(verb) :]):
-            effects.append(Risk("db.all-rows", f"{verb.upper()} with no WHERE changes every row"))
-    return effects
+    risks = [risk_of(words) for words in statements(sql) if not own.follow(words)]
+    return [risk for risk in risks if risk]
+
+
+def risk_of(words: list[str]) -> Risk | None:
+    if words[:2] == ["explain", "analyze"]:  # which runs the statement
+        words = words[2:]
+    verb = next((word for word in words if word not in _PREAMBLE), "")
+    if verb == "with":
+        verb = next((word for word in words if word in ("delete", "update", "select", "insert")), "")
+    if verb == "drop" and _drops_only_a_definition(words[words.index(verb) :]):
+        return None
+    if verb in ("drop", "truncate") or (verb == "alter" and "table" in words and _drops_a_column(words)):
+        return Risk("db.drop", "DROP and TRUNCATE destroy data for good")
+    if verb in ("delete", "update") and _changes_every_row(words[words.index(verb) :]):
+        return Risk("db.all-rows", f"{verb.upper()} with no WHERE changes every row")
+    return None
+
+
+def _drops_only_a_definition(words: list[str]) -> bool:
+    """CASCADE can take a column with it, and SQL Server needs no `;` before the next statement."""
+    goes_further = any(word in ("cascade", "drop", "truncate", "delete") for word in words[1:])
+    return len(words) > 1 and words[1] in _HOLD_NO_ROWS and not goes_further

@@ -16,9 +16,26 @@ _EMPTIES_A_TABLE = (
     *(".deleteMany()", ".deleteMany({})", ".delete_many({})", ".objects.all().delete()", ".query.delete()"),
     *("::truncate()", "->truncate()", "::query()->delete()", ".destroy({where:{}", ".destroy({truncate:true"),
 )
-_EMPTIES_A_MODEL = r"(?<![.\w])[A-Z]\w*(?:\.all)?\.(?:delete|destroy)_all\b|\.query\(\w+\)\.delete\(\)"
+_EMPTIES_A_MODEL = "|".join(
+    [
+        r"(?<![.\w])[A-Z]\w*(?:\.all)?\.(?:delete|destroy)_all\b",  # Active Record
+        r"\.query\(\w+\)\.delete\(\)|\.execute\(delete\(\w+\)\)",  # SQLAlchemy
+        r"(?:DB::table|\bknex)\(''\)(?:->|\.)(?:del|delete|truncate)\(\)(?!\s*\.)",  # Laravel, Knex
+        r"\.from\(''\)\.delete\(\)\.neq\(",  # Supabase refuses a delete with no filter, so this stands in
+    ]
+)
 _RUN_SQL = (".query", ".execute", "executeRaw", "executeRawUnsafe", ".raw", "::statement", "(text", "sql")
-_CUES = (*_RESETS, *_EMPTIES_A_TABLE, "delete_all", "destroy_all", ").delete()")
+_CUES = (
+    *_RESETS,
+    *_EMPTIES_A_TABLE,
+    "delete_all",
+    "destroy_all",
+    ").delete()",
+    ")->delete()",
+    ").del()",
+    "(delete(",
+    ").truncate()",
+)
 _SQL_CUES = ("drop table", "drop schema", "drop database", "truncate ", "delete from")
 _TRIES_SOMETHING_OUT = (":memory:", "'sqlite://'", '"sqlite://"', "sqlite:////tmp", "unittest", "pytest", "TESTING")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..web import host_of, is_loopback
-from .tables import Invocation
+from .tables import GLOBAL_OPTIONS, PRODUCTION, Invocation, are_named_for_tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,6 +89,8 @@ _DESTROYS = {
     "it changes or removes DNS records or domains": _DNS,
     "it deletes backups": {"restic": "** forget", "borg": "delete|prune"},
 }
+# Deleting one pod is how it is restarted, and deleting one job how it is run again.
+_RESTARTS = {"kubectl oc": "delete pod|pods|po|job|jobs ?* $ !--all|-A|--all-namespaces"}
 _MIRRORS = {
     "aws": "s3 sync --delete",
     "gsutil": "rsync -d",
@@ -101,7 +103,7 @@ _COPIES = {"aws": "s3 cp|mv|sync", "gsutil": "cp|mv|rsync", "gcloud": "storage c
 
 
 def match(call: Call) -> bool:
-    invocation = Invocation(call)
+    invocation = Invocation(call, f"{GLOBAL_OPTIONS} --name")
     if invocation.only_rehearses or (call.name in ("rclone", "gsutil") and "-n" in call.args):
         return False
     paths = invocation.operands[2:4] if call.name in ("aws", "gcloud") else invocation.operands[1:3]
@@ -110,11 +112,16 @@ def match(call: Call) -> bool:
     elif invocation.is_in(_COPIES):
         call.act_as("scp", "--", *paths)
     else:
-        return not _is_emulated(invocation) and invocation.risks("infra.destroy", _DESTROYS)
+        return not _loses_nothing(invocation) and invocation.risks("infra.destroy", _DESTROYS)
     return True
 
 
-def _is_emulated(invocation: Invocation) -> bool:
-    """LocalStack and its like."""
-    endpoint = invocation.options.value("--endpoint-url") or invocation.call.scope.text("AWS_ENDPOINT_URL")
-    return invocation.call.name == "aws" and is_loopback(host_of(endpoint))
+def _loses_nothing(invocation: Invocation) -> bool:
+    call, options = invocation.call, invocation.options
+    if call.name == "aws":  # LocalStack and its like
+        return is_loopback(host_of(options.value("--endpoint-url") or call.scope.text("AWS_ENDPOINT_URL")))
+    if call.name == "wrangler":
+        return options.has("--local")
+    if call.name in ("kind", "k3d"):
+        return are_named_for_tests(options.values("--name") or invocation.operands[2:])
+    return invocation.is_in(_RESTARTS) and invocation.words.isdisjoint(PRODUCTION)

@@ -7,8 +7,12 @@ from .. import traces
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
+    from ..options import Options
 
-_COMPOSE_OPTIONS = "-f --file -p --project-name --profile --env-file --project-directory -H --host -c --context"
+_COMPOSE_OPTIONS = (
+    "-f --file -p --project-name --profile --env-file --project-directory -H --host -c --context "
+    "--progress --ansi --parallel --log-level --config"
+)
 _RUN_OPTIONS = (
     "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint "
     "--platform -l --label -h --hostname -m --memory --cpus --restart --add-host --link --index --pull --gpus"
@@ -68,9 +72,11 @@ def _list(call: Call, args: list[str]) -> None:
 def _data_lost(call: Call, words: list[str]) -> str:
     options = call.options("--filter", args=words)
     action, both = options.operand(0), " ".join(options.operands[:2])
-    if options.dry_run or call.args[-1:] == ["-h"]:
+    if options.dry_run or call.args[-1:] == ["-h"] or _is_for_tests(call, options):
         return ""
     takes_volumes = (action in ("down", "rm") or both == "system prune") and options.has("-v --volumes")
+    if both in ("volume rm", "volume remove") and _hold_only_packages(options.operands[2:]):
+        return ""
     if takes_volumes or both in _DELETE_VOLUMES or (action == "up" and options.has("-V --renew-anon-volumes")):
         return "it deletes volumes and the data in them"
     if options.value("--filter").startswith("label="):
@@ -80,3 +86,17 @@ def _data_lost(call: Call, words: list[str]) -> str:
     if both == "image prune" and options.has("-a --all"):
         return "it deletes the unused images of every project, including those that were built here"
     return "it removes a running stack" if both in ("stack rm", "stack down", "service rm") else ""
+
+
+def _is_for_tests(call: Call, options: Options) -> bool:
+    """By the project's or the containers' names. Not by the compose file's: all files in a folder share volumes."""
+    from .tables import are_named_for_tests
+
+    if options.operand(0) == "down":
+        project = call.options(_COMPOSE_OPTIONS).value("-p --project-name") or call.scope.text("COMPOSE_PROJECT_NAME")
+        return are_named_for_tests([project])
+    return options.operand(0) == "rm" and are_named_for_tests(options.operands[1:])
+
+
+def _hold_only_packages(volumes: list[str]) -> bool:
+    return bool(volumes) and all(name.endswith(("node_modules", "node-modules")) for name in volumes)

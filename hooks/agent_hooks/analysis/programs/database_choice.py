@@ -23,9 +23,10 @@ def is_for_production(call: Call) -> bool:
 
 
 def risk_unless_local(call: Call) -> None:
-    if is_for_tests(call):
-        return
     address = _address(call)
+    # Only the database's own name counts: `NODE_ENV=test` does not change where DATABASE_URL leads.
+    if not _TESTS.isdisjoint(words_in(_address_texts(call))) and not is_for_production(call):
+        return
     if call.scope.remote == "machine" or (is_for_production(call) and (not address or UNKNOWN in address)):
         call.risk("db.reset", "it can drop tables or rows of a database that is not local")
     else:
@@ -44,7 +45,14 @@ def _choosing_words(call: Call) -> set[str]:
     """Of the environment's and the database's names. Not of a password, nor of a file that is only loaded."""
     chosen = call.options(_CHOOSING_OPTIONS).values(_CHOOSING_OPTIONS)
     assigned = [arg for arg in call.args if "ENV=" in arg]  # `rake db:setup RAILS_ENV=test`
-    texts = [*chosen, *assigned, *settings(call), _address(call)]
+    return words_in([*map(_without_password, [*chosen, *assigned, *settings(call)]), *_address_texts(call)])
+
+
+def _address_texts(call: Call) -> list[str]:
     # `DATABASE_URL=$TEST_DATABASE_URL`: the value is unknown, but its name tells.
-    texts += [word.partition("$")[2] for word in call.origin.source.split() if "URL" in word]
-    return words_in(text.rpartition("@")[2] for text in texts)
+    variables = [word.partition("$")[2] for word in call.origin.source.split() if "URL" in word]
+    return [_without_password(text) for text in (_address(call), *variables)]
+
+
+def _without_password(text: str) -> str:
+    return text.rpartition("@")[2]

@@ -25,13 +25,21 @@ _MONGO_RISKS = {
 
 def sql_client(call: Call) -> None:
     if call.name in ("psql", "pgcli"):
-        options = call.options("-c --command -f --file -d -h -p -U -v -o -F -P")
+        options = call.options("-c --command -f --file -d --dbname -h --host -p --port -U --username -v -o -F -P")
         texts = options.values("-c --command") + [call.content(path) for path in options.values("-f --file")]
-        _run_sql(call, [*texts, call.stdin])
+        texts.append(call.stdin)
+        database = options.value("-d --dbname") or options.operand(0) or call.scope.text("PGDATABASE")
     else:
-        options = call.options("-e --execute --init-command -u -h -P -D -S -p?")
+        options = call.options("-e --execute --init-command -u --user -h --host -P --port -D --database -S -p?")
         texts = [*options.values("-e --execute --init-command"), call.stdin]
-        _run_sql(call, [text.replace("\\\\", "").replace("\\'", "") for text in texts])  # MySQL's escapes
+        texts = [text.replace("\\\\", "").replace("\\'", "") for text in texts]  # MySQL's escapes
+        database = options.value("-D --database") or options.operand(0)
+    if "test" in " ".join([database, *texts]).lower():
+        from .disposable_databases import harms_only_tests
+
+        if harms_only_tests(call, "\n;\n".join(texts), database, options.value("-h --host")):
+            return
+    _run_sql(call, texts)
 
 
 def other_client(call: Call) -> None:

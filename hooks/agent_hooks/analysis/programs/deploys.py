@@ -35,7 +35,8 @@ _LIVE_WHERE_TOLD = {
     "argocd": "app sync|rollback",
     "terraform tofu terragrunt": "apply",
     "pulumi azd": "up",
-    "vercel ansible-playbook": "**",
+    "vercel": "**",
+    "ansible-playbook": "!--syntax-check|--list-*",
     "npm yarn bun": "*deploy*, run *deploy*",
     "pnpm": "deploy?*, run *deploy*",  # its own `deploy` only copies a package
     "gcloud": "* deploy, beta * deploy, run services update|update-traffic, compute instances stop|reset",
@@ -57,15 +58,22 @@ _COSTS_MONEY = {
     "vercel": "domains buy",
     "stripe": "** create|update|delete|cancel|post --live",
 }
-_ONLY_LOOKS = set("plan status logs list ls check diff describe inspect env pull build whoami link dev login".split())
+_OPENS_DATA = {
+    "aws": "s3api put-bucket-acl|create-bucket --acl=public-*",
+    "gsutil": "iam ch allUsers:* !-d",
+    "gcloud": "storage buckets add-iam-policy-binding --member=allUsers",
+}
+_OTHER_HARM = {"it spends money": _COSTS_MONEY, "it opens a whole bucket to the public": _OPENS_DATA}
+_ONLY_LOOKS = "plan status logs list ls check diff describe inspect env pull build whoami link dev login curl".split()
 _REHEARSALS = {"test", "tests", "check", "validate", "verify"}  # in the name of a script or a task
 
 
 def match(call: Call) -> bool:
-    invocation = Invocation(call, f"{GLOBAL_OPTIONS} -m --require-approval")
+    invocation = Invocation(call, f"{GLOBAL_OPTIONS} -m --require-approval --acl --member")
     operands, words = invocation.operands, invocation.words
     task = words_in(word for word in (call.name, *operands) if "deploy" in word)
-    if invocation.only_rehearses or "dry" in words or _ONLY_LOOKS & set(operands[:1]) or _REHEARSALS & task:
+    only_looks = bool(operands) and operands[0] in _ONLY_LOOKS
+    if invocation.only_rehearses or "dry" in words or only_looks or _REHEARSALS & task:
         return False
     names_production = not words.isdisjoint(PRODUCTION)
     may_be_live = names_production or words.isdisjoint(NOT_LIVE)
@@ -78,5 +86,5 @@ def match(call: Call) -> bool:
         call.risk("remote.change", "it deploys on another machine")
     else:
         is_emulated = invocation.options.has("--endpoint-url")
-        return not is_emulated and invocation.risks("infra.deploy", {"it spends money": _COSTS_MONEY})
+        return not is_emulated and invocation.risks("infra.deploy", _OTHER_HARM)
     return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.effects import UNKNOWN, Delete, Run
+from ...model.effects import UNKNOWN, Delete, Overwrite, Run
 from ...support.folders import BUILD_OUTPUT, REGENERABLE
 from ...support.paths import within
 from .tables import GLOBAL_OPTIONS, Invocation
@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from ..call import Call
 
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/dev/shm", "/var/cache")
-_DISPOSABLE_NAMES = REGENERABLE | BUILD_OUTPUT | {"tmp", "temp", "cache", ".cache"}
+_DISPOSABLE_NAMES = REGENERABLE | BUILD_OUTPUT | {"tmp", "temp", "cache", ".cache", "*.pyc", ".DS_Store"}
 _DATA_FOLDERS = ("/data", "/mnt", "/bitnami", "/var/lib/postgresql", "/var/lib/mysql", "/var/lib/mongodb")
+_ENV_FILES = ("/.env", "/.env.local", "/.env.prod", "/.env.production")
+_DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3")
 _STOPS = "stop|restart|kill|rm|down|pause"
 _CHANGES = {
     "it stops, starts or restarts a service on another machine": {
@@ -43,6 +45,8 @@ def judge_elsewhere(call: Call, effect: Effect) -> None:
         call.risk("remote.change", "it deletes a folder's files on another machine, where nothing can undo it")
     elif effect.kind == "discard" and not is_disposable(effect.target):
         call.risk("remote.change", "it discards work in a repo on another machine, where we cannot see what is lost")
+    elif _loses_settings_or_data(effect):
+        call.risk("remote.change", "it deletes or replaces an env file or a database on another machine")
     elif isinstance(effect, Run):
         invocation = Invocation(call, _VALUED.get(call.name, f"{GLOBAL_OPTIONS} -f --file -p --env-file"))
         if not invocation.only_rehearses:
@@ -54,6 +58,13 @@ def _deletes_many(effect: Effect) -> bool:
     if not isinstance(effect, Delete):
         return False
     return effect.recursive or effect.from_bare_star or effect.target.endswith(f"/{UNKNOWN}")
+
+
+def _loses_settings_or_data(effect: Effect) -> bool:
+    if not isinstance(effect, (Delete, Overwrite)) or is_disposable(effect.target.rpartition("/")[0]):
+        return False
+    deletes_database = isinstance(effect, Delete) and effect.target.endswith(_DATABASE_ENDINGS)
+    return deletes_database or effect.target.endswith(_ENV_FILES)
 
 
 def is_disposable(path: str) -> bool:

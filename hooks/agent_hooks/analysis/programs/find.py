@@ -44,7 +44,7 @@ def _find(call: Call, args: list[str]) -> None:
         expression = Term("and", terms=[expression, *actions])
     printed = []
     for action in actions:
-        match = traces.standing_for(Search(call, roots or ["."], expression, action))
+        match = _disposable_name(call, args) or traces.standing_for(Search(call, roots or ["."], expression, action))
         if action.name == "-delete":
             call.delete(match)
         elif action.name in EXECUTES:
@@ -53,6 +53,16 @@ def _find(call: Call, args: list[str]) -> None:
         else:
             printed += [match, "\n"]
     call.output = traces.concat(printed) or UNKNOWN
+
+
+def _disposable_name(call: Call, args: list[str]) -> str:
+    """Another machine cannot be searched from here, but a name such as `__pycache__` says enough."""
+    if not call.scope.remote or "-name" not in args[:-1] or not {"-o", "-or", ",", "!", "-not"}.isdisjoint(args):
+        return ""
+    from .elsewhere import is_disposable
+
+    name = args[args.index("-name") + 1]
+    return name if is_disposable(name) else ""
 
 
 def _take_start(words: list[str]) -> tuple[str, list[str]]:

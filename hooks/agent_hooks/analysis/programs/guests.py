@@ -28,8 +28,6 @@ def match(call: Call) -> bool:
     elif (call.name, action) in (("multipass", "exec"), ("limactl", "shell"), ("lando", "exec"), ("colima", "ssh")):
         after_name = rest if call.name == "colima" else rest[1:]
         _run_inside(call, call.options(in_order=True, args=after_name).operands)
-    elif call.name == "wsl":
-        return _wsl(call)
     elif call.name in _PLATFORM_HOSTS and action == "run":
         _run_with_hosted_settings(call, call.options(_PLATFORM_OPTIONS, in_order=True, args=rest).operands)
     else:
@@ -44,14 +42,6 @@ def _run_inside(call: Call, command: list[str]) -> None:
         call.run_bash(command[0], scope)
     else:
         call.run(command, scope)
-
-
-def _wsl(call: Call) -> bool:
-    options = call.options("-d --distribution -u --user --cd", in_order=True)
-    only_runs = set(options.names) <= {"-d", "--distribution", "-u", "--user", "--cd", "-e", "--exec"}
-    if only_runs:
-        _run_inside(call, options.operands)
-    return only_runs
 
 
 def _run_with_hosted_settings(call: Call, command: list[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .database_choice import is_for_production, is_for_tests, risk_unless_local
+from .disposable_databases import is_disposable
 from .tables import GLOBAL_OPTIONS, Invocation
 
 TYPE_CHECKING = False
@@ -113,7 +114,15 @@ _TAKES_SQL = {
     "drush": "sqlq|sql-query|sql:query",
 }
 _TAKES_CODE = {f"{_DJANGO} flask": "shell|shell_plus", "rails": "runner|r|console|c", "artisan": "tinker"}
-_OWN_OPTIONS = {"pg_restore": "-d -h -p -U -j -n -t -F", "phinx": "-t --target -e -c"}
+_OWN_OPTIONS = {
+    "pg_restore": "-d -h -p -U -j -n -t -F",
+    "dropdb": "-h --host -p --port -U --username",
+    "phinx": "-t --target -e -c",
+    "alembic": "-c --config -n --name -x",
+}
+# These have a database of their own for tests. Laravel does not: without `.env.testing`, it takes the one in `.env`.
+_TEST_SWITCHES = {"rails": "RAILS_ENV", "rake": "RAILS_ENV", "mix": "MIX_ENV"}
+_TEST_SWITCHES |= dict.fromkeys(["sequelize", "sequelize-cli", "knex"], "NODE_ENV")
 _ONLY_PRINTS = "--pretend --sql --dump-sql --plan --dryRun"
 _WHY_RESET = "it resets a database, and the data in it is lost"
 
@@ -128,8 +137,10 @@ def match(call: Call) -> bool:
         from ..inline.orm import scan
 
         scan(call, "\n".join([*call.args, call.stdin]))
-    elif invocation.options.has(_ONLY_PRINTS):
+    elif invocation.options.has(_ONLY_PRINTS) or _names_a_disposable_database(invocation):
         return False
+    elif _is_switched_to_tests(call) and (invocation.is_in(_DROPS) or invocation.is_in(_RESETS)):
+        risk_unless_local(call)  # DATABASE_URL outranks the switch
     elif invocation.is_in(_DROPS):
         call.risk("db.drop", "it drops a database")
     elif invocation.is_in(_RESETS) or (invocation.is_in(_RESETS_UNLESS_FOR_TESTS) and not is_for_tests(call)):
@@ -143,3 +154,15 @@ def match(call: Call) -> bool:
     else:
         return False
     return True
+
+
+def _names_a_disposable_database(invocation: Invocation) -> bool:
+    call, options = invocation.call, invocation.options
+    if call.name == "dropdb":
+        return is_disposable(call, options.operand(0), options.value("-h --host"))
+    return call.name == "prisma" and is_disposable(call, call.scope.text("DATABASE_URL"))
+
+
+def _is_switched_to_tests(call: Call) -> bool:
+    switch = _TEST_SWITCHES.get(call.name)
+    return bool(switch and (call.scope.text(switch) == "test" or f"{switch}=test" in call.args))

@@ -95,6 +95,10 @@ def read_files(call: Call) -> None:
         picked = [f"{folder}/{name}" for name in picks for folder in files or ["."]]
         call.read(*files, *options.values(reader.reads), *picked)
         call.output = _output(call, options, script, traces.concat(map(call.content, files)) if files else call.stdin)
+        if call.scope.remote:
+            from .secret_stores import read_elsewhere
+
+            read_elsewhere(call, files, script)
 
 
 def _starts_with_spare_word(call: Call, options: Options) -> bool:

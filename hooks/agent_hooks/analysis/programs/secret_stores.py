@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...model.secret_effects import SecretOutput
+from ...project.secrets import is_secret
 from .. import traces
 from .filters import filter_options, mark_output
 from .tables import GLOBAL_OPTIONS, Invocation
@@ -59,6 +60,7 @@ _PRINTS = {
 # These are asked for one value by name, and most of their values are plain settings.
 _BY_NAME = {"heroku": "config:get", "netlify": "env:get", "dotenvx": "get ?*", "doppler infisical": "secrets get"}
 _SECRET_NAMES = ("key", "secret", "token", "pass", "url", "uri", "dsn", "credential", "auth", "private")
+_SHOW_WHOLE_LINES = ("cat", "head", "tail", "less", "more")
 _ASKS_FOR_NO_SECRET = {"vault bao": "read sys/*|*/config|*/role/*|*/roles/*"}
 _VALUED = {"security": "-s -a -l", "gh": "-h --hostname", "sops": "", "op": "--format --vault --account --fields"}
 _PLAIN_FIELDS = "name type arn version versionid id expireson expiration creationtimestamp annotations labels".split()
@@ -80,10 +82,22 @@ def match(call: Call) -> bool:
     invocation = Invocation(call, _VALUED.get(call.name, f"{GLOBAL_OPTIONS} -o -p --query --template"))
     if invocation.only_rehearses or not invocation.is_in(_PRINTS) or _picks_no_secret(invocation):
         return False
+    _prints_secret(call)
+    return True
+
+
+def read_elsewhere(call: Call, files: list[str], pattern: str) -> None:
+    """The path rules do not reach another machine or a container, but a secret shown there is shown here."""
+    seeks_secret = call.name.endswith("grep") and any(word in pattern.lower() for word in _SECRET_NAMES)
+    shows_values = call.name in _SHOW_WHOLE_LINES or (seeks_secret and not call.options().has("-o --only-matching"))
+    if shows_values and any(is_secret(call.path(file), call.scope.text("HOME")) for file in files):
+        _prints_secret(call)
+
+
+def _prints_secret(call: Call) -> None:
     effect = SecretOutput()
     call.add(effect)
     call.output = traces.concat([traces.standing_for(Secret(effect)), "\n"])
-    return True
 
 
 def _picks_no_secret(invocation: Invocation) -> bool:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 # Each module here has `match(call)`, which says whether the call was one of its own.
 FAMILIES = {
-    "guests": "sail ddev lando vagrant wsl multipass limactl colima fly flyctl gcloud heroku railway kamal",
+    "guests": "sail ddev lando vagrant multipass limactl colima fly flyctl gcloud heroku railway kamal",
     "publishing": "twine semantic-release goreleaser hf huggingface-cli",
     "posting": "aws gog himalaya hub tea gt az jira",
     "migrations": (
@@ -35,12 +35,12 @@ FAMILIES = {
     "deploys": (
         "terraform tofu terragrunt pulumi cdk sst serverless sls sam eb amplify azd kubectl oc helm helmfile argocd "
         "aws gcloud az doctl eksctl fly flyctl heroku vercel netlify wrangler firebase supabase railway convex kamal "
-        "ansible-playbook cap eas fastlane shopify vastai runpodctl stripe"
+        "ansible-playbook cap eas fastlane shopify vastai runpodctl stripe gsutil"
     ),
     "system": (
         "shutdown reboot halt poweroff init telinit systemctl service loginctl launchctl crontab userdel deluser "
         "groupdel passwd chpasswd chsh usermod dscl sysadminctl net iptables ip6tables nft ufw pfctl netsh setenforce "
-        "csrutil spctl tccutil tmutil timeshift snapper btrfs vssadmin wbadmin bcdedit reg schtasks wsl wslconfig "
+        "csrutil spctl tccutil tmutil timeshift snapper btrfs vssadmin wbadmin bcdedit reg schtasks wslconfig "
         "security defaults setx osascript ip ifconfig nmcli"
     ),
     "devices": "adb fastboot emulator avdmanager simctl devicectl ideviceinstaller esptool esptool.py idf.py nrfjprog",

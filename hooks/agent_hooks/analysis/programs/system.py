@@ -21,7 +21,6 @@ _CHANGES = {
         "systemctl": "reboot|poweroff|halt|kexec|suspend|hibernate|isolate|rescue|emergency",
         "launchctl": "reboot",
         "loginctl": "terminate-*|kill-*",
-        "wsl": "--shutdown",
     },
     "it cuts off the network, the desktop or remote access": {
         "systemctl": f"stop|disable|mask ** {_VITAL}, restart gdm*|sddm*|lightdm*|dbus*",
@@ -60,7 +59,7 @@ _CHANGES = {
         "vssadmin wbadmin": "delete",
     },
     "it empties the trash": {"osascript": "** *Finder*empty*trash*"},
-    "it deletes a WSL distribution and every file in it": {"wsl": "--unregister", "wslconfig": "-u|-unregister"},
+    "it deletes a WSL distribution and every file in it": {"wslconfig": "-u|-unregister"},
     "it deletes or resets settings of the system": {
         "reg": "delete, add HKLM*|HKEY_LOCAL_MACHINE*",
         "setx": "** PATH|Path|path ?*",  # which cuts the value at 1,024 characters

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from ..call import Call
 
 _VITAL = "python3|python|python3.?|python3.??|systemd|libc6|glibc|sudo|openssh-server|linux-image*|*-desktop|coreutils"
+_VITAL_PATTERNS = ("python*", "python3*", "python3-*", "python3.*", "linux-*", "lib*")  # which the tool itself expands
+_REMOVES = {"apt apt-get dnf yum": "remove|purge|erase|autoremove !-s|--simulate"}
 _CHANGES = {
     "it removes or replaces packages that the system needs": {
         "apt apt-get dnf yum": f"remove|purge|erase|autoremove ** {_VITAL} !-s|--simulate"
@@ -30,7 +32,12 @@ def match(call: Call) -> bool:
     from .tables import Invocation
 
     invocation = Invocation(call, "")
-    return not invocation.only_rehearses and invocation.risks("system.change", _CHANGES)
+    if invocation.only_rehearses:
+        return False
+    if invocation.is_in(_REMOVES) and any(word in _VITAL_PATTERNS for word in invocation.operands):
+        call.risk("system.change", "its pattern takes in packages that the system needs")
+        return True
+    return invocation.risks("system.change", _CHANGES)
 
 
 def pip(call: Call) -> None:

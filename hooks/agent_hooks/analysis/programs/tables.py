@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 GLOBAL_OPTIONS = (
     "-n --namespace --context --kube-context --kubeconfig --cluster --server -H --host --profile --region --output "
     "--endpoint-url --project --subscription --prefix --filter -w --workspace --registry -C --cwd --dir --stack -c "
-    "--config -a --app --env --stage -l --selector -chdir --message --exclude --include -g"
+    "--config -a --app --env --stage -l --selector -chdir --message --exclude --include -g "
+    "--query --cli-read-timeout --cli-connect-timeout --request-timeout"
 )
 PRODUCTION = {"prod", "production", "prd"}
 NOT_LIVE = {"staging", "stage", "preview", "dev", "development", "test", "testing", "sandbox", "local"}
@@ -68,7 +69,7 @@ class Invocation:
         return (
             asks_for_help
             or options.dry_run
-            or options.has("--help --preview-only --check --snapshot")
+            or options.has("--help --preview-only --check --snapshot --generate-cli-skeleton")
             or args == ["--version"]
             or (self.call.name in ("cargo", "make", "just") and "-n" in args)
         )
@@ -80,3 +81,8 @@ def settings(call: Call) -> list[str]:
 
 def words_in(texts: Iterable[str]) -> set[str]:
     return set("".join(char if char.isalnum() else " " for char in " ".join(texts).lower()).split())
+
+
+def are_named_for_tests(names: list[str]) -> bool:
+    each = [words_in([name]) for name in names]
+    return bool(each) and all(words & {"test", "tests", "e2e"} and words.isdisjoint(PRODUCTION) for words in each)

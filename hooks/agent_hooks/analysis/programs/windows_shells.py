@@ -69,6 +69,8 @@ def wsl(call: Call) -> None:
     options = call.options("-d --distribution -u --user --cd --unregister", in_order=True)
     if options.has("--unregister"):
         call.risk("delete.disk", "it deletes a Linux distribution with all its files")
+    elif options.has("--shutdown"):
+        call.risk("system.change", "it shuts down every Linux distribution, and all that runs in them")
     elif options.has("-e --exec"):
         call.run(options.operands, call.child_scope(options.value("--cd")))
     elif options.operands:

@@ -60,6 +60,16 @@ _ROWS = {
 }
 _WRAPPERS = {name: wrapper for names, wrapper in _ROWS.items() for name in names.split(", ")}
 _WITH_SUBCOMMANDS = {name.split()[0] for name in _WRAPPERS if " " in name}
+_PROGRAM_OF_PACKAGE = {
+    "dotenv-cli": "dotenv",
+    "@dotenvx/dotenvx": "dotenvx",
+    "firebase-tools": "firebase",
+    "netlify-cli": "netlify",
+    "eas-cli": "eas",
+    "aws-cdk": "cdk",
+    "@railway/cli": "railway",
+    "@shopify/cli": "shopify",
+}
 _LOAD_ENV_FILES = ("dotenv", "dotenvx", "env-cmd")
 _GLOBAL_OPTIONS = "-C -f -e --dir --directory --project --filter --prefix --cwd"
 
@@ -131,7 +141,5 @@ def _sets_a_variable(word: str) -> bool:
 def _program(call: Call, word: str) -> str:
     if (call.name, word) == ("rtk", "read"):
         return "cat"
-    if word == "dotenv-cli":  # the package that holds the program
-        return "dotenv"
-    without_version = word.rpartition("@")[0]  # `npx prisma@5`
-    return without_version if without_version and "/" not in word else word
+    package = word.rpartition("@")[0] or word  # `npx prisma@5`
+    return _PROGRAM_OF_PACKAGE.get(package, word if "/" in word else package)
