@@ -210,3 +210,38 @@ def test_prompts_that_are_left_alone(agent, monkeypatch):
     assert Agent(agent.root, agent_id="helper").prompt(TOKEN).silent
     configure(agent.root, rules={"secrets.prompt": "pass"})
     assert agent.prompt(TOKEN).silent
+
+
+def test_a_key_with_windows_line_ends_leaves_them_so(agent):
+    output = new_output(ran(agent, f"a\n{private_key()}\nb\n".replace("\n", "\r\n")))["stdout"]
+    assert output.count("\r\n") == output.count("\n") == private_key().count("\n") + 2
+
+
+def test_a_packages_own_values_are_redacted_and_never_stored(repo):
+    write(repo, {"tools/pay/.env": ENV_FILE})
+    configure(repo, checks=[])
+    agent = Agent(repo)
+    assert VALUE_MARK in ran(agent, VALUE, "cd tools/pay && npm start").stdout
+    stopped = agent.before_shell(f"cd tools/pay && git push --force origin main {VALUE}")
+    assert stopped.decision != "pass"
+    agent.cwd = repo / "tools/pay"
+    agent.begin(f"Use {VALUE}")
+    assert VALUE_MARK in ran(agent, VALUE).stdout
+    agent.shell(f"python3 tool.py {VALUE}", {"a.py": f"used = ['{VALUE}']\n"})
+    points = json.loads(agent_hooks("history", "--json", cwd=repo).stdout)["points"]
+    diffs = "".join(agent_hooks("history", "--show", each["id"], cwd=repo).stdout for each in points)
+    assert "used" in diffs
+    assert VALUE not in stopped.stdout + diffs + stored(repo)
+
+
+def test_a_folder_that_cannot_be_listed_does_not_lose_it(agent):
+    (agent.root / "app").symlink_to("app")
+    assert new_output(ran(agent, VALUE))["stdout"] == VALUE_MARK
+
+
+@pytest.mark.parametrize("field", ["data", "text"])
+def test_codex_gets_all_of_a_structured_result(repo, field):
+    result = {"structuredContent": {field: TOKEN, "count": 7}, "content": []}
+    call = {"tool_name": "mcp__notes__get_note", "tool_input": {}, "tool_response": result}
+    reply = Agent(repo, host="codex", turn_id="turn").send("quality_gate", "PostToolUse", **call)
+    assert json.loads(reply.reason.partition("\n")[2]) == {field: TOKEN_MARK, "count": 7}

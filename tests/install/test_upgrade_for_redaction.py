@@ -14,7 +14,7 @@ def test_init_widens_the_matcher_and_keeps_the_users_own_tools(repo):
     (earlier,) = settings["hooks"]["PostToolUse"]
     earlier["matcher"] = "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|mcp__.*|Mine"
     (repo / SETTINGS).write_text(json.dumps(settings))
-    assert "which misses some" in agent_hooks("doctor", repo).stdout
+    assert "stay unredacted until `init`" in " ".join(agent_hooks("doctor", repo).stdout.split())
 
     agent_hooks("init", repo)
     (entry,) = json.loads((repo / SETTINGS).read_text())["hooks"]["PostToolUse"]

@@ -1,5 +1,8 @@
 """`secrets.write`, and marks that are written back. No command here is executed."""
 
+import itertools
+import json
+
 import pytest
 from sample_repo import commit_all, git, judge, make_repo, write
 
@@ -219,3 +222,65 @@ def test_the_lines_in_the_messages_lift_the_rules(repo):
         assert verdict_on(repo, call).reason.endswith(f'"rules": {{"{rule}": "pass"}}')
         configure(repo, rules={rule: "pass"})
         assert verdict_on(repo, call).decision == "pass"
+
+
+NOTEBOOK = json.dumps({"cells": [{"id": "a", "source": [SETTINGS]}]})
+
+
+@pytest.mark.parametrize(
+    ("content", "call"),
+    [
+        (NOTEBOOK, ({"notebook_path": "held", "cell_id": "a", "new_source": SEEN}, "NotebookEdit")),
+        (NOTEBOOK + " " * 2_000_000, ({"notebook_path": "held", "cell_id": "a", "new_source": SEEN}, "NotebookEdit")),
+        (SETTINGS.encode("utf-16"), whole("held", SEEN)),
+        (SETTINGS * 2, whole("held", SETTINGS + SEEN)),
+        (SETTINGS, ({"relative_path": "held", "start_line": 1, "content": TOKEN_MARK}, "mcp__code__replace_lines")),
+        (SETTINGS, ({"relative_path": "held", "regex": "TOKEN.*", "repl": TOKEN_MARK}, "mcp__code__replace_regex")),
+        (SETTINGS, patch("*** Add File: new.py", f"+KEY = '{TOKEN_MARK}'", "*** Delete File: held")),
+        (SETTINGS, f"echo 'KEY = {TOKEN_MARK}' > new.py && rm held"),
+        (SETTINGS, f"rm held; echo 'KEY = {TOKEN_MARK}' >> held"),
+        (SETTINGS, f"cat <<'EOF' | sort > held\n{SEEN}EOF"),
+        (SETTINGS, "cat draft > held"),
+        (SETTINGS, "install -m 600 draft held"),
+        (SETTINGS, "rsync -a draft held"),
+    ],
+    ids=itertools.count(),
+)
+def test_no_way_of_writing_loses_the_value_to_a_mark(repo, content, call):
+    write(repo, {"draft": SEEN, "held": "TOKEN = None\n"})
+    assert verdict_on(repo, call).rule != "secrets.output"
+    (repo / "held").write_bytes(content if isinstance(content, bytes) else content.encode())
+    verdict = verdict_on(repo, call)
+    assert (verdict.decision, verdict.rule) == ("deny", "secrets.output")
+
+
+def test_a_mark_is_not_stored_as_a_secret(project):
+    assert verdict_on(project, f"gh secret set TOKEN --body '{TOKEN_MARK}'").rule == "secrets.output"
+    assert verdict_on(project, f"grep -r set '{TOKEN_MARK}' > found.txt").decision == "pass"
+
+
+def test_a_copy_by_cat_counts(project):
+    assert verdict_on(project, "cat dist/local.ini >> example.ini").rule == "secrets.write"
+    assert verdict_on(project, "cat dist/local.ini 2> errors.txt").decision == "pass"
+
+
+def test_a_commits_message_from_a_file_or_a_here_document(project):
+    assert verdict_on(project, "git commit -F dist/local.ini").rule == "secrets.write"
+    assert verdict_on(project, f"git commit -F - <<'EOF'\nUse {TOKEN}\nEOF").rule == "secrets.write"
+    assert verdict_on(project, f"git commit -F - <<'EOF'\nSave\nEOF\nT={TOKEN} python3 a.py").decision == "pass"
+
+
+@pytest.mark.parametrize("name", [".envrc", ".env.development"])
+def test_settings_that_are_meant_to_be_shared_may_be_committed(repo, name):
+    write(repo, {".gitignore": "", name: "use flake\nexport PORT=3000\nAPI_KEY=${KEY_FROM_CI}\nTOKEN=\n"})
+    assert verdict_on(repo, f"git add {name} && git commit -m Save").decision == "pass"
+    write(repo, {name: "export DB_PASSWORD=weak\n"})
+    assert verdict_on(repo, f"git add {name} && git commit -m Save").rule == "secrets.write"
+
+
+def test_a_packages_own_secret_file_counts_from_the_root(repo):
+    write(repo, {"tools/pay/.env": ENV_FILE})
+    assert verdict_on(repo, whole("tools/pay/src/a.py", VALUE)).rule == "secrets.write"
+    assert verdict_on(repo, whole("tools/pay/a.py", VALUE)).rule == "secrets.write"
+    write(repo, {"tools/pay/a.py": VALUE})
+    assert verdict_on(repo, "git add -A && git commit -m Save").rule == "secrets.write"

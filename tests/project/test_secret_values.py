@@ -126,3 +126,16 @@ def test_any_file_can_be_read(values_in, seed):
         text = "".join(dice.choices(pieces, k=60))
         assert all(len(value) >= 8 for value in values_in({".env": text}))
         assert values_in({".env": f"TOKEN={OTHER}\n{text}"})[OTHER] == "TOKEN"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{name}={VALUE}" for name in ("AUTH_TENANT", "TOKEN_MINT", "SONAR_PROJECT_KEY", "REACT_APP_MAPS_KEY")),
+        *(f"USDC_TOKEN=0x{OTHER}", "TOKEN_EXPIRES_AT=2026-12-01T10:00:00Z", "KEY_VAULT=kv-prd-weu-001-x7k2"),
+        *("S3_KEY_PREFIX=uploads/2024/v2/a8f3k2", "SSH_KEY=id_ed25519_work2024"),
+    ],
+    ids=lambda line: line.partition("=")[0],
+)
+def test_a_setting_with_a_secrets_word_in_its_name(values_in, line):
+    assert values_in({".env": line}) == {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..model.effects import UNKNOWN, Move, Overwrite, Read, Run, Write
+from ..model.redaction_marks import MARK_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,16 +13,22 @@ if TYPE_CHECKING:
 # What these write is made by a script in their arguments or their here-document.
 _EDITORS = ("sed", "awk", "gawk", "jq", "yq", "ed", "ex")
 _INTERPRETERS = ("python", "node", "perl", "ruby", "php", "bun", "deno")
+_COPIERS = ("cp", "mv", "install", "rsync", "cat")
 
 
 class Writing:
-    """`old` is the text that goes: None for all that the file holds, and UNKNOWN where `new` is a script."""
+    """`old` is the text that goes: None for all that the file holds, and UNKNOWN where the call does not show it."""
 
     def __init__(self, effect: Write, new: str, old: str | None, copy_of: str = "") -> None:
         self.effect = effect
         self.new = new
         self.old = old
         self.copy_of = copy_of  # the file that holds the new text, where the call does not show it
+
+    @property
+    def is_script(self) -> bool:
+        """Whether `new` only makes the text that is written."""
+        return self.old == UNKNOWN and bool(self.effect.origin.source)
 
 
 def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
@@ -35,7 +42,7 @@ def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
 
         old, new = old_and_new(tool.input)
         found += [
-            Writing(write, new, None if isinstance(write, Overwrite) else old)
+            Writing(write, new, None if isinstance(write, Overwrite) else old or UNKNOWN)
             for write in writes
             if not write.origin.source
         ]
@@ -44,25 +51,40 @@ def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
 
 def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> list[Writing]:
     editors = {run.origin.source: run for run in effects if isinstance(run, Run) and run.target in _EDITORS}
-    sources = {effect.origin: effect.target for effect in effects if _is_the_source_of_a_copy(effect)}
+    sources = _copied_files(effects)
     found = []
     for write in writes:
         if (text := "".join(write.texts)).strip(UNKNOWN):
             found.append(Writing(write, text, None if isinstance(write, Overwrite) else ""))
-        elif isinstance(write, Overwrite) and write.origin in sources:
-            found.append(Writing(write, "", None, copy_of=sources[write.origin]))
+        elif source := _source_of(write, sources):
+            found.append(Writing(write, "", None if isinstance(write, Overwrite) else "", copy_of=source))
         if write.origin.source in editors or _is_by_inline_code(write) or _applies_a_diff(write):
             found.append(Writing(write, _script(editors.get(write.origin.source, write), command), UNKNOWN))
         elif editors and write.origin.runs("mv"):  # sed ... > draft && mv draft file
             found += [Writing(write, _script(editor, command), UNKNOWN) for editor in editors.values()]
+        if MARK_WORDS in command and UNKNOWN in text and isinstance(write, Overwrite):
+            found.append(Writing(write, _lines_with_marks(command), UNKNOWN))  # they may come through any filter
     return found
 
 
-def _is_the_source_of_a_copy(effect: Effect) -> bool:
-    """Of one file to one place."""
-    if not isinstance(effect, (Read, Move)) or not effect.argv or effect.argv[0] not in ("cp", "mv"):
-        return False
-    return sum(not arg.startswith("-") for arg in effect.argv[:10]) == 3
+def _lines_with_marks(command: str) -> str:
+    return "\n".join(line for line in command.split("\n") if MARK_WORDS in line)
+
+
+def _source_of(write: Write, sources: dict[str, list[str]]) -> str:
+    """The file that is copied, where there is just one."""
+    paths = sources.get(write.origin.source, [])
+    is_an_error_log = not write.argv and "2>" in write.origin.source
+    return paths[0] if len(paths) == 1 and not is_an_error_log else ""
+
+
+def _copied_files(effects: list[Effect]) -> dict[str, list[str]]:
+    """By the command that copies them."""
+    sources: dict[str, list[str]] = {}
+    for effect in effects:
+        if isinstance(effect, (Read, Move)) and effect.argv and effect.argv[0] in _COPIERS:
+            sources.setdefault(effect.origin.source, []).append(effect.target)
+    return sources
 
 
 def _applies_a_diff(write: Write) -> bool:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..model.effects import Effect
     from ..project.state import Session
 
+_COMMAND_START = 500
 EVENTS = (
     *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd", "Error"),
     *("SubagentStart", "SubagentStop"),
@@ -79,6 +80,15 @@ class Event:
         self.reason = reason
         self.transcript_path = transcript_path
         self._effects: list[Effect] | None = None
+        self.project.note_paths(self.working_paths)
+
+    @property
+    def working_paths(self) -> list[str]:
+        """A guess at where the call works, which needs no analysis and so cannot fail."""
+        if self.tool is None:
+            return [self.cwd]
+        words = [word.strip("\"';()") for word in self.tool.command[:_COMMAND_START].split()]
+        return [self.cwd, *(join(self.cwd, path) for path in (self.tool.folder, *self.tool.paths, *words) if path)]
 
     @property
     def session(self) -> Session:

@@ -22,7 +22,7 @@ def judge(event: Event) -> Verdict:
         return Verdict()
     from ..policy.credential_facts import CredentialFacts
 
-    facts = CredentialFacts(event.project, event.cwd)
+    facts = CredentialFacts(event)
     known = facts.committed(found) | facts.made_up_in_tests(found)
     labels = dict.fromkeys(each.label for each in found if each.value not in known)
     if not labels:

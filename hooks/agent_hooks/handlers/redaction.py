@@ -37,7 +37,7 @@ def handle(event: Event) -> Verdict:
             return Verdict()
     except HookError:  # the guards name what is wrong with the config; until it is mended, the defaults apply
         project = Project(project.root, config=Config({}))
-    facts = CredentialFacts(project, event.cwd)
+    facts = CredentialFacts(event, project)
     found: dict[str, list[Credential]] = {}
     with_each_text(event.shown, lambda text: found.setdefault(text, facts.find(text)))
     distinct = list({each.value: each for in_text in found.values() for each in in_text}.values())

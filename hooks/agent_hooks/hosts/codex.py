@@ -61,7 +61,8 @@ class Codex(Host):
         exit_code = self._exit_code(payload)
         heading = NOT_A_REFUSAL if exit_code is None else f"{NOT_A_REFUSAL} Exit code: {exit_code}"
         if isinstance(shown, dict):  # from an MCP tool
-            shown = shown.get("structuredContent") or shown.get("content") or shown
+            structured = shown.get("structuredContent")
+            shown = jsonio.dumps(structured) if structured else shown.get("content") or jsonio.dumps(shown)
         return f"{heading}\n{fields.content_text(shown)}"
 
     def replacing(self, verdict: Verdict) -> Json:

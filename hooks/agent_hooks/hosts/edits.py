@@ -6,7 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_TAKEN_OUT = ("old", "search", "find", "needle", "pattern", "regex", "original")
+_TAKEN_OUT = ("old", "search", "find", "original")
+_PATTERNS = ("needle", "pattern", "regex")  # these do not show what they will match
 _ABOUT_THE_EDIT = ("instruction", "description", "explanation")
 
 
@@ -23,7 +24,9 @@ def named_texts(value: object, name: str = "") -> Iterator[tuple[str, str]]:
 
 
 def old_and_new(tool_input: object) -> tuple[str, str]:
+    """The old text is empty where the tool picks it by a pattern, a line, a symbol or a cell."""
     texts = [(name, text) for name, text in named_texts(tool_input) if name not in _ABOUT_THE_EDIT]
+    texts = [(name, text) for name, text in texts if not name.startswith(_PATTERNS)]
     old = [text for name, text in texts if name.startswith(_TAKEN_OUT)]
     new = [text for name, text in texts if not name.startswith(_TAKEN_OUT) and not name.endswith("path")]
     return "\n".join(old), "\n".join(new)

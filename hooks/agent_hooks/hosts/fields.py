@@ -53,9 +53,13 @@ def content_text(content: object) -> str:
         return "\n".join(map(content_text, content))
     if not isinstance(content, dict):
         return str(content)
-    if "data" in content or "inlineData" in content:
+    if content.get("type") in ("image", "audio") or "inlineData" in content or _is_a_blob(content):
         return "(An image or other binary content is left out.)"
     return content["text"] if isinstance(content.get("text"), str) else jsonio.dumps(content)
+
+
+def _is_a_blob(block: Json) -> bool:
+    return isinstance(block.get("resource"), dict) and "blob" in block["resource"]
 
 
 def _string(key: str, value: object) -> str:

@@ -156,6 +156,8 @@ def _registrations(settings: Settings) -> Iterator[Diagnosis]:
             yield Diagnosis(ERROR, f"{script} is not registered for {wanted.event}", _INIT)
         elif setup.missed_tools(hook, wanted.matcher):
             message = f"{script} has the matcher {hook.matcher!r}, which misses some of {wanted.matcher!r}"
+            if script == "quality_gate":
+                message += "; credentials in what those tools read stay unredacted until `init` adds them"
             yield Diagnosis(ERROR, message, _INIT)
         elif setup.timeout_key in hook.handler and not settings.has_time_for(hook, script):
             yield Diagnosis(

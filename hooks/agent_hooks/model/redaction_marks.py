@@ -18,6 +18,7 @@ def redacted(text: str, credentials: list[Credential]) -> str:
     """Every line keeps its number, also after a key of many lines."""
     pieces, position = [], 0
     for credential in credentials:
-        pieces += [text[position : credential.start], f"[{words_for(credential)}]", "\n" * credential.value.count("\n")]
+        line_ends = ("\r\n" if "\r\n" in credential.value else "\n") * credential.value.count("\n")
+        pieces += [text[position : credential.start], f"[{words_for(credential)}]", line_ends]
         position = credential.end
     return "".join([*pieces, text[position:]])

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from ..project.secret_values import secret_values
 from ..support import credentials, git_files, limits
 from ..support.errors import FactError
 from ..support.paths import real, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..events.event import Event
     from ..project.project import Project
     from ..support.credentials import Credential
 
@@ -22,11 +22,18 @@ _CLUE_LENGTH = 10
 
 
 class CredentialFacts:
-    def __init__(self, project: Project, cwd: str) -> None:
-        self._project = project
-        self._values = secret_values(project, cwd)
-        self._root = project.checkout_of(real(cwd)) or project.root
+    def __init__(self, event: Event, project: Project | None = None) -> None:
+        """`project` stands in for the event's own, when that one's config is broken."""
+        self._project = project = project or event.project
+        self._values: dict[str, str] = {}
+        self.include_paths(event.working_paths)
+        self._root = project.checkout_of(real(event.cwd)) or project.root
         self._seconds_left: float = _SEARCH_SECONDS
+
+    def include_paths(self, paths: list[str]) -> None:
+        """A package may have secret files of its own."""
+        self._project.note_paths(paths)
+        self._values = self._project.secret_values()
 
     def find(self, text: str) -> list[Credential]:
         return credentials.find(text, self._values)
@@ -71,19 +78,23 @@ class CredentialFacts:
         return {value: paths for value, paths in holders.items() if paths}
 
 
-def text_of(path: str) -> str:
+def text_of(path: str, most_bytes: int = limits.LARGE_FILE_BYTES) -> str:
     """Empty for what is missing, binary or too large to look through."""
     if not os.path.isfile(path):
         return ""
     try:
         with open(path, "rb") as file:
-            return as_text(file.read(limits.LARGE_FILE_BYTES + 1))
+            return as_text(file.read(most_bytes + 1), most_bytes)
     except OSError as error:
         raise FactError(f"{path} cannot be read ({error.strerror})") from None
 
 
-def as_text(content: bytes) -> str:
-    return "" if len(content) > limits.LARGE_FILE_BYTES or b"\0" in content else content.decode("utf-8-sig", "replace")
+def as_text(content: bytes, most_bytes: int = limits.LARGE_FILE_BYTES) -> str:
+    if len(content) > most_bytes:
+        return ""
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):  # as PowerShell's `>` writes
+        return content.decode("utf-16", "replace")
+    return "" if b"\0" in content else content.decode("utf-8-sig", "replace")
 
 
 def _telling_line(value: str) -> str:

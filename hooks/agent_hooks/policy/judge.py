@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..model.effects import Change, Delete, HttpRequest, McpCall, Overwrite, Read, Risk, Run, Send
+from ..model.redaction_marks import MARK_WORDS
 from ..model.verdict import STRENGTH
 from ..support.globs import best_match
 from .facts import Facts
@@ -19,7 +20,10 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     facts = Facts(event)
     found = [finding for effect in event.effects if (finding := _judge(effect, facts))]
-    if any(effect.kind in ("write", "send", "save") and effect.target != "/dev/null" for effect in event.effects):
+    has_a_mark = event.tool is not None and MARK_WORDS in event.tool.command
+    if has_a_mark or any(
+        each.kind in ("write", "send", "save") and each.target != "/dev/null" for each in event.effects
+    ):
         from .secret_rules import judge_secrets
 
         found = [decided(finding, facts.config) for finding in judge_secrets(event, facts)] + found

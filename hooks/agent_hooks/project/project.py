@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 ROOT_VARIABLE = "AGENT_HOOKS_PROJECT_DIR"
 
+_MOST_WORKING_PATHS = 500
+
 
 def find_root(workspace: str = "", cwd: str = "") -> str:
     """`workspace` is the folder that the host names as the project's, which may be a subfolder."""
@@ -47,6 +49,7 @@ class Project:
         self._state: State | None = None
         self._checkouts: list[str] = []
         self._secret_values: dict[str, str] | None = None
+        self._working_paths: list[str] = []
         known_secrets.values = self._values_to_mask
 
     @classmethod
@@ -83,15 +86,23 @@ class Project:
                 self._checkouts.append(self.root)
         return self._checkouts
 
-    def _values_to_mask(self) -> dict[str, str]:
+    def note_paths(self, paths: Sequence[str]) -> None:
+        """Where work is done, so that the secret files there and above count too."""
+        self._working_paths = list(dict.fromkeys([*paths, *self._working_paths]))[:_MOST_WORKING_PATHS]
+        self._secret_values = None  # in the library, a Project outlives many changes to those files
+
+    def secret_values(self) -> dict[str, str]:
         from .secret_values import secret_values
 
         if self._secret_values is None:
-            try:
-                self._secret_values = secret_values(self)
-            except (HookError, OSError):  # the message that names this failure is masked too
-                self._secret_values = {}
+            self._secret_values = secret_values(self, *self._working_paths)
         return self._secret_values
+
+    def _values_to_mask(self) -> dict[str, str]:
+        try:
+            return self.secret_values()
+        except (HookError, OSError):  # the message that names this failure is masked too
+            return {}
 
     def checkout_of(self, path: str) -> str | None:
         return max((checkout for checkout in self.checkouts if within(path, checkout)), key=len, default=None)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from ..support.credentials.pairs import pairs
-from ..support.credentials.randomness import is_random, is_real_password
+from ..support.credentials.randomness import is_random, is_real_password, is_template
 from ..support.globs import Patterns, has_wildcard
 from ..support.paths import home, real, relative_to, within
 from .secrets import is_example, is_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from .project import Project
 
@@ -21,7 +21,7 @@ _MOST_FILES = 40
 _MOST_FOLDERS = 40
 _FILE_BYTES = 100_000
 _USUAL_FOLDERS = ("config", ".streamlit", "backend", "server", "api", "frontend", "web", "app", "supabase")
-_PACKAGE_PARENTS = ("apps", "packages", "services")
+_PACKAGE_PARENTS = ("apps", "packages", "services", "libs")
 _SECRET_WORDS = {"key", "keys", "pass", "pwd", "pw", "auth", "pat", "salt", "pepper"}
 _SECRET_ENDINGS = (
     *("token", "secret", "password", "passwd", "passphrase", "credential", "credentials"),
@@ -30,17 +30,20 @@ _SECRET_ENDINGS = (
 _FILE_ENDINGS = (".json", ".pem", ".key", ".txt", ".p12", ".p8")
 _PUBLIC_WORDS = {"public", "publishable", "anon", "vite"}
 _PUBLIC_KEYS = ("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys")
+_PUBLIC_KEYS += ("project_key", "partition_key", "sort_key", "object_key", "routing_key")
 # A last word that makes it a fact about a secret.
 _ABOUT_WORDS = {"id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "sock", "host", "domain", "endpoint"}
 _ABOUT_WORDS |= {"user", "username", "issuer", "audience", "region", "fingerprint", "version", "type", "algorithm"}
+_ABOUT_WORDS |= {"address", "mint", "contract", "tenant", "client", "email", "prefix", "vault", "bucket", "model"}
+_ABOUT_WORDS |= {"at", "expires", "expiry", "expiration", "rounds", "scope", "scopes", "realm", "alias", "thumbprint"}
 _PUBLIC_STARTS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "arn:", "-----")
 # `"role":"anon"` at each of base64's three offsets, and the issuer of Supabase's keys for local work.
 _PUBLIC_CLAIMS = ("InJvbGUiOiJhbm9uI", "Jyb2xlIjoiYW5vbi", "icm9sZSI6ImFub24i", "eyJpc3MiOiJzdXBhYmFzZS1kZW1v")
 
 
-def secret_values(project: Project, cwd: str = "") -> dict[str, str]:
-    """Each value, and its name. `cwd` is where the agent works, whose package may have secret files of its own."""
-    named = [pair for path in _secret_files(project, cwd) for pair in _pairs_in(path)]
+def secret_values(project: Project, *working_paths: str) -> dict[str, str]:
+    """Each value, and its name. The package that the agent works in may have secret files of its own."""
+    named = [pair for path in _secret_files(project, working_paths) for pair in _pairs_in(path)]
     named += os.environ.items()
     named += [pair for _, value in named if "\n" in value or value.startswith("{") for pair in pairs(value)]
     values: dict[str, str] = {}
@@ -48,6 +51,11 @@ def secret_values(project: Project, cwd: str = "") -> dict[str, str]:
         if secret := _secret_in(name, value):
             values.setdefault(secret, name)
     return values
+
+
+def names_a_secret(text: str) -> bool:
+    """Whether a settings file gives any value, however weak, to a secret's name."""
+    return any(_is_a_secrets_name(name) and value and not is_template(value) for name, value in pairs(text))
 
 
 def _secret_in(name: str, value: str) -> str:
@@ -62,13 +70,18 @@ def _secret_in(name: str, value: str) -> str:
     if not _is_a_secrets_name(name) or len(value.split()) != 1 or value.startswith('{"') or _is_path(value):
         return ""
     is_public = value.startswith(_PUBLIC_STARTS) or any(claim in value for claim in _PUBLIC_CLAIMS)
+    is_public |= value.startswith("0x") and len(value) == 42  # a token's address on a blockchain; a key has 64 digits
     return value if not is_public and is_random(_without_prefix(value)) else ""
 
 
 def _is_path(value: str) -> bool:
     if value.startswith("/"):  # as one in 64 values in base64 does
         return value.islower() or any(char in value for char in "._-") or os.path.exists(value)
-    return value.startswith(("./", "../", "~/")) or value[1:3] == ":\\" or value.endswith(_FILE_ENDINGS)
+    return (
+        value.startswith(("./", "../", "~/", "id_rsa", "id_ed25519"))
+        or value[1:3] == ":\\"
+        or value.endswith(_FILE_ENDINGS)
+    )
 
 
 def _without_prefix(value: str) -> str:
@@ -78,7 +91,7 @@ def _without_prefix(value: str) -> str:
 
 
 def _is_a_secrets_name(name: str) -> bool:
-    if name == "PWD":
+    if name == "PWD" or name.startswith("REACT_APP_"):  # the latter is sent to every browser
         return False
     if not (name.isupper() or name.islower()):
         name = "".join(
@@ -90,11 +103,11 @@ def _is_a_secrets_name(name: str) -> bool:
     return any(word in _SECRET_WORDS or word.endswith(_SECRET_ENDINGS) for word in words)
 
 
-def _secret_files(project: Project, cwd: str) -> list[str]:
+def _secret_files(project: Project, working_paths: Sequence[str]) -> list[str]:
     configured, users_home = project.config.secret_paths, home()
     patterns = Patterns(configured)
     named = [_as_path(entry, project.root) for entry in configured if not entry.startswith("!")]
-    folders = [*_likely_folders(project, cwd), *named, *(os.path.dirname(path) for path in named)]
+    folders = [*_likely_folders(project, working_paths), *named, *(os.path.dirname(path) for path in named)]
     found = [path for path in named if not has_wildcard(path)]
     for folder in dict.fromkeys(folders):
         for name in _names_in(folder):
@@ -112,13 +125,14 @@ def _as_path(entry: str, root: str) -> str:
     return os.path.normpath(path if os.path.isabs(path) and os.path.exists(path) else f"{root}/{path}")
 
 
-def _likely_folders(project: Project, cwd: str) -> Iterator[str]:
+def _likely_folders(project: Project, working_paths: Sequence[str]) -> Iterator[str]:
     root = project.root
     yield root
-    folder = real(cwd) if cwd else root
-    while folder != root and project.checkout_of(folder):
-        yield folder
-        folder = os.path.dirname(folder)
+    nearest = dict.fromkeys(path if os.path.isdir(path) else os.path.dirname(path) for path in working_paths)
+    for folder in map(real, [folder for folder in nearest if os.path.isdir(folder)][:_MOST_FOLDERS]):
+        while folder != root and project.checkout_of(folder):
+            yield folder
+            folder = os.path.dirname(folder)
     present = _names_in(root)
     yield from (f"{root}/{name}" for name in _USUAL_FOLDERS if name in present)
     packages = [
@@ -130,7 +144,7 @@ def _likely_folders(project: Project, cwd: str) -> Iterator[str]:
 def _names_in(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
+    except OSError:  # only a guess at where secret files are, which must not stop every write
         return []
 
 
