@@ -221,7 +221,11 @@ class Call:
 
     def run_bash(self, text: str, scope: Scope | None = None, stdin: str | None = None) -> None:
         given = self.stdin if stdin is None else stdin
-        self.output = self._line.run_bash(self._line, text, scope or self.child_scope(), given)
+        scope, source = scope or self.child_scope(), traces.sources_of(text).get(0)
+        if text == UNKNOWN and isinstance(source, traces.FileText) and not scope.remote:  # as in `sh < setup.sh`
+            self._line.scripts.follow_file(self, source.path, scope)
+        else:
+            self.output = self._line.run_bash(self._line, text, scope, given)
 
     def run_bash_file(self, name: str, scope: Scope) -> None:
         if self._is_as_on_disk(name) and name not in _STDIN and not scope.remote:

@@ -37,6 +37,13 @@ class HeldReads(Source):
         self.reads = reads
 
 
+class FileText(Source):
+    """All that a file holds."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
 class Match:
     def __init__(self, printed: str, path: str, recursive: bool) -> None:
         self.printed = printed
@@ -94,7 +101,7 @@ def starts_fetched(text: str) -> bool:
 
 def derived(text: str) -> str:
     """Unknown text that is made from this one. It is as unread, or as secret, but no longer names the same files."""
-    kept = [source for source in sources_of(text).values() if not isinstance(source, FileNames)]
+    kept = [source for source in sources_of(text).values() if not isinstance(source, (FileNames, FileText))]
     return concat(map(standing_for, dict.fromkeys(kept))) or UNKNOWN
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from .effects import Delete
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from .effects import Origin
+
+MORE_VARIABLES = "more variables"  # among a scope's variables, once something that was not read may have set others
 
 
 class ScriptFile:
@@ -49,3 +53,15 @@ class ScriptLine:
     @property
     def number(self) -> int:
         return self.script.first_line + self.script.text.count("\n", 0, self.offset)
+
+
+class DeleteIfUnset(Delete):
+    """What a delete reaches because nothing gives one of its variables a value."""
+
+    def __init__(self, delete: Delete, variable: str) -> None:
+        super().__init__(delete.target, delete.recursive)
+        self.origin, self.follows_link, self.from_bare_star = delete.origin, delete.follows_link, delete.from_bare_star
+        self.variable = variable
+
+    def describe(self) -> str:
+        return f"recursive, since ${self.variable} is not set"

@@ -36,9 +36,9 @@ def findings(event: Event) -> list[Finding]:
 def _those_that_count(found: list[Finding], facts: Facts) -> list[Finding]:
     if not any(finding.effect.origin.place for finding in found):
         return found
-    from .script_rules import counts
+    from .script_rules import as_it_counts
 
-    return [finding for finding in found if counts(finding, facts)]
+    return [decided(counted, facts.config) for finding in found if (counted := as_it_counts(finding, facts))]
 
 
 def _judge(effect: Effect, facts: Facts) -> Finding | None:

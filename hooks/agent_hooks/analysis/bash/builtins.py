@@ -33,6 +33,11 @@ def _leave(call: Call, shell: Shell) -> None:
 
 
 def _set(call: Call, shell: Shell) -> None:
+    for option, following in zip(call.args, [*call.args[1:], ""]):
+        if option == "--":
+            break
+        if option.startswith(("-", "+")) and ("u" in option or following == "nounset"):
+            shell.variables["-"] = ["u"] if option.startswith("-") else []
     if "--" in call.args:
         shell.variables["@"] = call.args[call.args.index("--") + 1 :]
 
@@ -71,6 +76,14 @@ def _declare(call: Call, shell: Shell) -> None:
         name, equals, value = traces.partition(operand, "=")
         if equals:
             shell.variables[name] = [value]
+        if UNKNOWN in name:
+            _note_unread_variables(shell)
+
+
+def _note_unread_variables(shell: Shell) -> None:
+    from ...model.scripts import MORE_VARIABLES
+
+    shell.variables[MORE_VARIABLES] = [UNKNOWN]
 
 
 def _unset(call: Call, shell: Shell) -> None:
@@ -107,11 +120,15 @@ def _printf(call: Call, shell: Shell) -> None:
 
 def _eval(call: Call, shell: Shell) -> None:
     call.run_bash(traces.concat(call.args, " "), shell)
+    if any(UNKNOWN in arg for arg in call.args):
+        _note_unread_variables(shell)
 
 
 def _trap(call: Call, shell: Shell) -> None:
     operands = call.options(in_order=True).operands
-    if len(operands) > 1:
+    if operands[1:] == ["RETURN"]:  # it sees the function's own variables, which are gone at the exit
+        call.run_bash(operands[0], shell.copy())
+    elif len(operands) > 1:
         call.run_bash_at_exit(operands[0], shell.latest)  # so it sees the variables that are set after it
 
 

@@ -2,46 +2,47 @@
 
 from __future__ import annotations
 
+import os
+
 from ...model.effects import UNKNOWN
 from ...support.globs import has_wildcard, wildcard
 from . import syntax
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
 
+    from .expand import Expander
     from .syntax import Node, Word
-
-    Text = Callable[[Word], str]
 
 _COMMANDS = {"true": True, ":": True, "false": False}
 _ORDERS = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 
 
-def outcome(node: Node, text: Text) -> bool | None:
+def outcome(node: Node, expander: Expander) -> bool | None:
     if isinstance(node, syntax.Negated):
-        return _opposite(outcome(node.body, text))
+        return _opposite(outcome(node.body, expander))
     if isinstance(node, syntax.Chain):
-        result = outcome(node.first, text)
+        result = outcome(node.first, expander)
         for link in node.links:
-            both = [result, outcome(link.command, text)]
+            both = [result, outcome(link.command, expander)]
             result = _all(both) if link.after_success else _any(both)
         return result
     if isinstance(node, syntax.Test):
-        return _expression(node.words, text)
+        return _expression(node.words, expander)
     if not isinstance(node, syntax.Command) or not node.words or node.redirects or node.assignments:
         return None
     program, *words = node.words
     if program in (["["], ["test"]):
-        return _expression(words[:-1] if program == ["["] else words, text)
-    return None if words else _COMMANDS.get(text(program))
+        return _expression(words[:-1] if program == ["["] else words, expander)
+    return None if words else _COMMANDS.get(expander.text(program))
 
 
-def _expression(words: list[Word], text: Text) -> bool | None:
+def _expression(words: list[Word], expander: Expander) -> bool | None:
     if any(word in (["("], ["=~"]) for word in words):
         return None
     alternatives = _split(words, (["|"], ["-o"]))
-    return _any(_all(_comparison(part, text) for part in _split(each, (["&"], ["-a"]))) for each in alternatives)
+    return _any(_all(_comparison(part, expander) for part in _split(each, (["&"], ["-a"]))) for each in alternatives)
 
 
 def _split(words: list[Word], separators: tuple[Word, Word]) -> list[list[Word]]:
@@ -54,14 +55,16 @@ def _split(words: list[Word], separators: tuple[Word, Word]) -> list[list[Word]]
     return [part for part in parts if part]
 
 
-def _comparison(words: list[Word], text: Text) -> bool | None:
+def _comparison(words: list[Word], expander: Expander) -> bool | None:
     if words[0] == ["!"] and len(words) > 1:
-        return _opposite(_comparison(words[1:], text))
-    texts = [text(word) for word in words]
+        return _opposite(_comparison(words[1:], expander))
+    texts = [expander.text(word) for word in words]
     if any(UNKNOWN in each or "\n" in each for each in texts):  # lines may be what several branches would print
         return None
     if len(texts) == 1 or (len(texts) == 2 and texts[0] in ("-n", "-z")):
         return bool(texts[-1]) != (words[0] == ["-z"])
+    if len(texts) == 2 and texts[0] in ("-h", "-L") and texts[1] in map(expander.shell.text, ("0", "BASH_SOURCE")):
+        return None if os.path.islink(expander.shell.path(texts[1])) else False  # a script looks for its real folder
     if len(texts) != 3:
         return None
     left, operator, right = texts

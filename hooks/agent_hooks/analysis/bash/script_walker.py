@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from ...model.effects import UNKNOWN
 from ...model.scripts import ScriptLine
 from .. import traces
@@ -11,25 +9,13 @@ from ..options import Options
 from . import syntax
 from .expand import Expander
 from .shell import Shell
+from .unset_variables import WithSwitchesOff, try_with_empty_values
 from .walker import Walker, starts_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..command_line import CommandLine
     from .syntax import Node
-
-# A wrapper or an env file, which are not read, often sets these.
-_OFTEN_PROVIDED = ("TOKEN", "KEY", "SECRET", "PASSWORD", "URL")
-_SET_BY_THE_SHELL = ("BASH", "ZSH", "OSTYPE", "HOSTNAME", "UID", "EUID", "RANDOM", "REPLY", "SECONDS", "PIPESTATUS")
-
-
-class _WithUnsetVariables(Shell):
-    """A switch such as `$CI` is off, unless the command or the environment has it."""
-
-    def lookup(self, name: str) -> list[str] | None:
-        values = super().lookup(name)
-        is_a_switch = name.isupper() and not (name.endswith(_OFTEN_PROVIDED) or name.startswith(_SET_BY_THE_SHELL))
-        return [] if values is None and is_a_switch and name not in os.environ else values
 
 
 class ScriptWalker(Walker):
@@ -55,14 +41,20 @@ class ScriptWalker(Walker):
         shell.has_exited &= shell.has_left
         return output
 
+    def _command(self, command: syntax.Command, shell: Shell, stdin: str) -> str:
+        run, place = super()._command, self.place_of(command.offset)
+        try_with_empty_values(command, shell, self._line, place, lambda trial: run(command, trial, stdin))
+        self._line.place = place
+        return run(command, shell, stdin)
+
     def _outcome(self, test: Node, shell: Shell) -> bool | None:
         from .conditions import outcome
 
         def within(known: Shell) -> bool | None:
-            return outcome(test, Expander(known, self._line.budget, lambda _: UNKNOWN).text)
+            return outcome(test, Expander(known, self._line.budget, lambda _: UNKNOWN))
 
         result = within(Shell(shell))
-        if result is None and (likely := within(_WithUnsetVariables(shell))) is not None:
+        if result is None and (likely := within(WithSwitchesOff(shell))) is not None:
             from ..scripts.committed import is_as_committed
 
             return likely if is_as_committed(self._start.script) else None

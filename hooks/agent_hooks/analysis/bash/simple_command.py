@@ -98,6 +98,12 @@ def note_pipes(stages: list[syntax.Node], line: CommandLine, first_effect: int) 
         following = [*programs, *following[:_MOST_FOLLOWED]]
 
 
+def as_text_of(path: str, content: str) -> str:
+    """So that a shell which is fed the content can look it up."""
+    is_on_disk = content == UNKNOWN and not traces.sources_of(content) and UNKNOWN not in path
+    return traces.standing_for(traces.FileText(path)) if is_on_disk else content
+
+
 def report_unparsed(call: Call, error: syntax.ParseError) -> str:
     call.risk("exec.unparsed", f"it cannot be parsed as bash ({error})")
     return UNKNOWN
@@ -137,7 +143,7 @@ class Redirection:
                 read = Read(normalised(call.path(target)))
                 read.piped_through = [call.argv]
                 shell.add(read)
-            call.stdin = shell.content(target)
+            call.stdin = as_text_of(call.path(target), shell.content(target))
         if operator == "<>" or (">" in operator and redirect.descriptor not in ("", "1")):
             shell.write(target, append=operator != ">")
         elif ">" in operator:

@@ -13,7 +13,7 @@ from . import builtins, syntax
 from .expand import Expander
 from .parser import parse
 from .shell import Function, Shell
-from .simple_command import Redirection, arguments, assign, note_pipes, report_unparsed
+from .simple_command import Redirection, arguments, as_text_of, assign, note_pipes, report_unparsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
     except syntax.ParseError as error:
         return report_unparsed(Call(line, (), scope, "", text), error)
     walker, shell = Walker(line), scope if isinstance(scope, Shell) else Shell(scope)
+    if shell is not scope:
+        shell.variables.pop("-", None)  # a new shell has options of its own
     if line.place:
         from .script_walker import ScriptWalker
 
@@ -149,7 +151,10 @@ class Walker:
                     line.forget_saves_since(sure_saves)
                     outcome = shell.copy()
                     with line.branch(saves_before):
-                        outputs.append(self.walk(link.command, outcome, stdin))
+                        fallback = self.walk(link.command, outcome, stdin)
+                    # Where it is known what `git rev-parse --show-toplevel || pwd` prints first, that has not failed.
+                    has_succeeded = link is links[0] and outputs[-1] and UNKNOWN not in outputs[-1]
+                    outputs.append("" if has_succeeded and UNKNOWN not in fallback else fallback)
                     shell.merge([outcome, shell.copy()])
                 if isinstance(link.command, syntax.Negated):
                     line.forget_saves_since(sure_saves)
@@ -241,6 +246,8 @@ class Walker:
             output = self._call_function(call, shell)
         else:
             output = builtins.carry_out(call, shell)
+            if len(argv) == 2 and argv[0] == "cat":
+                output = as_text_of(call.path(argv[1]), output)
         return redirection.deliver(output)
 
     def _call_function(self, call: Call, shell: Shell) -> str:
@@ -248,10 +255,13 @@ class Walker:
         outer_arguments, outer_functions = shell.variables.get("@", [UNKNOWN]), shell.running_functions
         shell.variables["@"], shell.running_functions = call.args, (*outer_functions, name)
         function, outer_hidden = shell.functions[name], shell.hidden_by_locals
-        shell.hidden_by_locals = {}
+        shell.hidden_by_locals, traps_before = {}, len(self._line.at_exit)
         with self._line.budget.one_level_deeper():
             output = function.walker.enclosed(function.body, shell, call.stdin)
-        shell.variables.update({name: value or [UNKNOWN] for name, value in shell.hidden_by_locals.items()})
+        # A trap that the function has set finds its local variables empty.
+        gone = [] if len(self._line.at_exit) > traps_before else [UNKNOWN]
+        if not shell.has_exited:
+            shell.variables.update({name: value or gone for name, value in shell.hidden_by_locals.items()})
         shell.hidden_by_locals, self._line.place = outer_hidden, call.origin.place
         shell.variables["@"], shell.running_functions = outer_arguments, outer_functions
         return output

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ...model.scripts import Script
+from ...model.effects import UNKNOWN
+from ...model.scripts import MORE_VARIABLES, Script
 from .make_variables import stem
 from .makefile import NAMES, Makefile
 from .steps import Step
@@ -108,6 +109,10 @@ class _Build:
             commands = _commands(variables.expand("\n".join(line.text for line in group)))
             definition = list(variables.used)
             environment = {name: [variables.value(name)] for name in self._exported}
+            if self._makefile.exports_all or ".EXPORT_ALL_VARIABLES" in self._rules:
+                used = [name for name in variables.defined if any(name in command for command in commands)]
+                environment.update({name: [variables.value(name)] for name in used})
+                environment[MORE_VARIABLES] = [UNKNOWN]
             for text in ["\n".join(commands)] if ".ONESHELL" in self._rules else commands:
                 yield Step(
                     Script(f"the target `{target}`", text, definition, group[0].number), self._folder, environment

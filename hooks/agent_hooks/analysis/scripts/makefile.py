@@ -60,6 +60,7 @@ class Makefile:
         self.variables = Variables(request, folder, given)
         self.rules: list[Rule] = []
         self.exported: list[str] = []
+        self.exports_all = False
         self._conditions: list[_Condition] = []
         self._files_read: list[str] = []
 
@@ -123,6 +124,7 @@ class Makefile:
         at = next(positions_outside_references(text, ":="), None)
         if at is None:
             self.exported += rest.split() if keyword == "export" else []
+            self.exports_all |= text == "export"
             self.variables.are_all_known &= not ("(eval" in text or "(call" in text)
         elif text[at:].lstrip(":").startswith("="):
             self.assign(text, line)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from ...model.effects import UNKNOWN
-from ...model.scripts import ScriptFile
+from ...model.scripts import MORE_VARIABLES, ScriptFile
 from ...support import jsonio
 from ...support.errors import LimitError
 from ...support.folders import DEPENDENCIES
-from ...support.limits import COMMAND_CHARACTERS
+from ...support.limits import COMMAND_CHARACTERS, NAMES
 from ...support.paths import home, real, relative_to, within
 
 TYPE_CHECKING = False
@@ -79,6 +79,16 @@ class Reader:
         if len(content) > COMMAND_CHARACTERS:
             raise LimitError(f"{os.path.basename(path)} is past the limit of {COMMAND_CHARACTERS:,} characters")
         return ScriptFile(path, text.replace("\0", "").replace(UNKNOWN, ""))
+
+
+def names_set_in(path: str) -> list[str]:
+    """The variables of a secret file, whose values are left alone."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return [MORE_VARIABLES]
+    with open(path, "rb") as file:
+        lines = as_text(file.read(COMMAND_CHARACTERS)).split("\n")
+    names = [line.partition("=")[0].strip().removeprefix("export ") for line in lines if "=" in line]
+    return [MORE_VARIABLES, *filter(str.isidentifier, names[: NAMES // 4])]
 
 
 def settings_in(file: ScriptFile | None) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from ...model.effects import UNKNOWN, Origin, Risk
-from ...model.scripts import Excerpt, Script, ScriptLine
+from ...model.scripts import MORE_VARIABLES, Excerpt, Script, ScriptLine
 from ...support.errors import LimitError, describe
 from ...support.limits import SCRIPTS_CUT_SHORT
 from .. import traces
 from ..targets import normalised
-from .reading import Reader
+from .reading import Reader, names_set_in
 from .steps import Request, Step, runs_in_a_shell
 
 TYPE_CHECKING = False
@@ -52,8 +52,12 @@ class Scripts:
             if file := self._reader.file(path):
                 scope.variables["BASH_SOURCE"] = [name]
                 _pass_on([self._run(call, Script(os.path.basename(path), file.text, [Excerpt(file)]), scope)], call)
+            else:
+                scope.variables[MORE_VARIABLES] = [UNKNOWN]
 
-        if not is_secret(path, scope.text("HOME")):  # a message could show its values
+        if is_secret(path, scope.text("HOME")):  # a message could show its values
+            scope.variables.update({name: [UNKNOWN] for name in names_set_in(path) if name not in scope.variables})
+        else:
             self._within_bounds(call, run)
 
     def follow_program(self, call: Call) -> None:
