@@ -20,7 +20,7 @@ _PWSH_OPTIONS = ["command", "commandwithargs", "cwa", "file", "encodedcommand", 
 
 
 def powershell(call: Call) -> None:
-    from ..windows.powershell.walker import run_powershell
+    from ..windows.powershell.walker import run_powershell, run_powershell_file
 
     scope, words, mode = call.child_scope(), call.args[::-1], ""
     while words and not mode and words[-1].startswith(("-", "/")) and words[-1][1:].lstrip("-").isalpha():
@@ -37,7 +37,7 @@ def powershell(call: Call) -> None:
         run_powershell(call, _decoded(words[0]), scope)
     elif mode == "file" or (not mode and words[0].lower().endswith(".ps1")):
         script = file_path(call, words[0])
-        run_powershell(call, call.content(script), scope, words[1:], script)
+        run_powershell_file(call, script, words[1:], scope)
         call.run_file([script, *words[1:]])
     else:
         run_powershell(call, traces.concat(words, " "), scope)

@@ -42,8 +42,8 @@ class Scripts:
 
         self._within_bounds(call, run_all)
 
-    def follow_file(self, call: Call, name: str, scope: Scope) -> None:
-        """A shell reads the file."""
+    def follow_file(self, call: Call, name: str, scope: Scope, walk: Callable[[ScriptLine], str] | None = None) -> None:
+        """A shell reads the file. One that is not bash brings its own `walk`."""
         from ...project.secrets import is_secret
 
         path = normalised(call.path(name))
@@ -51,7 +51,8 @@ class Scripts:
         def run() -> None:
             if file := self._reader.file(path):
                 scope.variables["BASH_SOURCE"] = [name]
-                _pass_on([self._run(call, Script(os.path.basename(path), file.text, [Excerpt(file)]), scope)], call)
+                script = Script(os.path.basename(path), file.text, [Excerpt(file)])
+                _pass_on([self._run(call, script, scope, walk)], call)
             else:
                 scope.variables[MORE_VARIABLES] = [UNKNOWN]
 
@@ -68,14 +69,14 @@ class Scripts:
             scope.variables.update({"0": [call.argv[0]], "@": call.args})
             self.follow_file(call, call.argv[0], scope)
 
-    def _run(self, call: Call, script: Script, scope: Scope) -> str:
+    def _run(self, call: Call, script: Script, scope: Scope, walk: Callable[[ScriptLine], str] | None = None) -> str:
         if _is_already_running(script, call.origin):
             return UNKNOWN
         line = self._line
         outer, saves = line.place, line.saves
         line.place = ScriptLine(script, call.origin)
         try:
-            return line.run_bash(line, script.text, scope, call.stdin)
+            return walk(line.place) if walk else line.run_bash(line, script.text, scope, call.stdin)
         finally:
             line.place = outer
             line.forget_saves_since(saves)  # it may have failed half way

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .script_files import Places, Spot
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..budget import Budget
@@ -20,11 +22,15 @@ class Command:
         self.redirects: list[tuple[str, str]] = []
         self.items: list[str] = []
         self.body: list[Command] = []
-        self.source = ""
+        self.condition: list[str] = []  # of an `if`
+        self.otherwise: list[Command] = []  # after `else`
+        self.label = ""
+        self.spot = Spot("", None)
 
 
 class Parser:
-    def __init__(self, text: str, budget: Budget) -> None:
+    def __init__(self, text: str, budget: Budget, places: Places | None = None) -> None:
+        self._places = places or Places()
         self._text = text
         self._budget = budget
         self._at = 0
@@ -67,12 +73,13 @@ class Parser:
             if keyword == "rem" or keyword.startswith(":"):
                 end = self._text.find("\n", self._at)
                 self._at = end if end >= 0 else len(self._text)
-                return Command(separator)
+                command.words, command.redirects, command.label = [], [], keyword[1:] if keyword[0] == ":" else ""
+                return command
             if keyword in ("if", "for", "else"):
                 self._compound(keyword, command)
                 break
         self._budget.characters.spend(self._at - start)
-        command.source = self._text[start : self._at].strip()
+        command.spot = Spot(self._text[start : self._at].strip(), self._places.at(start))
         return command
 
     def _group(self) -> list[Command]:
@@ -93,17 +100,23 @@ class Parser:
             self._take(")")
             self._word()  # `do`
         elif keyword == "if":
-            self._condition()
+            command.condition = self._condition()
+        if keyword == "else":
+            command.words, command.otherwise = [], self.commands(one_line=True)
+            return
         command.body += self.commands(one_line=True)
+        if keyword == "if" and not command.body[0].words:  # the group has taken the `else`
+            command.otherwise, command.body[0].otherwise = command.body[0].otherwise, []
 
-    def _condition(self) -> None:
-        word = self._word().lower()
-        while word in ("/i", "not"):
-            word = self._word().lower()
-        if word in ("exist", "defined", "errorlevel") or word.endswith("=="):
-            self._word()
-        elif "==" not in word and self._word().lower() in _COMPARISONS:
-            self._word()
+    def _condition(self) -> list[str]:
+        words = [self._word()]
+        while words[-1].lower() in ("/i", "not"):
+            words.append(self._word())
+        if "==" not in words[-1] and words[-1].lower() not in ("exist", "defined", "errorlevel"):
+            words.append(self._word())
+        if words[-1].lower() in ("exist", "defined", "errorlevel", *_COMPARISONS) or words[-1].endswith("=="):
+            words.append(self._word())
+        return words
 
     def _word(self) -> str:
         self._budget.words.spend()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...model.effects import UNKNOWN, Delete, Run
 from ...support.errors import LimitError
 from ...support.limits import COMMAND_CHARACTERS
+from .. import traces
 from ..bash import parser as bash
 from ..bash.syntax import ParseError
 from ..bash.walker import effects_of_command, run_script
@@ -34,7 +35,9 @@ def effects_in(language: str, command: str, cwd: str, project_root: str, wrapper
         from .powershell.walker import run_powershell as run
     line = CommandLine(project_root, wrappers, run_script)
     try:
-        run(Call(line, (), Scope.initial(cwd), "", command), command.replace("\0", ""))
+        call = Call(line, (), Scope.initial(cwd), "", command)
+        run(call, command.replace("\0", ""))
+        traces.show(call.output)
         for trap in line.at_exit:
             with line.branch(saves=()):
                 trap()

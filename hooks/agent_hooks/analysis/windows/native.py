@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...model.effects import UNKNOWN
 from ...support.paths import has_drive
 from .. import traces
 from .paths import expanded, file_path
+from .script_files import BATCH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +21,12 @@ def run_program(call: Call, argv: list[str]) -> str:
     """Returns its output."""
     path = file_path(call, argv[0])
     folder, slash, name = path.rpartition("/")
-    if name.lower().endswith((".bat", ".cmd")) and (text := call.content(path)).strip(f"{UNKNOWN}\n"):
-        from .cmd import run_cmd
+    printed = ""
+    if name.lower().endswith(BATCH):
+        from .batch import run_batch_file
 
-        run_cmd(call, text, arguments=argv[1:], script=path)
+        run_batch_file(call, path, argv[1:])
+        printed = call.output
     if name.lower().endswith(".exe") and traces.starts_fetched(call.content(path)):
         call.runs_unread_text()
     if name.lower().endswith(_EXTENSIONS):
@@ -34,7 +36,7 @@ def run_program(call: Call, argv: list[str]) -> str:
     if name in _TAKE_WILDCARDS:
         args = [match for arg in args for match in expanded(call, arg)]
     call.run([traces.edited(path, folder + slash + name), *args], call.child_scope())
-    return call.output
+    return traces.concat([printed, call.output]) if traces.sources_of(printed) else call.output
 
 
 def _argument(call: Call, word: str) -> str:

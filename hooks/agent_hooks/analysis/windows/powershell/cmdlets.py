@@ -7,10 +7,11 @@ from ... import traces
 from ..environment import variable
 from ..native import split_command_line
 from ..paths import file_path
+from ..script_files import Places
 from ..signs import is_cmdlet
 from . import syntax
 from .dotnet import method, property_of
-from .invocation import Argument
+from .invocation import Argument, arguments_of
 from .listing import Listing
 from .session import made_from, source_of, text_of
 
@@ -26,7 +27,9 @@ _HANDLERS = {
     "cmdlets.select": "select-object=select",
     "cmdlets.pass_on": "sort-object=sort out-string get-unique=gu",
     "cmdlets.write_output": "write-output=echo=write",
-    "cmdlets.silent": "write-host write-verbose write-warning write-error write-debug out-null out-host",
+    "cmdlets.show": "write-host write-warning write-error out-host=oh",
+    "cmdlets.silent": "write-verbose write-debug out-null set-clipboard=scb",
+    "cmdlets.opaque": "measure-object=measure convertto-securestring",
     "cmdlets.to_json": "convertto-json",
     "cmdlets.set_variable": "set-variable=set=sv new-variable=nv",
     "cmdlets.unique_name": "new-guid get-random new-temporaryfile",
@@ -99,9 +102,20 @@ def carry_out(cmdlet: Invocation) -> Value:
 
 
 def unknown(cmdlet: Invocation) -> Value:
-    for block in cmdlet.blocks:
-        cmdlet.walker.for_each(cmdlet.piped or [UNKNOWN], block.body)
+    with cmdlet.walker.handing_over(cmdlet):
+        for block in cmdlet.blocks:
+            cmdlet.walker.for_each(cmdlet.piped or [UNKNOWN], block.body)
     return made_from(cmdlet.piped)
+
+
+def show(cmdlet: Invocation) -> Value:
+    """It goes past the pipeline, straight to the output."""
+    traces.show(traces.concat([cmdlet.call.stdin, *cmdlet.call.args]))
+    return []
+
+
+def opaque(cmdlet: Invocation) -> Value:
+    return [UNKNOWN]
 
 
 def silent(cmdlet: Invocation) -> Value:
@@ -180,7 +194,8 @@ def unique_name(cmdlet: Invocation) -> Value:
 
 def invoke_expression(cmdlet: Invocation) -> Value:
     code = text_of(cmdlet.piped + cmdlet.bind("command").value("command"), "\n")
-    return cmdlet.walker.run_text(traces.FETCHED if traces.is_fetched(code) else code, [])
+    block = cmdlet.walker.parsed(traces.FETCHED if traces.is_fetched(code) else code, Places(cmdlet.call.origin.place))
+    return cmdlet.walker.invoke(block, [], is_dotted=True)
 
 
 def invoke_command(cmdlet: Invocation) -> Value:
@@ -211,6 +226,6 @@ def start_process(cmdlet: Invocation) -> Value:
         walker.session.change_folder(file_path(call, given.text("workingdirectory")))
     words = split_command_line(given.text("argumentlist args"))
     if "://" not in given.text("filepath"):
-        walker.run(given.text("filepath"), [Argument("", [word]) for word in words])
+        walker.run(given.text("filepath"), arguments_of(words))
     walker.session = session
     return [UNKNOWN]

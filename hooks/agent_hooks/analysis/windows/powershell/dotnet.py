@@ -7,6 +7,7 @@ from ... import traces
 from ...web import request_effect
 from ..environment import variable
 from ..paths import file_path, joined, leaf, parent
+from ..script_files import Places
 from .listing import Listing, listing
 from .processes import Processes, stop
 from .session import made_from, source_of, text_of
@@ -26,7 +27,7 @@ _FILE_TYPES = ("io.file", "io.directory", "microsoft.visualbasic.fileio.filesyst
 def property_of(item: object, name: str, cwd: str) -> Value:
     if isinstance(item, dict):
         return [part for value in item.values() for part in value] if name == "values" else item.get(name, [UNKNOWN])
-    if not isinstance(item, str):
+    if not isinstance(item, str) or name in ("length", "count"):
         return [UNKNOWN]
     source = source_of(item)
     if name in _OWN_PATH or isinstance(source, Processes) or (source and name.lstrip("-").isdecimal()):
@@ -47,6 +48,10 @@ def method(evaluator: Evaluator, item: object, name: str, arguments: list[Value]
     if name in ("trim", "trimend", "trimstart") and UNKNOWN not in first:
         trim = {"trim": str.strip, "trimend": str.rstrip, "trimstart": str.lstrip}[name]
         return [traces.edited(text, trim(text, first + second or None))]
+    if name in ("startswith", "endswith", "contains"):
+        return [UNKNOWN]
+    if name in ("tolower", "toupper") and UNKNOWN not in text:
+        return [text.lower() if name == "tolower" else text.upper()]
     if name == "replace":
         return [evaluator.replaced(text, first, second)]
     if name == "delete":
@@ -82,13 +87,15 @@ def static_member(evaluator: Evaluator, type_name: str, name: str, arguments: li
         return []
     if name == "frombase64string":
         return [traces.FETCHED]
+    if name.startswith("isnullor"):
+        return [UNKNOWN]
     if name == "newguid":
         return [f"guid{call.disk.new_number()}"]
     if type_name.endswith("scriptblock") and UNKNOWN not in first:
         from .parser import Parser
         from .syntax import Block
 
-        return [Block(Parser(first, call.budget).statements())]
+        return [Block(Parser(first, call.budget, Places(call.origin.place)).statements())]
     return [first] if name == "new" and type_name in ("io.fileinfo", "io.directoryinfo") else made_from(*arguments)
 
 

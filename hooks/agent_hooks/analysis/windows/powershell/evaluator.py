@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ... import traces
+from ..script_files import Spot
 from . import dotnet, syntax
 from .session import made_from, text_of, texts
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _REGEX_CHARACTERS = frozenset("\\.^$*+?()[]{}|")
 _MOST_FORMATTED = 10
+_YES_OR_NO = "-eq -ne -gt -lt -ge -le -like -notlike -match -notmatch -and -or -is -in -contains".split()
 
 
 class Evaluator:
@@ -22,7 +24,7 @@ class Evaluator:
         self.outer = call
         self.budget = call.budget
         self.session = session
-        self.source = ""  # of the statement that is being judged
+        self.spot = Spot("", call.origin.place)  # of the statement that is being judged
 
     def statement(self, node: Node, piped: Value | None) -> Value:
         raise NotImplementedError
@@ -34,9 +36,7 @@ class Evaluator:
         raise NotImplementedError
 
     def call(self, argv: list[str], stdin: str = "") -> Call:
-        call = self.outer.inner(argv, self.session, stdin)
-        call.origin.source = self.source
-        return call
+        return self.spot.call(self.outer, argv, self.session, stdin)
 
     def value(self, node: Node, piped: Value | None = None) -> Value:
         self.budget.characters.spend(32)  # what a step costs, so that loops are bounded too
@@ -55,7 +55,7 @@ class Evaluator:
         if isinstance(node, syntax.Variable):
             return self.session.get(node.name)
         if isinstance(node, syntax.Series):
-            return [item for step in node.steps for item in self.value(step)]
+            return [item for step in node.steps if not self.session.skips_after for item in self.value(step)]
         if isinstance(node, syntax.Block):
             return [node]
         if isinstance(node, syntax.Table):
@@ -77,6 +77,8 @@ class Evaluator:
             self.session.assign(node.operand.name, [UNKNOWN])
         if node.operator in ("++", "--", "[void]"):
             return []
+        if node.operator in ("!", "-not", "[bool]"):
+            return [UNKNOWN]
         return value if node.operator.startswith(("[", ",")) else made_from(value)
 
     def combined(self, left: Value, operator: str, right: Value) -> Value:
@@ -96,7 +98,7 @@ class Evaluator:
             return [text] if "{" not in text else [traces.concat([traces.partition(text, "{")[0], UNKNOWN])]
         if operator == "-replace" and right and _REGEX_CHARACTERS.isdisjoint(old := text_of(right[:1])):
             return [self.replaced(text, old, text_of(right[1:])) for text in texts(left)]
-        return made_from(left, right)
+        return [UNKNOWN] if operator in _YES_OR_NO and len(left) < 2 else made_from(left, right)
 
     def replaced(self, text: str, old: str, new: str) -> str:
         if not old or UNKNOWN in old:
@@ -108,7 +110,7 @@ class Evaluator:
         name = self.text(node.name).lower()
         arguments = [self.value(argument) for argument in node.arguments or ()]
         if isinstance(node.owner, syntax.TypeName):
-            self.source = node.source
+            self.spot = node.spot or self.spot
             return dotnet.static_member(self, node.owner.name, name, arguments)
         owner = self.value(node.owner)
         if node.arguments is None:
@@ -121,5 +123,5 @@ class Evaluator:
         if name in ("add", "addrange") and len(arguments) == 1 and isinstance(node.owner, syntax.Variable):
             self.session.assign(node.owner.name, owner + arguments[0])
             return []
-        self.source = node.source
+        self.spot = node.spot or self.spot
         return [part for item in owner for part in dotnet.method(self, item, name, arguments)]

@@ -101,7 +101,7 @@ class ExpressionParser(Lexer):
                     self.skip(newlines=True)
                 name = self.primary() if self.sees("$", "(", "'", '"') else Text(self.name())
                 arguments = self._arguments()
-                node = Member(node, name, arguments, "" if arguments is None else self.source_from(start))
+                node = Member(node, name, arguments, None if arguments is None else self.spot_from(start))
             elif operator := self.take("++", "--"):
                 return Unary(operator, node)
             else:

@@ -7,10 +7,13 @@ from .syntax import Block
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ...call import Call
     from .session import Value
     from .walker import Walker
 
+_BOOLEANS = {"true": "True", "false": "False"}
 _COMMON_SWITCHES = "whatif wi confirm cf verbose vb debug db"
 _COMMON = "erroraction ea warningaction wa informationaction infa progressaction errorvariable ev outvariable ov"
 
@@ -27,6 +30,18 @@ class Argument:
         if self.value is None:
             return [f"-{self.name}"]
         return [text_of([f"-{self.name}:", *self.value], "")] if self.name else texts(self.value)
+
+
+def arguments_of(words: Sequence[str]) -> list[Argument]:
+    """As a script gets them from a command line."""
+    arguments = []
+    for word in words:
+        name, colon, value = word[1:].partition(":")
+        if word.startswith("-") and name.isidentifier():
+            arguments.append(Argument(name, [_BOOLEANS.get(value.lower().lstrip("$"), value)] if colon else None))
+        else:
+            arguments.append(Argument("", [word]))
+    return arguments
 
 
 class Parameters:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..script_files import Places, Spot
 from .syntax import Interpolation, Node, Series, Text, Variable
 
 TYPE_CHECKING = False
@@ -20,7 +21,8 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "a": "\a", "b": "\b", "e":
 class Lexer:
     """It never gives up: what does not fit is counted in `faults` and stepped over, so that the rest is still read."""
 
-    def __init__(self, text: str, budget: Budget) -> None:
+    def __init__(self, text: str, budget: Budget, places: Places | None = None) -> None:
+        self.places = places or Places()
         self.text = text
         self.budget = budget
         self.at = 0
@@ -75,9 +77,9 @@ class Lexer:
             self.at += 1
         return self.text[start : self.at]
 
-    def source_from(self, start: int) -> str:
+    def spot_from(self, start: int) -> Spot:
         self.budget.characters.spend(self.at - start)
-        return self.text[start : self.at].strip()
+        return Spot(self.text[start : self.at].strip(), self.places.at(start))
 
     def keyword(self, *keywords: str) -> str:
         start = self.at

@@ -16,6 +16,17 @@ _KEYWORDS = (*_NAMED_BLOCKS, *_EXITS, *_LOOPS, "if", "foreach", "switch", "catch
 _REDIRECTS = tuple(stream + arrow for stream in ("", *"123456*") for arrow in (">&1", ">&2", ">>", ">"))
 
 
+def _case(label: Node, options: list[Node]) -> Node | None:
+    """The condition that a label of `switch` stands for."""
+    if isinstance(label, Block):
+        return label.body
+    if isinstance(label, Text) and label.text.lower() == "default":
+        return None
+    letters = [option.text[:2].lower() for option in options if isinstance(option, Text)]
+    operator = "-match" if "-r" in letters else "-like" if "-w" in letters else "-eq"
+    return syntax.Operation(Variable("_"), [(operator, label)])
+
+
 class Parser(ExpressionParser):
     def statements(self, closer: str = "") -> Series:
         steps: list[Node] = []
@@ -73,14 +84,16 @@ class Parser(ExpressionParser):
         if keyword in _LOOPS:
             condition = self._enclosed("(", ")")
             self.skip(newlines=True)
-            return Choice([(condition, self._enclosed("{", "}"))]) if self.peek() == "{" else condition  # after `do`
+            if self.peek() != "{":  # after `do`
+                return condition
+            return Choice([(condition, self._enclosed("{", "}"))], self.places.start, "loop")
         self.name("_.,:[] \t\n")  # the types that a `catch` takes, or a class's name
         faults = self.faults
         body = self._enclosed("{", "}")
         if keyword in ("class", "enum"):  # defining one runs nothing, and members have a grammar of their own
             self.faults = faults
             return Series([])
-        return body if keyword in _NAMED_BLOCKS else Choice([(Series([]), body)])
+        return body if keyword in _NAMED_BLOCKS else Choice([(Series([]), body)], self.places.start)
 
     def _enclosed(self, opener: str, closer: str) -> Series:
         return self.statements(closer) if self.expect(opener) else Series([])
@@ -93,7 +106,7 @@ class Parser(ExpressionParser):
             clauses.append((condition, self._enclosed("{", "}")))
             self.skip(newlines=True)
             keyword = self.keyword("elseif", "else") if condition else ""
-        return Choice(clauses)
+        return Choice(clauses, self.places.start)
 
     def _foreach(self, start: int) -> Node:
         if not self.expect("("):
@@ -104,7 +117,7 @@ class Parser(ExpressionParser):
         self.faults += self.name().lower() != "in"
         items, body = self.statements(")"), self._enclosed("{", "}")
         name = variable.name if isinstance(variable, Variable) else "_"
-        return syntax.Loop(name, items, body, self.source_from(start))
+        return syntax.Loop(name, items, body, self.spot_from(start))
 
     def _switch(self, start: int) -> Node:
         words = []
@@ -120,8 +133,8 @@ class Parser(ExpressionParser):
             if self.peek() in (*_ENDS_A_COMMAND, ","):
                 self.expect("}")
                 break
-            clauses.append((self._argument(), self._enclosed("{", "}")))
-        return syntax.Loop("_", Series(words[-1:]), Choice(clauses), self.source_from(start))
+            clauses.append((_case(self._argument(), words[:-1]), self._enclosed("{", "}")))
+        return syntax.Loop("_", Series(words[-1:]), Choice(clauses, self.places.start, "switch"), self.spot_from(start))
 
     def _declarations(self) -> list[Node]:
         declarations: list[Node] = []
@@ -152,7 +165,7 @@ class Parser(ExpressionParser):
             stages = [self._command(None, start)]
         while self._takes_pipe():
             stages.append(self._command(None, self.at))
-        return syntax.Pipeline(stages, self.source_from(start)) if len(stages) > 1 else stages[0]
+        return syntax.Pipeline(stages, self.spot_from(start)) if len(stages) > 1 else stages[0]
 
     def _takes_pipe(self) -> bool:
         start = self.at
@@ -191,9 +204,9 @@ class Parser(ExpressionParser):
                 self.faults += 1
             else:
                 words.append(self._word() if words or operator or self.sees("(", "{") else self.bare_word())
-        source = self.source_from(start)
-        node = expression or syntax.Command(words, source, is_dotted=operator == ". ")
-        return syntax.Redirected(node, redirects, source) if redirects else node
+        spot = self.spot_from(start)
+        node = expression or syntax.Command(words, spot, is_dotted=operator == ". ")
+        return syntax.Redirected(node, redirects, spot) if redirects else node
 
     def _verbatim(self) -> list[Node]:
         """After `--%`, the rest of the line is the program's."""

@@ -22,6 +22,13 @@ _CONSTANTS: dict[str, list[str]] = {"true": ["True"], "false": ["False"], "null"
 _OUTER_SCOPES = ("script", "global")
 
 
+class _NotGiven(str):
+    pass
+
+
+NOT_GIVEN = _NotGiven(UNKNOWN)  # a parameter without an argument: empty to a condition, and unknown as a path
+
+
 def texts(value: Value) -> list[str]:
     return [item if isinstance(item, str) else UNKNOWN for item in value]
 
@@ -49,6 +56,7 @@ class Session(Scope):
         self.shared_names: set[str] = set()  # set as `$script:name`, so that they outlast a function
         self.arrays: set[str] = set()  # the names of those that `+=` adds an item to, rather than text
         self.has_left = False  # by `return`, `exit` or the like
+        self.skips_after = ""  # that keyword, where a script's arguments lead to it
 
     def copy(self) -> Session:
         if len(self.values) + len(self.functions) + len(self.variables) + len(self.pushed_folders) > NAMES:

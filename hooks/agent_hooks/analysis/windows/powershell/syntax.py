@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ....model.scripts import ScriptLine
+    from ..script_files import Spot
+
 
 class Node:
     pass
@@ -20,6 +25,7 @@ class Interpolation(Node):
 class Variable(Node):
     def __init__(self, name: str, is_splatted: bool = False) -> None:
         self.name = name.lower()
+        self.own_name = self.name.removeprefix("script:").removeprefix("global:")
         self.is_splatted = is_splatted
 
 
@@ -66,11 +72,11 @@ class Operation(Node):
 class Member(Node):
     """A property or an index; with `arguments`, a method call."""
 
-    def __init__(self, owner: Node, name: Node, arguments: list[Node] | None = None, source: str = "") -> None:
+    def __init__(self, owner: Node, name: Node, arguments: list[Node] | None = None, spot: Spot | None = None) -> None:
         self.owner = owner
         self.name = name
         self.arguments = arguments
-        self.source = source
+        self.spot = spot
 
 
 class Flag(Node):
@@ -82,23 +88,23 @@ class Flag(Node):
 
 
 class Command(Node):
-    def __init__(self, words: list[Node], source: str, is_dotted: bool = False) -> None:
+    def __init__(self, words: list[Node], spot: Spot, is_dotted: bool = False) -> None:
         self.words = words
-        self.source = source
+        self.spot = spot
         self.is_dotted = is_dotted  # `. script` keeps the script's variables
 
 
 class Redirected(Node):
-    def __init__(self, body: Node, redirects: list[tuple[str, Node]], source: str) -> None:
+    def __init__(self, body: Node, redirects: list[tuple[str, Node]], spot: Spot) -> None:
         self.body = body
         self.redirects = redirects  # each operator, and its file
-        self.source = source
+        self.spot = spot
 
 
 class Pipeline(Node):
-    def __init__(self, stages: list[Node], source: str) -> None:
+    def __init__(self, stages: list[Node], spot: Spot) -> None:
         self.stages = stages
-        self.source = source
+        self.spot = spot
 
 
 class Chain(Node):
@@ -119,16 +125,18 @@ class Assignment(Node):
 class Choice(Node):
     """Bodies that may run, each with its condition: `if`, `switch`, `while`, `catch`. An `else` has none."""
 
-    def __init__(self, clauses: list[tuple[Node | None, Node]]) -> None:
+    def __init__(self, clauses: list[tuple[Node | None, Node]], place: ScriptLine | None, kind: str = "if") -> None:
         self.clauses = clauses
+        self.place = place
+        self.kind = kind  # "if", "switch" or "loop"
 
 
 class Loop(Node):
-    def __init__(self, variable: str, items: Node, body: Node, source: str) -> None:
+    def __init__(self, variable: str, items: Node, body: Node, spot: Spot) -> None:
         self.variable = variable
         self.items = items
         self.body = body
-        self.source = source
+        self.spot = spot
 
 
 class Function(Node):

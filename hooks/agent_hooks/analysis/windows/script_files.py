@@ -1,0 +1,87 @@
+"""Scripts on disk, for PowerShell and cmd alike. What counts in them is decided as for a shell script."""
+
+from __future__ import annotations
+
+import os
+
+from ...model.effects import UNKNOWN
+from ...model.scripts import ScriptLine
+from .. import traces
+from ..call import Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..command_line import CommandLine, Withholding
+    from ..scope import Scope
+
+BATCH = (".bat", ".cmd")
+_GENERATED = ("gradlew.bat", "mvnw.cmd")
+
+
+class Spot:
+    """A statement as it is written, and where, if that is in a script."""
+
+    def __init__(self, text: str, place: ScriptLine | None) -> None:
+        self.text = text
+        self.place = place
+
+    def call(self, outer: Call, argv: Sequence[str], scope: Scope, stdin: str) -> Call:
+        line = _line_of(outer)
+        line.place = self.place
+        return Call(line, argv, scope, stdin, self.text)
+
+
+class Places:
+    """Those of one text. What a script's command runs, as with `iex`, stands where that command does."""
+
+    def __init__(self, start: ScriptLine | None = None, is_its_own_text: bool = False) -> None:
+        self.start = start
+        self._is_its_own_text = is_its_own_text
+
+    def at(self, offset: int) -> ScriptLine | None:
+        if self.start and self._is_its_own_text:
+            return ScriptLine(self.start.script, self.start.caller, offset)
+        return self.start
+
+
+def _line_of(call: Call) -> CommandLine:
+    return call._line
+
+
+def with_extension(call: Call, path: str, extensions: Sequence[str]) -> str:
+    """The script that `build` starts, or else the path as it is."""
+    if UNKNOWN in path or call.scope.remote or "." in os.path.basename(path):
+        return path
+    candidates = (path + extension for extension in extensions)
+    return next((it for it in candidates if call.content(it) != UNKNOWN or os.path.isfile(call.path(it))), path)
+
+
+def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
+    """Hands `run` the file's text, as it is on disk and as far as the command line itself has written it."""
+    line, written = _line_of(call), call.content(path)
+    is_on_disk = written.startswith(UNKNOWN) and not traces.is_fetched(written) and not call.scope.remote
+    if is_on_disk and os.path.basename(path) not in _GENERATED:
+        line.scripts.follow_file(
+            call, path, call.child_scope(), lambda start: run(start.script.text, Places(start, is_its_own_text=True))
+        )
+    if written != UNKNOWN or traces.is_fetched(written):
+        call.output = run(written, Places(call.origin.place))
+    line.place = call.origin.place
+
+
+def come_back(call: Call) -> None:
+    """After text that the call has run, what follows stands where the call does."""
+    _line_of(call).place = call.origin.place
+
+
+def is_committed(place: ScriptLine | None) -> bool:
+    from ..scripts.committed import is_as_committed
+
+    return place is not None and is_as_committed(place.script)
+
+
+def unjudged(call: Call, is_wanted: bool = True) -> Withholding:
+    """For a part of a committed script that this call may not have asked for. It is followed only for its variables."""
+    return _line_of(call).withholding(lambda _: is_wanted)
