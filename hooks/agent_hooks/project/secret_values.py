@@ -29,8 +29,10 @@ _SECRET_ENDINGS = (
 )
 _FILE_ENDINGS = (".json", ".pem", ".key", ".txt", ".p12", ".p8")
 _PUBLIC_WORDS = {"public", "publishable", "anon", "vite"}
-_PUBLIC_KEYS = ("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys")
-_PUBLIC_KEYS += ("project_key", "partition_key", "sort_key", "object_key", "routing_key")
+_PUBLIC_KEYS = (
+    *("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys"),
+    *("project_key", "partition_key", "sort_key", "object_key", "routing_key"),
+)
 # A last word that makes it a fact about a secret.
 _ABOUT_WORDS = {"id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "sock", "host", "domain", "endpoint"}
 _ABOUT_WORDS |= {"user", "username", "issuer", "audience", "region", "fingerprint", "version", "type", "algorithm"}
