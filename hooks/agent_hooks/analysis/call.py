@@ -40,7 +40,7 @@ class StarMatch(str):
 
 class Call:
     def __init__(self, line: CommandLine, argv: Sequence[str], scope: Scope, stdin: str, source: str) -> None:
-        self._line = line
+        self.line = line  # for the shells; a program has no need of it
         self.budget = line.budget
         self.disk = line.disk
         self.project_root = line.project_root
@@ -63,7 +63,7 @@ class Call:
         self.name = programs.usual_name(self.name)
         try:
             with self.budget.one_level_deeper():
-                (builtin or programs.look_up(self.name, self._line.wrappers))(self)
+                (builtin or programs.look_up(self.name, self.line.wrappers))(self)
                 self._follow_scripts()
         except HelpOnly:
             pass
@@ -77,9 +77,9 @@ class Call:
         if self.scope.remote:
             return
         if "/" in self.argv[0] and self._is_as_on_disk(self.argv[0]):
-            self._line.scripts.follow_program(self)
+            self.line.scripts.follow_program(self)
         if runner := programs.script_runner(self.name, self.args):
-            self._line.scripts.follow_runner(self, runner)
+            self.line.scripts.follow_runner(self, runner)
 
     def _is_as_on_disk(self, text: str) -> bool:
         """The command line itself has not written the file, or only added to it."""
@@ -112,7 +112,7 @@ class Call:
     def add(self, effect: Effect) -> None:
         if not self.scope.remote or _counts_elsewhere(effect, self.scope.remote):
             effect.origin = self.origin
-            self._line.emit(effect)
+            self.line.emit(effect)
             if isinstance(effect, Send):
                 self._release_held_reads()
         if self.scope.remote:
@@ -123,7 +123,7 @@ class Call:
     def save(self, save: Save) -> None:
         if not self.scope.remote:
             self.add(save)
-            self._line.note_save(save)
+            self.line.note_save(save)
 
     def read(self, *texts: str) -> None:
         self.affect(Read, texts)
@@ -182,7 +182,7 @@ class Call:
         sources = [source for text in (*self.args, self.stdin) for source in traces.sources_of(text).values()]
         for source in dict.fromkeys(sources):
             for read in source.reads if isinstance(source, traces.HeldReads) else ():
-                self._line.emit(read)
+                self.line.emit(read)
 
     # What it runs in turn.
 
@@ -195,10 +195,10 @@ class Call:
 
     def branch(self) -> Branch:
         """For what it may run, or not."""
-        return self._line.branch()
+        return self.line.branch()
 
     def inner(self, argv: Sequence[str], scope: Scope | None = None, stdin: str | None = None) -> Call:
-        return Call(self._line, argv, scope or self.scope, self.stdin if stdin is None else stdin, self.origin.source)
+        return Call(self.line, argv, scope or self.scope, self.stdin if stdin is None else stdin, self.origin.source)
 
     def run(self, argv: Sequence[str], scope: Scope | None = None, stdin: str | None = None) -> None:
         """A wrapped command is analysed like any other."""
@@ -223,23 +223,23 @@ class Call:
         given = self.stdin if stdin is None else stdin
         scope, source = scope or self.child_scope(), traces.sources_of(text).get(0)
         if text == UNKNOWN and isinstance(source, traces.FileText) and not scope.remote:  # as in `sh < setup.sh`
-            self._line.scripts.follow_file(self, source.path, scope)
+            self.line.scripts.follow_file(self, source.path, scope)
         else:
-            self.output = self._line.run_bash(self._line, text, scope, given)
+            self.output = self.line.run_bash(self.line, text, scope, given)
 
     def run_bash_file(self, name: str, scope: Scope) -> None:
         if self._is_as_on_disk(name) and name not in _STDIN and not scope.remote:
-            self._line.scripts.follow_file(self, name, scope)
+            self.line.scripts.follow_file(self, name, scope)
         if self.content(name) != UNKNOWN or traces.is_fetched(self.content(name)):
             self.run_bash(self.content(name), scope)
 
     def run_bash_at_exit(self, text: str, last_scope: Callable[[], Scope]) -> None:
         def run() -> None:
-            self._line.place = self.origin.place
+            self.line.place = self.origin.place
             self.run_bash(text, last_scope().copy())
             traces.show(self.output)
 
-        self._line.at_exit.append(run)
+        self.line.at_exit.append(run)
 
 
 def _counts_elsewhere(effect: Effect, remote: str) -> bool:

@@ -8,6 +8,7 @@ import time
 from ..support import credentials, git_files, limits
 from ..support.errors import FactError
 from ..support.paths import real, relative_to
+from ..support.text_files import decoded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,11 +91,8 @@ def text_of(path: str, most_bytes: int = limits.LARGE_FILE_BYTES) -> str:
 
 
 def as_text(content: bytes, most_bytes: int = limits.LARGE_FILE_BYTES) -> str:
-    if len(content) > most_bytes:
-        return ""
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):  # as PowerShell's `>` writes
-        return content.decode("utf-16", "replace")
-    return "" if b"\0" in content else content.decode("utf-8-sig", "replace")
+    text = decoded(content) if len(content) <= most_bytes else ""
+    return "" if "\0" in text else text
 
 
 def _telling_line(value: str) -> str:

@@ -8,6 +8,7 @@ from ..support.credentials.pairs import pairs
 from ..support.credentials.randomness import is_random, is_real_password, is_template
 from ..support.globs import Patterns, has_wildcard
 from ..support.paths import home, real, relative_to, within
+from ..support.text_files import decoded
 from .secrets import is_example, is_secret
 
 TYPE_CHECKING = False
@@ -160,8 +161,6 @@ def _pairs_in(path: str) -> list[tuple[str, str]]:
 def _read(path: str) -> str:
     try:
         with open(path, "rb") as file:
-            data = file.read(_FILE_BYTES)
+            return decoded(file.read(_FILE_BYTES))
     except (FileNotFoundError, PermissionError):  # then the agent cannot read it either
         return ""
-    is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell's `>` writes
-    return data.decode("utf-16" if is_utf16 else "utf-8", "replace").removeprefix("\ufeff")

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..command_line import CommandLine, Withholding
+    from ..command_line import Withholding
     from ..scope import Scope
 
 BATCH = (".bat", ".cmd")
@@ -28,9 +28,8 @@ class Spot:
         self.place = place
 
     def call(self, outer: Call, argv: Sequence[str], scope: Scope, stdin: str) -> Call:
-        line = _line_of(outer)
-        line.place = self.place
-        return Call(line, argv, scope, stdin, self.text)
+        outer.line.place = self.place
+        return Call(outer.line, argv, scope, stdin, self.text)
 
 
 class Places:
@@ -46,10 +45,6 @@ class Places:
         return self.start
 
 
-def _line_of(call: Call) -> CommandLine:
-    return call._line
-
-
 def with_extension(call: Call, path: str, extensions: Sequence[str]) -> str:
     """The script that `build` starts, or else the path as it is."""
     if UNKNOWN in path or call.scope.remote or "." in os.path.basename(path):
@@ -60,7 +55,7 @@ def with_extension(call: Call, path: str, extensions: Sequence[str]) -> str:
 
 def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
     """Hands `run` the file's text, as it is on disk and as far as the command line itself has written it."""
-    line, written = _line_of(call), call.content(path)
+    line, written = call.line, call.content(path)
     is_on_disk = written.startswith(UNKNOWN) and not traces.is_fetched(written) and not call.scope.remote
     if is_on_disk and os.path.basename(path) not in _GENERATED:
         line.scripts.follow_file(
@@ -73,7 +68,7 @@ def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
 
 def come_back(call: Call) -> None:
     """After text that the call has run, what follows stands where the call does."""
-    _line_of(call).place = call.origin.place
+    call.line.place = call.origin.place
 
 
 def is_committed(place: ScriptLine | None) -> bool:
@@ -84,4 +79,4 @@ def is_committed(place: ScriptLine | None) -> bool:
 
 def unjudged(call: Call, is_wanted: bool = True) -> Withholding:
     """For a part of a committed script that this call may not have asked for. It is followed only for its variables."""
-    return _line_of(call).withholding(lambda _: is_wanted)
+    return call.line.withholding(lambda _: is_wanted)
