@@ -46,10 +46,12 @@ def checked_out(repo: str, pattern: str, cache: Path) -> Path:
     owner, name = repo.split("/")
     folder = cache / "repos" / f"{owner}+{name}"
     if not folder.exists():
-        source = pattern.format(owner=owner, name=name)
-        archive = subprocess.run(["git", "--git-dir", source, "archive", "HEAD"], check=True, capture_output=True)
-        folder.mkdir(parents=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        git = ["git", "--git-dir", pattern.format(owner=owner, name=name), "--work-tree", str(folder)]
+        environment = {**os.environ, "GIT_INDEX_FILE": str(cache / "index")}
+        folder.parent.mkdir(exist_ok=True)
+        subprocess.run([*git, "read-tree", "HEAD"], check=True, env=environment)
+        folder.mkdir()
+        subprocess.run([*git, "checkout-index", "--all"], env=environment)  # it names large files that a clone lacks
         for ours in (".claude", "agent-hooks.json"):
             shutil.rmtree(folder / ours, ignore_errors=True)
         commit_all(folder)
@@ -88,7 +90,8 @@ def main() -> None:
     sources: dict[str, set[Path]] = {}
     stops, slowest = 0, 0.0
     for root, folder in places:
-        for kind, command in commands_in(folder):
+        for file, command in commands_in(folder):
+            kind = f"{file} in {'a repo' if root in repos else 'a published package'}"
             began = time.monotonic()
             verdict = judge(root, command, cwd=folder)
             slowest = max(slowest, time.monotonic() - began)
@@ -97,7 +100,7 @@ def main() -> None:
             if verdict.decision != "pass":
                 stops += 1
                 print(f"{root.name}: {verdict.message.splitlines()[0]}")
-    for kind, count in judged.items():
+    for kind, count in sorted(judged.items()):
         print(f"{kind}: {count} scripts in {len(sources[kind])} folders")
     total = sum(judged.values())
     print(f"{stops} of {total} stopped ({stops / total:.2%}); the slowest took {slowest:.2f} s to judge")
