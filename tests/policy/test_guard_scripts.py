@@ -6,6 +6,8 @@ import os
 import pytest
 from sample_repo import git, judge, write
 
+from agent_hooks import Event
+from agent_hooks.project.project import Project
 from guard_tables import outcome
 from harness import Agent
 
@@ -385,3 +387,14 @@ def test_a_committed_script_may_reset_the_database_that_it_has_switched_to_tests
 )
 def test_common_openings_of_a_new_script_pass(repo_with, text):
     assert outcome(repo_with(new={"run.sh": text}), "bash run.sh") == "pass"
+
+
+def test_many_additions_under_unknown_conditions_stay_within_the_bounds(repo_with):
+    makefile = "ifeq ($(shell uname),Linux)\nLIBS += -lm\nendif\n" * 18 + "all:\n\tcc $(LIBS)\n\tnpm publish\n"
+    assert outcome(repo_with({"Makefile": makefile}), "make") == "outbound.publish"
+
+
+def test_a_cmdlets_name_in_a_script_does_not_make_the_typed_command_powershell(repo_with):
+    root = repo_with({"run.sh": "test-cluster\n"})
+    effects = Event("PreToolUse", project=Project(root), tool="Bash", tool_input={"command": "sh run.sh"}).effects
+    assert [effect.target for effect in effects].count("test-cluster") == 1

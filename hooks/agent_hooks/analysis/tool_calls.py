@@ -56,10 +56,11 @@ def _of_command(command: str, cwd: str, project: Project) -> list[Effect]:
     from .bash.walker import effects_of_command
 
     effects = effects_of_command(command, cwd, project.root, project.config.wrappers)
-    if _may_be_for_windows(command, effects):
+    typed = [effect for effect in effects if not effect.origin.place]  # a script has a language of its own
+    if _may_be_for_windows(command, typed):
         from .windows.signs import other_language
 
-        if language := other_language(command, effects, cwd):
+        if language := other_language(command, typed, cwd):
             from .windows.commands import effects_in_either
 
             return effects_in_either(language, effects, command, cwd, project.root, project.config.wrappers)

@@ -15,7 +15,7 @@ _PUBLISHES = {
     "poetry uv hatch flit pdm changeset vsce ovsx jsr deno": "publish",
     "twine hf huggingface-cli": "upload",
     "semantic-release": "**",
-    "goreleaser": "release",
+    "goreleaser": "release !--skip-publish|--skip=*publish*",
     "gem": "push|yank",
     "pod": "trunk push|delete",
     "dart flutter": "pub publish",

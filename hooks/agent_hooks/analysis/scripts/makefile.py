@@ -156,7 +156,8 @@ class Makefile:
 
     def _set(self, name: str, text: str, line: Line) -> None:
         if any(condition.holds is None for condition in self._conditions):
-            text = f"$(if {UNKNOWN},{text},$({name}))"
+            earlier = "" if f"$({name})" in text else f"$({name})"  # twice would double the work at each `+=`
+            text = f"$(if {UNKNOWN},{text},{earlier})"
         self.variables.defined[name] = Variable(text, line.excerpt, line.number, self.variables.defined.get(name))
 
     def _include(self, names: str) -> None:
