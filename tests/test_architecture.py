@@ -43,6 +43,8 @@ LOOK_ALIKES = {
     "analysis.inline.python_calls": {"cursor"},  # a database's
     "analysis.mcp": {"file_path", "working_directory"},  # arguments of MCP servers' tools
     "analysis.programs.__init__": {"apply_patch"},  # the program that a shell command can start
+    "analysis.windows.powershell.session": {"PowerShell"},  # in the path of its profile
+    "cli.main": {"PowerShell"},  # the language
 }
 
 

@@ -214,7 +214,7 @@ def test_prompts_that_are_left_alone(agent, monkeypatch):
 
 def test_a_key_with_windows_line_ends_leaves_them_so(agent):
     output = new_output(ran(agent, f"a\n{private_key()}\nb\n".replace("\n", "\r\n")))["stdout"]
-    assert output.count("\r\n") == output.count("\n") == private_key().count("\n") + 2
+    assert output.count("\r\n") == output.count("\n") == private_key().count("\n") + 3
 
 
 def test_a_packages_own_values_are_redacted_and_never_stored(repo):

@@ -73,6 +73,8 @@ KINDS = [
     ("send", Tool("mcp__tickets__create_issue", {}), "mcp__tickets__create_issue"),
     ("call", Tool("mcp__tickets__list_issues", {}), "mcp__tickets__list_issues"),
     ("risk", "git push -f", ""),
+    ("schema", "npx prisma db push", "{root}"),
+    ("secret", "gh auth token", ""),
 ]
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from agent_hooks.analysis.budget import Budget
+from agent_hooks.analysis.scripts.reading import as_text
 from agent_hooks.analysis.windows.powershell import syntax
 from agent_hooks.analysis.windows.powershell.parser import Parser
 from windows_tables import POWERSHELL, find_pwsh
@@ -39,7 +40,7 @@ def scripts(pwsh):
     home = program.parent.with_name("powershell") if program.parent.name == "bin" else program.parent  # conda's layout
     folders = [home, *map(Path, filter(None, [os.environ.get("POWERSHELL_SCRIPTS")]))]
     files = [file for folder in folders for file in folder.rglob("*.ps*1") if file.is_file()]
-    return [file.read_text(encoding="utf-8-sig", errors="replace") for file in files]
+    return [as_text(file.read_bytes()) for file in files]
 
 
 def word(node):

@@ -6,7 +6,7 @@ import shlex
 import sys
 
 import pytest
-from sample_repo import HOME
+from sample_repo import HOME, REPO
 
 from agent_hooks.analysis.budget import Budget
 from agent_hooks.analysis.windows import cmd_parser
@@ -14,7 +14,7 @@ from agent_hooks.analysis.windows.powershell.parser import Parser
 from agent_hooks.policy.rules import RULES
 from agent_hooks.support.errors import LimitError
 from fuzz import crash, mutations, seed_commands
-from guard_tables import ROWS, outcome
+from guard_tables import ROWS, outcome, read_table
 from windows_tables import POWERSHELL, as_powershell
 
 # QUOTED stands for the command as one PowerShell string, and PLAIN for its text.
@@ -74,7 +74,8 @@ def test_every_spelling_of_a_delete_gets_one_verdict(dirty):
 def test_a_sign_of_powershell_lets_no_stopped_bash_pass(dirty):
     chance = random.Random(0)
     stopped = [(rule, command) for rule, tree, command in ROWS if rule in RULES and tree == "dirty"]
-    for _, command in chance.sample([row for row in stopped if row[0] != "exec.unparsed"], 250):
+    only_in_zsh = {command for _, _, command in read_table(REPO / "tests/policy/commands/zsh.txt")}
+    for command in [command for rule, command in stopped if rule != "exec.unparsed" and command not in only_in_zsh]:
         line = chance.choice(["Get-Date\n%s", "%s\nGet-Date", "%s\nWrite-Host (1)", "%s\ndir /b .\\docs"]) % command
         assert outcome(dirty, line) != "pass", line
 

@@ -10,7 +10,6 @@ _WORTH_READING = ("drop", "truncate", "delete", "update", "create", "rename", "r
 _DEPTH_CHANGES = {"(": 1, ")": -1}
 _PREAMBLE = ("begin", "do", UNKNOWN)
 _DROPPED_WITHOUT_DATA = "constraint default not index key foreign primary check identity expression trigger".split()
-_HOLD_NO_ROWS = ("index", "view", "trigger", "policy", "function", "procedure")
 
 
 def statements(sql: str) -> list[list[str]]:
@@ -95,16 +94,8 @@ def risk_of(words: list[str]) -> Risk | None:
     verb = next((word for word in words if word not in _PREAMBLE), "")
     if verb == "with":
         verb = next((word for word in words if word in ("delete", "update", "select", "insert")), "")
-    if verb == "drop" and _drops_only_a_definition(words[words.index(verb) :]):
-        return None
     if verb in ("drop", "truncate") or (verb == "alter" and "table" in words and _drops_a_column(words)):
         return Risk("db.drop", "DROP and TRUNCATE destroy data for good")
     if verb in ("delete", "update") and _changes_every_row(words[words.index(verb) :]):
         return Risk("db.all-rows", f"{verb.upper()} with no WHERE changes every row")
     return None
-
-
-def _drops_only_a_definition(words: list[str]) -> bool:
-    """CASCADE can take a column with it, and SQL Server needs no `;` before the next statement."""
-    goes_further = any(word in ("cascade", "drop", "truncate", "delete") for word in words[1:])
-    return len(words) > 1 and words[1] in _HOLD_NO_ROWS and not goes_further

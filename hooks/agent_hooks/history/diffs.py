@@ -27,7 +27,9 @@ class Secrets:
     def __init__(self, checkout: Checkout, timeline: Timeline) -> None:
         latest, points = timeline.latest(), timeline.points()
         self._checkout, self._patterns = checkout, Patterns(latest.secret_patterns)
-        self.ids = {entry.version.id for path, entry in latest.entries.all().items() if self._is_named_so(path)}
+        named = {path: entry for path, entry in latest.entries.all().items() if self._is_named_so(path)}
+        checkout.project.note_paths([f"{checkout.root}/{path}" for path in named])  # so their values are masked
+        self.ids = {entry.version.id for entry in named.values()}
         self._successors: set[str] = set()  # they appeared as a secret file went, and may be it with an edit
         for point in points:
             secret = [change for path, change in point.changes.items() if self.holds(path)]

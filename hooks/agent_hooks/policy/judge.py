@@ -20,10 +20,7 @@ def findings(event: Event) -> list[Finding]:
     """Every rule that the call breaks, the deciding one first. A lifted rule has the decision "pass"."""
     facts = Facts(event)
     found = [finding for effect in event.effects if (finding := _judge(effect, facts))]
-    has_a_mark = event.tool is not None and MARK_WORDS in event.tool.command
-    if has_a_mark or any(
-        each.kind in ("write", "send", "save") and each.target != "/dev/null" for each in event.effects
-    ):
+    if any(map(_may_store_text, event.effects)):
         from .secret_rules import judge_secrets
 
         found = [decided(finding, facts.config) for finding in judge_secrets(event, facts)] + found
@@ -31,6 +28,11 @@ def findings(event: Event) -> list[Finding]:
     if all(finding.decision != "deny" for finding in found):
         found += _those_that_count(_judge_recovery(found, facts), facts)
     return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))
+
+
+def _may_store_text(effect: Effect) -> bool:
+    is_kept = effect.kind in ("write", "send", "save") and effect.target != "/dev/null"
+    return is_kept or MARK_WORDS in effect.origin.source
 
 
 def _those_that_count(found: list[Finding], facts: Facts) -> list[Finding]:

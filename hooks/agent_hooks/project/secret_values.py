@@ -131,8 +131,7 @@ def _as_path(entry: str, root: str) -> str:
 def _likely_folders(project: Project, working_paths: Sequence[str]) -> Iterator[str]:
     root = project.root
     yield root
-    nearest = dict.fromkeys(path if os.path.isdir(path) else os.path.dirname(path) for path in working_paths)
-    for folder in map(real, [folder for folder in nearest if os.path.isdir(folder)][:_MOST_FOLDERS]):
+    for folder in map(real, list(dict.fromkeys(map(_nearest_folder, working_paths)))[:_MOST_FOLDERS]):
         while folder != root and project.checkout_of(folder):
             yield folder
             folder = os.path.dirname(folder)
@@ -142,6 +141,12 @@ def _likely_folders(project: Project, working_paths: Sequence[str]) -> Iterator[
         f"{root}/{top}/{name}" for top in _PACKAGE_PARENTS if top in present for name in _names_in(f"{root}/{top}")
     ]
     yield from packages[:_MOST_FOLDERS]
+
+
+def _nearest_folder(path: str) -> str:
+    while not os.path.isdir(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return path
 
 
 def _names_in(folder: str) -> list[str]:

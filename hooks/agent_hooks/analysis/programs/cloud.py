@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..web import host_of, is_loopback
-from .tables import GLOBAL_OPTIONS, PRODUCTION, Invocation, are_named_for_tests
+from .tables import GLOBAL_OPTIONS, Invocation, are_named_for_tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,8 +89,6 @@ _DESTROYS = {
     "it changes or removes DNS records or domains": _DNS,
     "it deletes backups": {"restic": "** forget", "borg": "delete|prune"},
 }
-# Deleting one pod is how it is restarted, and deleting one job how it is run again.
-_RESTARTS = {"kubectl oc": "delete pod|pods|po|job|jobs ?* $ !--all|-A|--all-namespaces"}
 _MIRRORS = {
     "aws": "s3 sync --delete",
     "gsutil": "rsync -d",
@@ -122,6 +120,4 @@ def _loses_nothing(invocation: Invocation) -> bool:
         return is_loopback(host_of(options.value("--endpoint-url") or call.scope.text("AWS_ENDPOINT_URL")))
     if call.name == "wrangler":
         return options.has("--local")
-    if call.name in ("kind", "k3d"):
-        return are_named_for_tests(options.values("--name") or invocation.operands[2:])
-    return invocation.is_in(_RESTARTS) and invocation.words.isdisjoint(PRODUCTION)
+    return call.name in ("kind", "k3d") and are_named_for_tests(options.values("--name") or invocation.operands[2:])

@@ -20,11 +20,6 @@ _SHARED_PROGRAMS = {
     *("google chrome", "visual studio code", "code helper"),
     *(host.partition("-")[0] for host in HOSTS),
 }
-# Started for one piece of work and as quickly started again, so their bare name is as narrow as a pattern.
-_DEV_TOOLS = {
-    *"vite next-server webpack esbuild nodemon storybook uvicorn gunicorn hypercorn flask streamlit puma".split(),
-    *"air hugo jekyll http-server ngrok chromedriver geckodriver pytest jest vitest".split(),
-}
 _HARMLESS_SIGNALS = ("0", "HUP", "USR1", "USR2", "CONT", "INFO", "WINCH")
 _ONE_FAMILY = "-P --parent -g --pgroup -s --session -t --terminal -F --pidfile"
 _SELECTING = f"{_ONE_FAMILY} -u -U -G --euid --uid --group --signal -d"
@@ -86,7 +81,7 @@ def _without_signal(call: Call) -> list[str] | None:
     return None if signal.removeprefix("SIG") in _HARMLESS_SIGNALS else args
 
 
-def _selection(call: Call, options: Options) -> str:
+def _selection(options: Options) -> str:
     """What pgrep or pkill picks, if that is more than one command."""
     pattern = options.operand(0)
     if options.has(_ONE_FAMILY) or UNKNOWN in pattern:
@@ -95,13 +90,7 @@ def _selection(call: Call, options: Options) -> str:
         return _EVERYTHING if options.operands or options.has("-u -U --euid --uid") else ""
     if options.has("-v --inverse"):
         return _EVERYTHING
-    is_narrow = not _is_broad(pattern) if options.has("-f --full") else _is_dev_tool(call, pattern)
-    return "" if is_narrow else _named(pattern)
-
-
-def _is_dev_tool(call: Call, name: str) -> bool:
-    """On another machine, the same program may be serving users."""
-    return name in _DEV_TOOLS and call.scope.remote != "machine"
+    return _named(pattern) if _is_broad(pattern) or not options.has("-f --full") else ""
 
 
 def kills(call: Call, which: str) -> None:
@@ -121,7 +110,7 @@ def _lists(call: Call, which: str) -> None:
 
 def pgrep(call: Call) -> None:
     options = call.options(_SELECTING if call.name == "pgrep" else "-o")
-    _lists(call, "" if options.has("-c --count") and call.name == "pgrep" else _selection(call, options))
+    _lists(call, "" if options.has("-c --count") and call.name == "pgrep" else _selection(options))
 
 
 def ps(call: Call) -> None:
@@ -138,7 +127,7 @@ def kill(call: Call) -> None:
 
 def pkill(call: Call) -> None:
     if (args := _without_signal(call)) is not None:
-        kills(call, _selection(call, call.options(_SELECTING, args=args)))
+        kills(call, _selection(call.options(_SELECTING, args=args)))
 
 
 def killall(call: Call) -> None:
@@ -147,9 +136,8 @@ def killall(call: Call) -> None:
     options = call.options("-u --user -o -y -t", args=args)
     if call.name == "killall5" or (options.has("-u --user") and not options.operands):
         kills(call, _EVERYTHING)
-    elif not options.has("-l --list"):
-        names = [name for name in options.operands if UNKNOWN not in name and not _is_dev_tool(call, name)]
-        kills(call, _named(names[0]) if names else "")
+    elif options.operands and UNKNOWN not in options.operand(0) and not options.has("-l --list"):
+        kills(call, _named(options.operand(0)))
 
 
 def taskkill(call: Call) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ...model.effects import Effect
 
 _TRIES_AT_A_START = 50
+_ESCAPES_OF_BASH = (" \\;", " \\( ", " \\\n")  # as in Git Bash, where `\` is not the root
 _ONLY_IN_BASH = ("export", "source", "then", "fi", "done")
 
 
@@ -52,8 +53,9 @@ def effects_in_either(
     """It looks like another language, but bash may get it after all. So both readings count."""
     is_bash = not (len(as_bash) == 1 and is_unparsed(as_bash[0]))
     is_valid = language == "cmd" or _is_powershell(command) or (not is_bash and _starts_as_powershell(command))
-    if is_bash and not is_valid and not any(is_cmdlet(run.target) for run in as_bash if isinstance(run, Run)):
-        return as_bash
+    if is_bash and not any(is_cmdlet(run.target) for run in as_bash if isinstance(run, Run)):
+        if not is_valid or any(escape in command for escape in _ESCAPES_OF_BASH):
+            return as_bash
     as_other = effects_in(language, command, cwd, project_root, wrappers)
     if is_valid and not is_bash and (start := _start_that_bash_runs(command)) is not None:
         as_bash = effects_of_command(start, cwd, project_root, wrappers)
@@ -61,7 +63,7 @@ def effects_in_either(
     as_bash = [effect for effect in as_bash if effect.recursive or effect.target[:3].rstrip("/") not in switches]
     if is_valid:  # between two of PowerShell's backticks there is no command
         as_bash = [effect for effect in as_bash if not is_unparsed(effect) or effect.origin.source == command]
-    return _without_unread(as_other, as_bash) + _without_unread(as_bash, as_other)
+    return _without_unread(as_other, as_bash) + _without_unread(as_bash, as_other if is_valid else [])
 
 
 def _is_powershell(command: str) -> bool:
@@ -71,7 +73,8 @@ def _is_powershell(command: str) -> bool:
     parser = Parser(command.removeprefix("\ufeff").replace("\r\n", "\n"), Budget())
     commands = [node for node in syntax.descendants(parser.statements()) if isinstance(node, syntax.Command)]
     names = [word.text for command in commands for word in command.words[:1] if isinstance(word, syntax.Text)]
-    return not parser.faults and not any("=" in name or name in _ONLY_IN_BASH for name in names)
+    is_bash = "[[ " in command or any("=" in name or name in _ONLY_IN_BASH for name in names)
+    return not parser.faults and not is_bash
 
 
 def _starts_as_powershell(command: str) -> bool:
@@ -102,7 +105,8 @@ def _switches(as_bash: list[Effect]) -> set[str]:
 def _without_unread(effects: list[Effect], others: list[Effect]) -> list[Effect]:
     """Only one language can tell what `rm -r $env:TEMP\\x` deletes. The other need not ask about the same words."""
     deletes = [other for other in others if isinstance(other, Delete)]
-    understood = tuple({other.origin.source for other in deletes if not other.target.startswith(UNKNOWN)})
+    unread = {other.origin.source for other in deletes if other.target.startswith(UNKNOWN)}
+    understood = tuple({other.origin.source for other in deletes} - unread)
     return [
         effect
         for effect in effects

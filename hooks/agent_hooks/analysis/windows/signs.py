@@ -70,11 +70,13 @@ def _shows_windows(run: Run) -> bool:
     is_expression = (source.startswith(("'", '"')) and " " in name) or (source.startswith("[") and "]::" in source)
     if _is_windows_command(name) or is_assignment or is_expression or "$env:" in source:
         return True
-    if name in _CMD_COMMANDS and any(word in _SWITCHES for word in words):
+    is_first = words[:1] == [name]  # else the words are another program's, as in `find . -name x -exec rm`
+    if is_first and name in _CMD_COMMANDS and any(word in _SWITCHES for word in words):
         return True
-    if name in _ALIASES and any(word in _PARAMETERS or has_drive(word) or _has_cmd_variable(word) for word in words):
+    is_an_alias = is_first and name in _ALIASES
+    if is_an_alias and any(word in _PARAMETERS or has_drive(word) or _has_cmd_variable(word) for word in words):
         return True
-    has_paths_only = name in _ALIASES and name not in ("curl", "wget")
+    has_paths_only = is_an_alias and name not in ("curl", "wget")
     return "\\" in source and any(map(_is_windows_path, words if has_paths_only else _outside_quotes(source).split()))
 
 

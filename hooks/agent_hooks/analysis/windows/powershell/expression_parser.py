@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .lexer import DASHES, QUOTES, Lexer
-from .syntax import Block, Member, Node, Operation, Series, Table, Text, TypeName, Unary
+from .syntax import Block, Member, Node, Operation, Series, Table, Text, TypeName, Unary, Variable
 
 # From the loosest to the tightest. Comparisons, which are all the other `-word` operators, come in between.
 _PRECEDENCE = {"?": 0, ":": 0, "-and": 1, "-or": 1, "-xor": 1, "??": 3, "+": 4, "-": 4, "*": 5, "/": 5, "%": 5}
@@ -22,6 +22,9 @@ class ExpressionParser(Lexer):
         level = -1
         while True:
             self.skip()
+            if isinstance(node, Variable) and (step := self.take("++", "--")):  # `$count ++`
+                node = Unary(step, node)
+                continue
             start = self.at
             operator = self._operator()
             precedence = _PRECEDENCE.get(operator, _COMPARISON)

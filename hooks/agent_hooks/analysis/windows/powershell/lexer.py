@@ -112,9 +112,26 @@ class Lexer:
                 self.at += 1
                 if self.peek() not in quotes:  # doubled, it stands for itself
                     return _joined(parts)
-            parts.append(self._piece() if quotes is DOUBLE_QUOTES else self._character())
+            parts.append(self._piece_of_a_string() if quotes is DOUBLE_QUOTES else self._character())
         self.faults += 1
         return _joined(parts)
+
+    def _piece_of_a_string(self) -> Node:
+        """In a string's `$(...)`, an escaped quote is a plain one."""
+        if not self.sees("$("):
+            return self._piece()
+        end, depth = self.at + 2, 1
+        while depth and end < len(self.text):  # PowerShell too counts the brackets in quotes
+            depth += (self.text[end] == "(") - (self.text[end] == ")")
+            end += 1
+        self.budget.characters.spend(8 * (end - self.at))
+        inside = self.text[self.at + 2 : end]
+        if depth or '`"' not in inside:
+            return self._piece()
+        inner = type(self)(inside.replace('`"', '"'), self.budget, Places(self.places.at(self.at)))
+        statements = inner.statements(")")
+        self.at, self.faults = end, self.faults + inner.faults
+        return statements
 
     def here_string(self) -> Node:
         quote = self.peek(1)
