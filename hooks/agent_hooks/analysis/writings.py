@@ -8,7 +8,7 @@ from ..model.redaction_marks import MARK_WORDS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..hosts.tools import Tool
-    from ..model.effects import Effect
+    from ..model.effects import Effect, Origin
 
 # What these write is made by a script in their arguments or their here-document.
 _EDITORS = ("sed", "awk", "gawk", "jq", "yq", "ed", "ex")
@@ -50,21 +50,34 @@ def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
 
 
 def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> list[Writing]:
-    editors = {run.origin.source: run for run in effects if isinstance(run, Run) and run.target in _EDITORS}
-    sources = _copied_files(effects)
+    sources, marked_lines = _copied_files(effects), _lines_with_marks(command)
+    # A write has all the texts that its file gets, so one write of each kind stands for the others.
+    distinct = {(write.target, isinstance(write, Overwrite)): write for write in writes}.values()
     found = []
-    for write in writes:
+    for write in distinct:
         if (text := "".join(write.texts)).strip(UNKNOWN):
             found.append(Writing(write, text, None if isinstance(write, Overwrite) else ""))
-        elif source := _source_of(write, sources):
+        if marked_lines and UNKNOWN in text and isinstance(write, Overwrite):
+            found.append(Writing(write, marked_lines, UNKNOWN))  # they may come through any filter
+    for write in writes:
+        if source := _source_of(write, sources):
             found.append(Writing(write, "", None if isinstance(write, Overwrite) else "", copy_of=source))
-        if write.origin.source in editors or _is_by_inline_code(write) or _applies_a_diff(write):
-            found.append(Writing(write, _script(editors.get(write.origin.source, write), command), UNKNOWN))
-        elif editors and write.origin.runs("mv"):  # sed ... > draft && mv draft file
-            found += [Writing(write, _script(editor, command), UNKNOWN) for editor in editors.values()]
-        if MARK_WORDS in command and UNKNOWN in text and isinstance(write, Overwrite):
-            found.append(Writing(write, _lines_with_marks(command), UNKNOWN))  # they may come through any filter
-    return found
+    return found + _by_scripts(writes, effects, command)
+
+
+def _by_scripts(writes: list[Write], effects: list[Effect], command: str) -> list[Writing]:
+    runs = [effect for effect in effects if isinstance(effect, Run) and effect.target in _EDITORS]
+    of_editors = {run.origin.source: _script(run, command) for run in runs}
+    of_all_editors = "\n".join(of_editors.values())
+    scripts: dict[Origin, str] = {}  # one command may write thousands of files
+    for write in {write.origin: write for write in writes}.values():
+        if write.origin.source in of_editors:
+            scripts[write.origin] = of_editors[write.origin.source]
+        elif _is_by_inline_code(write) or _applies_a_diff(write):
+            scripts[write.origin] = _script(write, command)
+        elif of_editors and write.origin.runs("mv"):  # sed ... > draft && mv draft file
+            scripts[write.origin] = of_all_editors
+    return [Writing(write, scripts[write.origin], UNKNOWN) for write in writes if write.origin in scripts]
 
 
 def _lines_with_marks(command: str) -> str:

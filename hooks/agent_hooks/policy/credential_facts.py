@@ -35,9 +35,12 @@ class CredentialFacts:
         """A package may have secret files of its own."""
         self._project.note_paths(paths)
         self._values = self._project.secret_values()
+        self._found: dict[str, list[Credential]] = {}  # one text may go to many files
 
     def find(self, text: str) -> list[Credential]:
-        return credentials.find(text, self._values)
+        if text not in self._found:
+            self._found[text] = credentials.find(text, self._values)
+        return self._found[text]
 
     def is_made_up(self, credential: Credential, path: str) -> bool:
         """A key in a test is taken to be, unless the project really has it."""

@@ -36,7 +36,9 @@ def judge_secrets(event: Event, facts: Facts) -> list[Finding]:
     if "write" in kinds and event.tool:
         from ..analysis.writings import writings
 
-        written = [writing for writing in writings(event.tool, facts.effects) if _is_worth_a_look(writing)]
+        written = writings(event.tool, facts.effects)
+        suspects = set(filter(_is_worth_a_look, {writing.new for writing in written}))
+        written = [writing for writing in written if writing.copy_of or writing.new in suspects]
     if not written and kinds.isdisjoint(("send", "save")):
         return found
     from .credential_facts import CredentialFacts
@@ -57,11 +59,11 @@ def judge_secrets(event: Event, facts: Facts) -> list[Finding]:
     return found
 
 
-def _is_worth_a_look(writing: Writing) -> bool:
+def _is_worth_a_look(text: str) -> bool:
     """A credential is a long word with a digit, or with several capitals. Most edits have none."""
-    if MARK_WORDS in writing.new or writing.copy_of:
+    if MARK_WORDS in text:
         return True
-    long_words = (word for word in writing.new.split() if len(word) >= _SHORTEST_CREDENTIAL)
+    long_words = (word for word in text.split() if len(word) >= _SHORTEST_CREDENTIAL)
     return any(any(map(str.isdigit, word)) or sum(map(str.isupper, word)) >= _FEWEST_CAPITALS for word in long_words)
 
 

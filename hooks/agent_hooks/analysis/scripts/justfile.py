@@ -71,7 +71,9 @@ class Justfile:
             start = at
             tokens, at = statement_at(text, at)
             self._reader.budget.words.spend(len(tokens))
-            is_recipe = ":" in tokens[1:] and ":=" not in tokens and tokens[0] != "[" and tokens[:2] != ["@", ":"]
+            is_recipe = (
+                ":" in tokens and ":=" not in tokens and tokens[0] not in ("[", ":") and tokens[:2] != ["@", ":"]
+            )
             body_start = at
             while is_recipe and text.startswith((" ", "\t", "\n"), at):
                 at = text.index("\n", at) + 1
