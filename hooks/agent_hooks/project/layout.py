@@ -7,7 +7,7 @@ import os
 from ..support import limits
 from ..support.paths import real
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 DEFAULT_FOLDER = ".agent-hooks"
 MANIFEST = "install.json"
 LAUNCHER = "launch.sh"
