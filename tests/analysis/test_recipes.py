@@ -133,6 +133,12 @@ def test_just_recipes(folder, args, expected):
     assert words(commands(folder, f"just {args}")) == expected.split()
 
 
+@pytest.mark.parametrize("line", [":", ": a: b", "@: a"])
+def test_a_justfile_line_without_a_name_is_no_recipe(tmp_path, line):
+    (tmp_path / "justfile").write_text(f"{line}\nfirst:\n  echo first\n")
+    assert commands(tmp_path, "just") == ["echo first"]
+
+
 def mutated(text, rng):
     pieces = [*"$(){}:=#\\\n\t %,'\"`[]@*+?;", "{{", "}}", ":=", "if ", "else", "endif", "define ", "$(call ", "$(A)"]
     for _ in range(rng.randint(1, 12)):

@@ -6,6 +6,9 @@ import json
 import pytest
 from sample_repo import commit_all, git, judge, make_repo, write
 
+from agent_hooks import Event
+from agent_hooks.analysis.writings import writings
+from agent_hooks.project.project import Project
 from harness import configure
 from sample_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
 
@@ -284,3 +287,10 @@ def test_a_packages_own_secret_file_counts_from_the_root(repo):
     assert verdict_on(repo, whole("tools/pay/a.py", VALUE)).rule == "secrets.write"
     write(repo, {"tools/pay/a.py": VALUE})
     assert verdict_on(repo, "git add -A && git commit -m Save").rule == "secrets.write"
+
+
+def test_many_appends_to_one_file_are_looked_through_once(project):
+    command = "echo DEBUG=1 >> src/app.py; " * 300 + f"echo KEY={TOKEN} >> src/app.py"
+    event = Event("PreToolUse", project=Project(project), tool="Bash", tool_input={"command": command})
+    assert len(writings(event.tool, event.effects)) == 1
+    assert verdict_on(project, command).rule == "secrets.write"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class PendingDisk:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._contents: dict[str, str] = {}
+        self._contents: dict[str, list[str]] = {}  # in pieces until it is read, so that appending copies nothing
         self._written: dict[str, list[str]] = {}
         self._folders: set[str] = set()
         self._links: dict[str, str] = {}
@@ -25,7 +25,10 @@ class PendingDisk:
         self._tables_before_branches: list[set[tuple[str, str]]] = []
 
     def content(self, path: str) -> str:
-        return self._contents.get(os.path.normpath(path), UNKNOWN)
+        pieces = self._contents.get(os.path.normpath(path), [UNKNOWN])
+        if len(pieces) > 1:
+            pieces[:] = [traces.concat(pieces)]
+        return pieces[0]
 
     def written_to(self, path: str) -> list[str]:
         """The list goes on growing with each later write."""
@@ -37,11 +40,12 @@ class PendingDisk:
             return
         self._budget.characters.spend(len(content))
         self.written_to(path).append(content)
-        if self._before_branches:
-            self._before_branches[-1].setdefault(path, self.content(path))
+        if self._before_branches and path not in self._before_branches[-1]:
+            self._before_branches[-1][path] = self.content(path)
         if append:
-            content = traces.concat([self._contents.get(path, f"{UNKNOWN}\n"), content])
-        self._contents[path] = content
+            self._contents.setdefault(path, [f"{UNKNOWN}\n"]).append(content)
+        else:
+            self._contents[path] = [content]
 
     def open_branch(self) -> None:
         self._before_branches.append({})
@@ -53,9 +57,9 @@ class PendingDisk:
         for path, before in self._before_branches.pop().items():
             if self._before_branches:
                 self._before_branches[-1].setdefault(path, before)
-            if not self._contents[path].startswith(before):
+            if not self.content(path).startswith(before):
                 self._budget.characters.spend(len(before))
-                self._contents[path] = traces.concat([self._contents[path], before], "\n")
+                self._contents[path] = [traces.concat([self.content(path), before], "\n")]
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(path) or os.path.normpath(path) in self._folders
