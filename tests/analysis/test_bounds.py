@@ -16,6 +16,7 @@ PAST_A_LIMIT = {
     "inline Python": ("python3 -c \"open('a'" + " + 'a'" * 900 + ')"', "nesting"),
     "brace range": ("echo {1..999999999}", "words"),
     "brace product": ("echo " + "{a,b}" * 40, "words"),
+    "folders times patterns": ("rg x" + " src -g a" * 400, "words"),
     "loops": ("for a in x{1..300}; do for b in x{1..300}; do ls; done; done", "commands"),
     "doubling": ("a=xxxxxxxx; " + "a=$a$a; " * 40, "expanded characters"),
     "globs": ("ls " + "*/../" * 12 + "*", "files searched"),
@@ -28,6 +29,7 @@ LARGE = {
     "sql": "psql <<'EOF'\n" + "UPDATE a SET b = 'c' WHERE d = 1;\n" * 10_000 + "EOF",
     "loop": 'for i in {1..1000}; do echo "$i" > /tmp/out/$i.txt; done',
     "long loop": "for i in {1..20000}; do echo $i; done",
+    "secret files counted": "cat" + " .env" * 3000 + " | wc -l",
     "lines": "echo a\n" * 2000,
     "arguments": "touch " + " ".join(f"src/f{number}.py" for number in range(2000)),
 }

@@ -16,6 +16,7 @@ from ..support.paths import nearest_existing, real, relative_to, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..analysis.line_filters import LineFilter
     from ..model.effects import Read
     from .facts import Facts
 
@@ -31,13 +32,17 @@ class FileFacts:
         self._facts = facts
         self._places = facts.places
         self._working_folders = working_folders
+        self._filters: dict[tuple[tuple[str, ...], ...], LineFilter | None] = {}
 
     def shows_no_value(self, read: Read, path: str) -> bool:
         """Whether the commands that it goes through leave only names, or a count."""
         from ..analysis.line_filters import LineFilter
         from .env_names import has_only_names_as_keys, shows_only_names
 
-        line_filter = LineFilter.of([argv for argv in (read.argv, *read.piped_through) if argv])
+        stages = tuple(tuple(argv) for argv in (read.argv, *read.piped_through) if argv)
+        if stages not in self._filters:  # one command may read thousands of files
+            self._filters[stages] = LineFilter.of(stages)
+        line_filter = self._filters[stages]
         if line_filter is None or line_filter.shows_nothing:
             return line_filter is not None
         if not read.resolved or has_wildcard(os.path.basename(path)) or self._facts.call_also(Write, path):
