@@ -311,6 +311,20 @@ def test_a_broken_package_file_runs_nothing(repo_with, text):
     assert outcome(repo_with(new={"package.json": text}), "npm test") == "pass"
 
 
+@pytest.mark.parametrize(
+    ("name", "key", "runner"), [("package.json", "scripts", "bun run"), ("deno.jsonc", "tasks", "deno task")]
+)
+def test_a_manifest_may_have_comments_and_trailing_commas(repo_with, name, key, runner):
+    text = f'{{\n// ours\n"{key}": {{"ship": "echo ,}} && npm publish",}},\n}}'
+    assert outcome(repo_with(new={name: text}), f"{runner} ship") == "outbound.publish"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_powershell_takes_any_line_end(repo_with, line_end):
+    root = repo_with(new={"ship.ps1": f"Write-Host a{line_end}npm publish"})
+    assert outcome(root, "pwsh -File ship.ps1") == "outbound.publish"
+
+
 def test_without_git_a_script_from_before_the_session_is_the_projects_own(tmp_path):
     root = tmp_path / "plain"
     write(root, {"old.sh": "cat .env\n", "agent-hooks.json": '{"checks": []}'})

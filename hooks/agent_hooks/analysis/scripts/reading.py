@@ -96,11 +96,19 @@ def settings_in(file: ScriptFile | None) -> dict[str, Any]:
     """A broken JSON file holds no scripts, since its own tool refuses it too."""
     if file is None:
         return {}
-    has_comments = not file.path.endswith(("package.json", "composer.json"))
-    try:
-        return table(jsonio.loads(jsonio.without_comments(file.text) if has_comments else file.text))
-    except ValueError:
-        return {}
+    for strict in (str, _as_strict_json):
+        try:
+            return table(jsonio.loads(strict(file.text)))
+        except ValueError:
+            continue
+    return {}
+
+
+def _as_strict_json(text: str) -> str:
+    """Bun, Deno and turbo take comments and trailing commas."""
+    import re
+
+    return re.sub(r'("(?:\\.|[^"\\])*")|,(?=\s*[]}])', r"\1", jsonio.without_comments(text))
 
 
 def table(value: object) -> dict[str, Any]:

@@ -51,7 +51,8 @@ class Walker(Branches):
         self.budget.characters.spend(len(text))
         if traces.starts_fetched(text):
             self.call([]).runs_unread_text()
-        return syntax.Block(Parser(text.removeprefix("\ufeff").replace("\r\n", "\n"), self.budget, places).statements())
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return syntax.Block(Parser(text, self.budget, places).statements())
 
     def run_file(self, call: Call, name: str, arguments: list[Argument], is_dotted: bool) -> None:
         path, session = call.path(name), self.session
