@@ -197,3 +197,4 @@ def test_an_ordinary_call_imports_nothing_slow(repo, script, payload):
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "agent_hooks.policy.judge" in imported
     assert not imported & {"re", "json", "typing", "dataclasses", "pathlib", "enum", "subprocess", "hashlib"}
+    assert "encodings.utf_8_sig" not in imported

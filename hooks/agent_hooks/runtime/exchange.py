@@ -128,7 +128,7 @@ def _read_payload() -> Json:
     raw = sys.stdin.buffer.read(PAYLOAD_BYTES + 1)
     if len(raw) > PAYLOAD_BYTES:
         raise LimitError(f"the payload is past the limit of {PAYLOAD_BYTES:,} bytes")
-    text = raw.decode("utf-8-sig", "surrogateescape")  # a path need not be UTF-8
+    text = raw.decode("utf-8", "surrogateescape").removeprefix("\ufeff")  # a path need not be UTF-8
     if not text or text.isspace():
         raise HookError("the payload on standard input is empty")
     try:

@@ -42,7 +42,7 @@ def loads(text: str, object_pairs_hook: Any = None) -> Any:
 
 def load(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
-        return loads(file.read().decode("utf-8-sig"), object_pairs_hook)
+        return loads(file.read().decode().removeprefix("\ufeff"), object_pairs_hook)
 
 
 def dumps(value: object) -> str:

@@ -3,4 +3,5 @@
 
 def decoded(content: bytes) -> str:
     """Windows PowerShell's `>` saves scripts and env files as UTF-16."""
-    return content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
+    return content.decode(encoding, "replace").removeprefix("\ufeff")
