@@ -91,6 +91,13 @@ def test_what_follows_a_committed_script_is_typed_text_again(repo_with):
     assert outcome(root, "pwsh -File build.ps1; cat .env") == "paths.secret"
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"), [("gradlew.bat", "pass"), ("mvnw.cmd", "pass"), ("own.bat", "outbound.publish")]
+)
+def test_a_build_tools_own_batch_file_is_not_read(repo_with, name, expected):
+    assert as_powershell(repo_with(new={name: "npm publish\n"}), f"./{name}") == expected
+
+
 def test_a_script_in_utf_16_is_read(repo_with):
     root = repo_with()
     (root / "run.ps1").write_text("Remove-Item notes -Recurse\r\n", encoding="utf-16")

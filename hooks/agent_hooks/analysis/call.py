@@ -76,12 +76,12 @@ class Call:
     def _follow_scripts(self) -> None:
         if self.scope.remote:
             return
-        if "/" in self.argv[0] and self._is_as_on_disk(self.argv[0]):
+        if "/" in self.argv[0] and self.is_as_on_disk(self.argv[0]):
             self.line.scripts.follow_program(self)
         if runner := programs.script_runner(self.name, self.args):
             self.line.scripts.follow_runner(self, runner)
 
-    def _is_as_on_disk(self, text: str) -> bool:
+    def is_as_on_disk(self, text: str) -> bool:
         """The command line itself has not written the file, or only added to it."""
         return self.content(text).startswith(UNKNOWN) and not traces.is_fetched(self.content(text))
 
@@ -228,7 +228,7 @@ class Call:
             self.output = self.line.run_bash(self.line, text, scope, given)
 
     def run_bash_file(self, name: str, scope: Scope) -> None:
-        if self._is_as_on_disk(name) and name not in _STDIN and not scope.remote:
+        if self.is_as_on_disk(name) and name not in _STDIN and not scope.remote:
             self.line.scripts.follow_file(self, name, scope)
         if self.content(name) != UNKNOWN or traces.is_fetched(self.content(name)):
             self.run_bash(self.content(name), scope)

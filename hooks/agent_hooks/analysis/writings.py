@@ -50,7 +50,8 @@ def writings(tool: Tool, effects: list[Effect]) -> list[Writing]:
 
 
 def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> list[Writing]:
-    sources, marked_lines = _copied_files(effects), _lines_with_marks(command)
+    sources = _copied_files(effects)
+    marked_lines = _lines_with_marks(command) if MARK_WORDS in command else ""
     # A write has all the texts that its file gets, so one write of each kind stands for the others.
     distinct = {(write.target, isinstance(write, Overwrite)): write for write in writes}.values()
     found = []

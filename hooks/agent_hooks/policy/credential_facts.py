@@ -26,7 +26,7 @@ class CredentialFacts:
     def __init__(self, event: Event, project: Project | None = None) -> None:
         """`project` stands in for the event's own, when that one's config is broken."""
         self._project = project = project or event.project
-        self._values: dict[str, str] = {}
+        self._found: dict[str, list[Credential]] = {}  # one text may go to many files
         self.include_paths(event.working_paths)
         self._root = project.checkout_of(real(event.cwd)) or project.root
         self._seconds_left: float = _SEARCH_SECONDS
@@ -34,18 +34,17 @@ class CredentialFacts:
     def include_paths(self, paths: list[str]) -> None:
         """A package may have secret files of its own."""
         self._project.note_paths(paths)
-        self._values = self._project.secret_values()
-        self._found: dict[str, list[Credential]] = {}  # one text may go to many files
+        self._found.clear()
 
     def find(self, text: str) -> list[Credential]:
         if text not in self._found:
-            self._found[text] = credentials.find(text, self._values)
+            self._found[text] = credentials.find(text, self._project.secret_values())
         return self._found[text]
 
     def is_made_up(self, credential: Credential, path: str) -> bool:
         """A key in a test is taken to be, unless the project really has it."""
         root = self._project.checkout_of(path)
-        is_real = any(value in credential.value for value in self._values)
+        is_real = any(value in credential.value for value in self._project.secret_values())
         return not is_real and is_a_test(relative_to(path, root) if root else os.path.basename(path))
 
     def committed(self, found: list[Credential], folder: str = "") -> set[str]:

@@ -27,7 +27,7 @@ _OUTPUT_NAMES = {"build", "dist", "out", "target", "vendor", "coverage"}
 _OUTPUT_WORDS = {"dist", "generated", "gen"}  # these tell even as part of a name, unlike the "out" in `sign-out`
 
 
-def counts(finding: Finding, facts: Facts) -> bool:
+def _counts(finding: Finding, facts: Facts) -> bool:
     if isinstance(finding.effect, DeleteIfUnset):
         return finding.rule == "delete.catastrophic"
     return not _is_established(finding.effect.origin, facts) or _is_certain_harm(finding, facts)
@@ -36,7 +36,7 @@ def counts(finding: Finding, facts: Facts) -> bool:
 def as_it_counts(finding: Finding, facts: Facts) -> Finding | None:
     """The finding, or another that stands for it in a script."""
     effect = finding.effect
-    if not counts(finding, facts):
+    if not _counts(finding, facts):
         is_cut_short = finding.rule == "paths.protected" and isinstance(effect, Delete) and effect.recursive
         return _loss_beside_generated_files(finding, facts) if is_cut_short and effect.resolved else None
     if isinstance(effect, DeleteIfUnset):

@@ -21,12 +21,12 @@ _ORDERS = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": 
 
 def outcome(node: Node, expander: Expander) -> bool | None:
     if isinstance(node, syntax.Negated):
-        return _opposite(outcome(node.body, expander))
+        return opposite(outcome(node.body, expander))
     if isinstance(node, syntax.Chain):
         result = outcome(node.first, expander)
         for link in node.links:
             both = [result, outcome(link.command, expander)]
-            result = _all(both) if link.after_success else _any(both)
+            result = all_hold(both) if link.after_success else any_holds(both)
         return result
     if isinstance(node, syntax.Test):
         return _expression(node.words, expander)
@@ -42,7 +42,9 @@ def _expression(words: list[Word], expander: Expander) -> bool | None:
     if any(word in (["("], ["=~"]) for word in words):
         return None
     alternatives = _split(words, (["|"], ["-o"]))
-    return _any(_all(_comparison(part, expander) for part in _split(each, (["&"], ["-a"]))) for each in alternatives)
+    return any_holds(
+        all_hold(_comparison(part, expander) for part in _split(each, (["&"], ["-a"]))) for each in alternatives
+    )
 
 
 def _split(words: list[Word], separators: tuple[Word, Word]) -> list[list[Word]]:
@@ -57,7 +59,7 @@ def _split(words: list[Word], separators: tuple[Word, Word]) -> list[list[Word]]
 
 def _comparison(words: list[Word], expander: Expander) -> bool | None:
     if words[0] == ["!"] and len(words) > 1:
-        return _opposite(_comparison(words[1:], expander))
+        return opposite(_comparison(words[1:], expander))
     texts = [expander.text(word) for word in words]
     if any(UNKNOWN in each or "\n" in each for each in texts):  # lines may be what several branches would print
         return None
@@ -76,14 +78,14 @@ def _comparison(words: list[Word], expander: Expander) -> bool | None:
     return None
 
 
-def _opposite(result: bool | None) -> bool | None:
+def opposite(result: bool | None) -> bool | None:
     return None if result is None else not result
 
 
-def _all(results: Iterable[bool | None]) -> bool | None:
+def all_hold(results: Iterable[bool | None]) -> bool | None:
     seen = set(results)
     return False if False in seen else None if None in seen else True
 
 
-def _any(results: Iterable[bool | None]) -> bool | None:
-    return _opposite(_all(map(_opposite, results)))
+def any_holds(results: Iterable[bool | None]) -> bool | None:
+    return opposite(all_hold(map(opposite, results)))

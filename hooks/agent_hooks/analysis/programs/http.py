@@ -63,7 +63,8 @@ def curl(call: Call) -> None:
         implied = "GET"
     call.read(*(url for url in urls if url.startswith("file://")))
     _request(call, options.value("-X --request") or implied, [] if options.has("--unix-socket") else urls, payload)
-    saved = options.values("-o --output") + list(map(_saved_name, urls if options.has("-O --remote-name") else []))
+    remote_names = [_saved_name(url) for url in urls] if options.has("-O --remote-name") else []
+    saved = options.values("-o --output") + remote_names
     folder = options.value("--output-dir")
     call.write(*(os.path.join(folder, path) for path in saved), content=FETCHED)
 

@@ -92,7 +92,7 @@ def read_files(call: Call) -> None:
         call.edit(*files)
     else:
         picks = [name for name in options.values(reader.names) if not name.startswith("!")]
-        call.line.budget.words.spend(len(picks) * len(files))
+        call.budget.words.spend(len(picks) * len(files))
         picked = [f"{folder}/{name}" for name in picks for folder in files or ["."]]
         call.read(*files, *options.values(reader.reads), *picked)
         call.output = _output(call, options, script, traces.concat(map(call.content, files)) if files else call.stdin)

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ..scope import Scope
 
 BATCH = (".bat", ".cmd")
-_GENERATED = ("gradlew.bat", "mvnw.cmd")
 
 
 class Spot:
@@ -55,15 +54,14 @@ def with_extension(call: Call, path: str, extensions: Sequence[str]) -> str:
 
 def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
     """Hands `run` the file's text, as it is on disk and as far as the command line itself has written it."""
-    line, written = call.line, call.content(path)
-    is_on_disk = written.startswith(UNKNOWN) and not traces.is_fetched(written) and not call.scope.remote
-    if is_on_disk and os.path.basename(path) not in _GENERATED:
-        line.scripts.follow_file(
+    written = call.content(path)
+    if call.is_as_on_disk(path) and not call.scope.remote:
+        call.line.scripts.follow_file(
             call, path, call.child_scope(), lambda start: run(start.script.text, Places(start, is_its_own_text=True))
         )
     if written != UNKNOWN or traces.is_fetched(written):
         call.output = run(written, Places(call.origin.place))
-    line.place = call.origin.place
+    come_back(call)
 
 
 def come_back(call: Call) -> None:

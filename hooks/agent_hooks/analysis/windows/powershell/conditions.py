@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ....support.globs import wildcard
+from ...bash.conditions import all_hold, any_holds, opposite
 from . import syntax
 from .session import NOT_GIVEN, texts
 
@@ -60,12 +61,12 @@ class Conditions:
         if isinstance(node, syntax.Series) and len(node.steps) == 1:
             return self.outcome(node.steps[0])
         if isinstance(node, syntax.Unary) and node.operator in ("!", "-not"):
-            return _negated(self.outcome(node.operand))
+            return opposite(self.outcome(node.operand))
         if isinstance(node, syntax.Operation) and node.rest[0][0] in ("-and", "-or"):
             holds = self.outcome(node.first)
             for operator, right in node.rest:
-                both, deciding = (holds, self.outcome(right)), operator == "-or"
-                holds = deciding if deciding in both else None if None in both else not deciding
+                both = [holds, self.outcome(right)]
+                holds = any_holds(both) if operator == "-or" else all_hold(both)
             return holds if all(operator != "-xor" for operator, _ in node.rest) else None
         if isinstance(node, syntax.Operation) and len(node.rest) == 1:
             left, operator, others = self._known(node.first), node.rest[0][0], self._known(node.rest[0][1])
@@ -109,14 +110,10 @@ def _lowered(value: Value) -> list[str] | None:
     return None if any(UNKNOWN in item for item in items) else [item.lower() for item in items]
 
 
-def _negated(holds: bool | None) -> bool | None:
-    return None if holds is None else not holds
-
-
 def _compared(left: list[str], operator: str, right: list[str]) -> bool | None:
     if operator in _OPPOSITES:
         is_a_filter = len(left) > 1 and operator != "-notcontains"
-        return None if is_a_filter else _negated(_compared(left, _OPPOSITES[operator], right))
+        return None if is_a_filter else opposite(_compared(left, _OPPOSITES[operator], right))
     if operator == "-in":
         left, operator, right = right, "-contains", left
     if len(right) > 1:
