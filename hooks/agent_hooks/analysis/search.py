@@ -8,6 +8,7 @@ from ..model.effects import UNKNOWN
 from ..support.git_files import top_level
 from ..support.globs import wildcard
 from ..support.paths import home, real, within
+from .three_valued import opposite
 from .traces import FileNames, Match, standing_for
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ class Term:
         """Whether it holds, and the actions that it reaches. None where that depends on a file's age or the like."""
         if self.name == "not":
             holds, reached = self.terms[0].evaluate(path, is_folder)
-            return None if holds is None else not holds, reached
+            return opposite(holds), reached
         if self.name in ("and", "or"):
             return self._evaluate_all(path, is_folder, deciding=self.name == "or")
         if self.name in _ALWAYS_TRUE:

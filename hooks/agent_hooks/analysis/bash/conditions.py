@@ -6,12 +6,11 @@ import os
 
 from ...model.effects import UNKNOWN
 from ...support.globs import has_wildcard, wildcard
+from ..three_valued import all_hold, any_holds, opposite
 from . import syntax
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from .expand import Expander
     from .syntax import Node, Word
 
@@ -76,16 +75,3 @@ def _comparison(words: list[Word], expander: Expander) -> bool | None:
     if operator in _ORDERS and all(side.isdecimal() and len(side) < 19 for side in (left, right)):
         return ("<" if int(left) < int(right) else ">" if int(left) > int(right) else "=") in _ORDERS[operator]
     return None
-
-
-def opposite(result: bool | None) -> bool | None:
-    return None if result is None else not result
-
-
-def all_hold(results: Iterable[bool | None]) -> bool | None:
-    seen = set(results)
-    return False if False in seen else None if None in seen else True
-
-
-def any_holds(results: Iterable[bool | None]) -> bool | None:
-    return opposite(all_hold(map(opposite, results)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ....support.globs import wildcard
-from ...bash.conditions import all_hold, any_holds, opposite
+from ...three_valued import all_hold, any_holds, opposite
 from . import syntax
 from .session import NOT_GIVEN, texts
 

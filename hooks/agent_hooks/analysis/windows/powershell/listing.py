@@ -9,6 +9,7 @@ from ....support.globs import wildcard
 from ....support.paths import slashed
 from ... import traces
 from ...search import Search, Term
+from ...three_valued import any_holds
 from . import syntax
 from .session import texts
 
@@ -81,8 +82,7 @@ class Comparison(Term):
         known["directoryname"] = known["directory"] = os.path.dirname(path)
         if self._property not in known or any(UNKNOWN in value for value in self.args):
             return None, []
-        fits = [self._fits(known[self._property], value) for value in self.args]
-        return True if any(fits) else None if None in fits else False, []
+        return any_holds(self._fits(known[self._property], value) for value in self.args), []
 
     def _fits(self, text: str, value: str) -> bool | None:
         if self._operator == "match":
