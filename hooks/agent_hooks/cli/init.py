@@ -12,7 +12,7 @@ from .terminal import Report, show
 
 
 def report(root: Path, args: Namespace) -> Report:
-    installation = plan_install(root, args.host, args.dir)
+    installation = plan_install(root, args.host, args.dir, args.force)
     done = changes.carry_out(installation, args.dry_run)
     for setup in SETUPS.values():
         if setup in installation.setups or is_in_use(setup, root):

@@ -51,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     installing.add_argument(
         "--dir", metavar="FOLDER", help=f"where in the repo the hooks go (default: {DEFAULT_FOLDER})"
     )
-    command("doctor", "prove that the hooks are live; exit 1 if something is broken")
+    installing.add_argument("--watch", action="store_true", help="stop nothing, and log what would have been stopped")
+    removing = command("uninstall", "take the hooks out, keeping the config and the logs")
+    examining = command("doctor", "prove that the hooks are live; exit 1 if something is broken")
     explaining = command("explain", "show how a command or a path is judged, without running anything", "--repo")
     subject = explaining.add_mutually_exclusive_group(required=True)
     subject.add_argument("command", nargs="?", metavar="COMMAND", help="a shell command, quoted as one argument")
@@ -72,7 +74,11 @@ def _parser() -> argparse.ArgumentParser:
     undoing = command("undo", "take back the agent's latest turn, or go back to a point", "--repo")
     undoing.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
     undoing.add_argument("--to", metavar="POINT", help="a point that `history` lists")
-    for changing in (installing, undoing, command("uninstall", "take the hooks out, keeping the config and the logs")):
+    for scoped in (installing, removing, examining):
+        scoped.add_argument("--user", action="store_true", help="the install for all of your repos")
+    for replacing in (installing, removing):
+        replacing.add_argument("--force", action="store_true", help="also the copied files that were edited")
+    for changing in (installing, undoing, removing):
         changing.add_argument("--dry-run", action="store_true", help="show the changes without making them")
     return parser
 

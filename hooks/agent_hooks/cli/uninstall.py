@@ -15,7 +15,7 @@ display = changes.display
 
 
 def report(root: Path, args: Namespace) -> Report:
-    done = changes.carry_out(plan_uninstall(root), args.dry_run)
+    done = changes.carry_out(plan_uninstall(root, args.force), args.dry_run)
     if not args.dry_run:
         state = State(root.as_posix())
         for host in HOSTS:

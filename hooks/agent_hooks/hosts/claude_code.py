@@ -21,6 +21,7 @@ class ClaudeCode(Host):
     name = "claude-code"
     project_variable = "CLAUDE_PROJECT_DIR"
     settings_file = ".claude/settings.json"
+    user_settings_file = "~/.claude/settings.json"
     other_settings = (
         ".claude/settings.local.json",
         "~/.claude/settings.json",

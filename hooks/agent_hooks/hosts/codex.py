@@ -19,6 +19,7 @@ _TRANSCRIPT_TAIL = 4_000_000
 class Codex(Host):
     name = "codex"
     settings_file = ".codex/hooks.json"
+    user_settings_file = "~/.codex/hooks.json"
     other_settings = (".codex/config.toml", "~/.codex/hooks.json", "~/.codex/config.toml")
     own_folders = ("~/.codex/memories", "~/.codex/plans")
     credentials = ("~/.codex/auth.json", "~/.codex/.credentials.json")

@@ -18,6 +18,7 @@ class Copilot(Host):
     name = "copilot"
     project_variable = "COPILOT_PROJECT_DIR"
     settings_file = ".github/hooks/agent-hooks.json"
+    user_settings_file = "~/.copilot/hooks/agent-hooks.json"
     other_settings = (
         ".github/hooks/*.json",
         ".github/copilot/settings*.json",

@@ -25,6 +25,7 @@ class Cursor(Host):
     name = "cursor"
     project_variable = "CURSOR_PROJECT_DIR"
     settings_file = ".cursor/hooks.json"
+    user_settings_file = "~/.cursor/hooks.json"
     other_settings = ("~/.cursor/hooks.json",)
     own_folders = ("~/.cursor/plans", "~/.cursor/projects")
     events = {

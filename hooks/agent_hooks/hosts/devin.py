@@ -18,6 +18,7 @@ class Devin(Host):
     name = "devin"
     project_variable = "DEVIN_PROJECT_DIR"
     settings_file = ".devin/hooks.v1.json"
+    user_settings_file = "~/.config/devin/config.json"
     other_settings = (".devin/config.json", ".devin/config.local.json", "~/.config/devin/config.json")
     own_folders = ("~/.devin/plans",)
     relocations = {"XDG_CONFIG_HOME": "~/.config"}

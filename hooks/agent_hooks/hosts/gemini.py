@@ -28,6 +28,7 @@ class Gemini(Host):
     name = "gemini"
     project_variable = "GEMINI_PROJECT_DIR"
     settings_file = ".gemini/settings.json"
+    user_settings_file = "~/.gemini/settings.json"
     other_settings = ("~/.gemini/settings.json", "~/.gemini/trustedFolders.json", "/etc/gemini-cli/settings.json")
     own_folders = ("~/.gemini/tmp", "~/.gemini/GEMINI.md")
     credentials = ("~/.gemini/oauth_creds.json", "~/.gemini/mcp-oauth-tokens.json")

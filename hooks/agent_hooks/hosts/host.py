@@ -45,6 +45,7 @@ class Host:
     # Its files and folders.
     project_variable = ""
     settings_file = ""  # where `init` registers the hooks
+    user_settings_file = ""  # where `init --user` does
     other_settings: Sequence[str] = ()  # every other file that registers hooks or can switch them off
     own_folders: Sequence[str] = ()  # plans and memory, which the agent writes as part of its work
     credentials: Sequence[str] = ()
@@ -77,6 +78,9 @@ class Host:
                 folder = os.path.abspath(os.path.expanduser(moved))
                 found += [folder + path[len(usual) :] for path in paths if f"{path}/".startswith(f"{usual}/")]
         return found
+
+    def user_settings_path(self) -> str:
+        return os.path.expanduser(self.relocated([self.user_settings_file])[-1])
 
     def setting(self, path: str, *keys: str) -> Any:
         """A value in one of its JSON settings files; None where the host would find none either."""

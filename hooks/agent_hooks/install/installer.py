@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from ..checks.detect import detect
 from ..hosts import DEFAULT_HOST
 from ..hosts.setup import SETUPS, Setup
-from ..project.config import FILE_NAME, Config
+from ..project.config import FILE_NAME
 from ..project.layout import DEFAULT_FOLDER, MANIFEST
 from ..project.state import STATE_FOLDER, State
 from ..support.errors import HookError
 from .copies import InstalledCopy
 from .plan import Plan
 from .settings import Settings, setups_with_our_entries
+from .starter import starter_config
 
 
 @dataclass
@@ -29,7 +27,7 @@ class Installation:
     next_steps: list[str] = field(default_factory=list)
 
 
-def plan_install(root: Path, host_names: list[str], folder: str | None) -> Installation:
+def plan_install(root: Path, host_names: list[str], folder: str | None, force: bool = False) -> Installation:
     if root == Path.home().resolve():
         raise HookError("that is your home folder; name a repo")
     chosen = [*setups_with_our_entries(root), *(SETUPS[name] for name in host_names)]
@@ -37,7 +35,7 @@ def plan_install(root: Path, host_names: list[str], folder: str | None) -> Insta
     all_settings = [Settings.read(setup, root) for setup in setups]
     earlier = list(dict.fromkeys(found for settings in all_settings for found in settings.folders()))
     folder = _checked_folder(root, folder or next(iter(earlier), DEFAULT_FOLDER))
-    plan = Plan(root)
+    plan = Plan(root, force)
     InstalledCopy(root, folder).plan_install(plan)
     for settings in all_settings:
         _register(plan, settings, folder)
@@ -45,7 +43,7 @@ def plan_install(root: Path, host_names: list[str], folder: str | None) -> Insta
         if old != folder:
             InstalledCopy(root, _checked_folder(root, old)).plan_uninstall(plan)
     if plan.current(FILE_NAME) is None:
-        plan.set(FILE_NAME, _starter_config(root, folder, plan))
+        plan.set(FILE_NAME, starter_config(root, folder, plan))
     steps = [f"{setup.host.name}: {step}" for setup in setups for step in setup.next_steps]
     steps.append(f"Commit {folder}/, {FILE_NAME} and the settings, so that teammates and worktrees get them.")
     steps.append(f"See that the hooks are live: python3 {shlex.quote(f'{folder}/agent-hooks')} doctor")
@@ -79,32 +77,8 @@ def _checked_folder(root: Path, folder: str) -> str:
     return path.relative_to(root).as_posix()
 
 
-def _starter_config(root: Path, folder: str, plan: Plan) -> bytes:
-    defaults = Config({})
-    config: dict[str, Any] = {
-        "$schema": f"./{folder}/agent_hooks/config.schema.json",
-        "paths": {"protected": defaults.protected_paths, "secret": defaults.secret_paths, "allow": []},
-    }
-    if checks := detect(root.as_posix()):
-        config["checks"] = checks
-    found = ", ".join(f"`{check['run']}`" for check in checks)
-    plan.notes.append(f"Checks: {found}." if checks else f'No checks were found; add yours to "checks" in {FILE_NAME}.')
-    return (_with_flat_lists(config) + "\n").encode()
-
-
-def _with_flat_lists(value: object, indent: str = "") -> str:
-    """Indented JSON, with each list of strings on one line."""
-    inner = indent + "  "
-    if isinstance(value, dict):
-        rows = [f"{inner}{json.dumps(key)}: {_with_flat_lists(item, inner)}" for key, item in value.items()]
-        return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
-    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        return "[\n" + ",\n".join(inner + _with_flat_lists(item, inner) for item in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def plan_uninstall(root: Path) -> Installation:
-    plan, setups = Plan(root), setups_with_our_entries(root)
+def plan_uninstall(root: Path, force: bool = False) -> Installation:
+    plan, setups = Plan(root, force), setups_with_our_entries(root)
     folders = [DEFAULT_FOLDER] if (root / DEFAULT_FOLDER / MANIFEST).exists() else []
     for setup in setups:
         settings = Settings.read(setup, root)

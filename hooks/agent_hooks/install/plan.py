@@ -12,8 +12,9 @@ from ..support.masking import mask
 
 
 class Plan:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, force: bool = False) -> None:
         self.root = root
+        self.force = force  # the user's edits to the copy give way
         self.contents: dict[str, bytes | None] = {}  # None removes the file
         self.backups: dict[str, bytes] = {}  # each host's settings as they were
         self.notes: list[str] = []

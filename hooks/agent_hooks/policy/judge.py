@@ -71,7 +71,7 @@ def decided(finding: Finding, config: Config) -> Finding:
     if any(entry and entry.decision == "pass" for entry in entries) and finding.rule != "paths.hooks":
         finding.decision = "pass"
     elif not finding.decision:
-        finding.decision = best_match(config.rules, finding.rule) or RULES[finding.rule].default
+        finding.decision = config.rules.of(finding.rule, RULES[finding.rule].default)
     return finding
 
 

@@ -6,6 +6,7 @@ from ..support import jsonio
 from ..support.errors import HookError
 from ..support.globs import Patterns, escape
 from ..support.records import digest
+from .decisions import Decisions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .config_schema import UnknownKey
 
 FILE_NAME = "agent-hooks.json"
+LOCAL_FILE_NAME = "agent-hooks.local.json"
 _CHECKLIST = ["Is this the right target?", "Is the content final, and free of secrets?", "Did the user ask for this?"]
 _PROMPT_WORDS = (
     "verify, audit, double-check, are you sure, 驗證, 验证, 檢查, 检查, 對齊, 对齐, 你確定, 你确定, 改好了嗎, 改好了吗"
@@ -47,7 +49,8 @@ class Config:
         self.allowed_paths: list[str] = paths.get("allow", [])
         self.commands = [CommandRule(entry) for entry in values.get("commands", [])]
         self.wrappers: list[str] = values.get("wrappers", [])
-        self.rules: dict[str, str] = values.get("rules", {})
+        self.is_watching = values.get("mode") == "watch"
+        self.rules = Decisions(values.get("rules", {}), {})
         self.outbound_hosts: dict[str, str] = outbound.get("hosts", {})
         self.outbound_tools: dict[str, str] = outbound.get("tools", {})
         self.checklist: list[str] = outbound.get("checklist", _CHECKLIST)

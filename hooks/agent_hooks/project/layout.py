@@ -10,7 +10,10 @@ from ..support.paths import real
 VERSION = "0.3.0"
 DEFAULT_FOLDER = ".agent-hooks"
 MANIFEST = "install.json"
+USER_MARK = "user-wide"  # a file in the copy that `init --user` makes, which belongs to no repo
 LAUNCHER = "launch.sh"
+OWN_COPY = "copy"
+SHARED_INSTALLS = ("user", "plugin")  # these serve every repo, so a repo must be trusted
 ENGINE = os.path.dirname(os.path.dirname(real(__file__)))
 HOOKS_FOLDER = os.path.dirname(ENGINE)
 

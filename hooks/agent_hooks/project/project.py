@@ -8,7 +8,7 @@ from ..support import git_files, known_secrets
 from ..support.errors import HookError
 from ..support.paths import find_up, from_host, join, real, relative_to, within
 from .config import FILE_NAME, Config
-from .layout import HOOKS_FOLDER, MANIFEST
+from .layout import HOOKS_FOLDER, MANIFEST, USER_MARK
 from .state import State
 
 TYPE_CHECKING = False
@@ -36,7 +36,8 @@ def _installed_in() -> str:
     if launched_in := os.environ.get("AGENT_HOOKS_LAUNCHED_IN"):
         return launched_in
     copied_by_init = os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
-    return os.path.dirname(HOOKS_FOLDER) if copied_by_init else ""
+    is_in_a_repo = copied_by_init and not os.path.exists(f"{HOOKS_FOLDER}/{USER_MARK}")
+    return os.path.dirname(HOOKS_FOLDER) if is_in_a_repo else ""
 
 
 class Project:
@@ -45,6 +46,7 @@ class Project:
     ) -> None:
         self.root = real(os.fspath(root))
         self.other_roots = [real(folder) for folder in other_roots]
+        self.asks_for_trust = False  # true under a user-wide or plugin install
         self._config = config
         self._state: State | None = None
         self._checkouts: list[str] = []

@@ -7,7 +7,7 @@ import sys
 from ..events.event import EVENTS, TOOL_EVENTS, Event
 from ..hosts import DEFAULT_HOST, HOSTS, Host, identify
 from ..hosts.host import ToolResult
-from ..project.layout import LAUNCHER, SCRIPTS
+from ..project.layout import LAUNCHER, OWN_COPY, SCRIPTS, SHARED_INSTALLS
 from ..project.project import Project
 from ..project.state import StateError
 from ..support import jsonio
@@ -26,6 +26,7 @@ class Exchange:
     def __init__(self, script: str) -> None:
         self.script = script
         self.flagged: Host | None = None
+        self.install = OWN_COPY
         self.host = DEFAULT_HOST
         self.payload: Json = {}
         self.event_name = SCRIPTS[script].usual_event
@@ -33,7 +34,7 @@ class Exchange:
         self._its_event_name = ""
 
     def read(self, args: list[str]) -> None:
-        self.flagged = _flagged_host(args)
+        self.flagged, self.install = _flags(args)
         self.host = self.flagged or DEFAULT_HOST
         self.payload = _read_payload()
         self.host = identify(self.payload, self.flagged)
@@ -93,7 +94,7 @@ class Exchange:
         table = settings.get("hooks", settings) if isinstance(settings, dict) else None
         for its_name, entries in table.items() if isinstance(table, dict) else ():
             text = jsonio.dumps(entries)
-            if self.host.events.get(its_name) == self.event_name and LAUNCHER in text and f"/{self.script}.py" in text:
+            if self.host.events.get(its_name) == self.event_name and LAUNCHER in text and self.script in text:
                 return True
         return False
 
@@ -115,13 +116,14 @@ class Exchange:
         return 0
 
 
-def _flagged_host(args: list[str]) -> Host | None:
-    if not args:
-        return None
-    flag, _, name = "=".join(args).partition("=")
-    if flag != "--host" or name not in HOSTS:
-        raise HookError(f"unknown arguments `{' '.join(args)}`; the only one is --host {'|'.join(HOSTS)}")
-    return HOSTS[name]
+def _flags(args: list[str]) -> tuple[Host | None, str]:
+    words = "=".join(args).split("=") if args else []
+    given = dict(zip(words[::2], words[1::2]))
+    known = {"--host": HOSTS, "--install": SHARED_INSTALLS}
+    if len(words) != 2 * len(given) or any(value not in known.get(flag, ()) for flag, value in given.items()):
+        usage = " and ".join(f"{flag} {'|'.join(values)}" for flag, values in known.items())
+        raise HookError(f"unknown arguments `{' '.join(args)}`; there are only {usage}")
+    return HOSTS.get(given.get("--host", "")), given.get("--install", OWN_COPY)
 
 
 def _read_payload() -> Json:
