@@ -48,11 +48,12 @@ class Config:
         self.secret_paths: list[str] = paths.get("secret", ["fixtures/sensitive/"])
         self.allowed_paths: list[str] = paths.get("allow", [])
         self.commands = [CommandRule(entry) for entry in values.get("commands", [])]
+        self.floor_commands: list[CommandRule] = []  # an untrusted repo's, which can only raise a decision
         self.wrappers: list[str] = values.get("wrappers", [])
         self.is_watching = values.get("mode") == "watch"
         self.rules = Decisions(values.get("rules", {}), {})
-        self.outbound_hosts: dict[str, str] = outbound.get("hosts", {})
-        self.outbound_tools: dict[str, str] = outbound.get("tools", {})
+        self.outbound_hosts = Decisions(outbound.get("hosts", {}), {})
+        self.outbound_tools = Decisions(outbound.get("tools", {}), {})
         self.checklist: list[str] = outbound.get("checklist", _CHECKLIST)
         self.checks = [Check(entry) for entry in values["checks"]] if "checks" in values else None  # None: detect them
         self.formatters = [Check(entry) for entry in values.get("format", [])]
