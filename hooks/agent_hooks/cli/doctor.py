@@ -7,7 +7,8 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-from ..install.diagnosis import ERROR, diagnose
+from ..install.diagnosis import diagnose
+from ..install.finding import ERROR
 from .terminal import Report, show
 
 
