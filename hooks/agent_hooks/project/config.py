@@ -89,6 +89,7 @@ class PromptRule:
 class CommandRule:
     def __init__(self, entry: Record) -> None:
         self.match: str = entry["match"]
+        self.rule: str = entry.get("rule", "")  # then it decides this rule alone, and `match` is the whole command
         self.decision: str = entry.get("decision", "deny")
         self.reason: str = entry.get("reason", "")
 
