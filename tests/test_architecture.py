@@ -23,6 +23,7 @@ FILES = {".".join(path.relative_to(ENGINE).with_suffix("").parts): path for path
 OUTSIDE_HOSTS = [module for module in FILES if not module.startswith("hosts.")]
 ENTRY_POINTS = ["__init__", "__main__"]
 RULE_MODULES = [
+    "policy.deciding",
     "policy.script_rules",
     "policy.destination_rules",
     "policy.judge",
@@ -36,7 +37,7 @@ FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),
     *("project.secrets.is_example", "support.errors", "support.git.ASSUME_UNCHANGED", "support.globs"),
     *("support.masking.listing", "support.paths.join", "support.paths.within"),
-    "policy.secret_rules.judge_secrets",
+    *("policy.secret_rules.judge_secrets", "project.decisions.STRICTNESS"),
 ]
 # Spelled like a host's word, but with another owner.
 LOOK_ALIKES = {

@@ -77,7 +77,7 @@ def test_a_broken_config(repo, script):
         ({"paths": {"protected": "generated/"}}, "paths.protected must be of type array, not string"),
         ({"checks": [{"run": "x"}, {"run": "y", "timeout": "5"}]}, "checks[1].timeout must be of type number"),
         ({"checks": [{"name": "x"}]}, 'checks[0] needs the key "run"'),
-        ({"rules": {"git.*": "allow"}}, "rules.git.* must be one of deny, ask, pass"),
+        ({"rules": {"git.*": "allow"}}, "rules.git.* must be one of deny, ask, warn, pass"),
         ({"stop": {"max_blocks": True}}, "stop.max_blocks must be of type integer, not boolean"),
         ({"stop": {"max_blocks": -1}}, "stop.max_blocks must be at least 0"),
         ({"commands": [{"match": ""}]}, "commands[0].match must not be empty"),

@@ -32,11 +32,13 @@ def report(root: Path, args: Namespace) -> Report:
     with contextlib.redirect_stdout(sys.stderr):  # a plugin may print
         event, verdict = decide(registry_for(script, project), Event("PreToolUse", project=project, cwd=cwd, tool=tool))
     effects, found = ([], []) if verdict.is_fault else (event.effects, findings(event))
-    deciding = next((finding for finding in found if finding.rule == verdict.rule), None)
+    warnings = verdict.warnings if verdict.decision == "pass" else []
+    rule = warnings[0].rule if warnings else verdict.rule
+    deciding = next((finding for finding in found if finding.rule == rule), None)
     return {
-        "decision": verdict.decision,
-        "rule": verdict.rule,
-        "message": verdict.message,
+        "decision": "warn" if warnings else verdict.decision,
+        "rule": rule,
+        "message": verdict.notice if warnings else verdict.message,
         "commands": [_text(shlex.join(effect.argv)) for effect in effects if isinstance(effect, Run)],
         "effects": [_described(effect, project) for effect in effects if not isinstance(effect, Run)],
         "lifted": sorted({finding.rule for finding in found if finding.decision == "pass"}),

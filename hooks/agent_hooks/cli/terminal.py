@@ -10,7 +10,11 @@ from ..support.masking import printable
 
 Report = dict[str, Any]
 
-_COLOURS = {"ok": 32, "pass": 32, "passed": 32, "warning": 33, "ask": 33, "error": 31, "deny": 31, "failed": 31}
+_COLOURS = {
+    **dict.fromkeys(("ok", "pass", "passed"), 32),
+    **dict.fromkeys(("warning", "warn", "ask"), 33),
+    **dict.fromkeys(("error", "deny", "failed"), 31),
+}
 
 
 def show(text: str = "", label: str = "", width: int = 8) -> None:

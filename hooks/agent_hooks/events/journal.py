@@ -33,11 +33,14 @@ def log_if_possible(event: Event, what: str, **details: object) -> None:
 
 
 def record_verdict(event: Event, verdict: Verdict) -> None:
+    tool = event.tool.name if event.tool else ""
     if verdict.is_fault:
         log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.message or verdict.notice)
     elif verdict.decision != "pass":
-        tool, headline = event.tool.name if event.tool else "", verdict.reason.partition("\n")[0]
+        headline = verdict.reason.partition("\n")[0]
         log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=headline)
+    for warning in verdict.warnings if verdict.decision != "deny" else ():
+        log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.headline)
     if verdict.decision != "pass" and event.name == "PreToolUse":
         event.session.count(verdict.decision)
 

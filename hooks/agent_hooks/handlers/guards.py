@@ -13,9 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.event import Event
 
-_OTHERS_SHOWN = 4
-_FOR_GOOD = "delete.unrecoverable"
-
 
 def handle(event: Event) -> Verdict:
     found = [finding for finding in findings(event) if finding.decision != "pass"]
@@ -23,17 +20,9 @@ def handle(event: Event) -> Verdict:
         _keep_edited_files(event)
     if not found:
         return Verdict()
-    from ..policy.messages import headline, message
+    from ..policy.messages import verdict_on
 
-    deciding, *rest = found
-    lines = [message(deciding, event.project)]
-    if deciding.decision == "ask":
-        # One approval covers the whole call, so the user must hear of everything in it that asks.
-        others = [other for other in rest if other.effect.argv != deciding.effect.argv or other.rule == _FOR_GOOD]
-        lines += [f"Also [{other.rule}] {headline(other, event.project)}" for other in others[:_OTHERS_SHOWN]]
-        if len(others) > _OTHERS_SHOWN:
-            lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
-    return Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)
+    return verdict_on(found, event.project)
 
 
 def _keep_edited_files(event: Event) -> None:

@@ -8,14 +8,14 @@ from ..model.verdict import Verdict
 from ..project.config import FILE_NAME
 from ..project.state import StateError
 from ..support import credentials
-from ..support.globs import best_match
 from ..support.masking import listing
 
 RULE = "secrets.prompt"
 
 
 def judge(event: Event) -> Verdict:
-    if event.agent_id or best_match(event.project.config.rules, RULE) == "pass":
+    decision = event.project.config.rules.of(RULE, "deny")
+    if event.agent_id or decision == "pass":
         return Verdict()  # a subagent's prompt comes from the model, which has the value already
     found = credentials.find(event.prompt)
     if not found:
@@ -28,6 +28,8 @@ def judge(event: Event) -> Verdict:
     if not labels:
         return Verdict()
     holds = f"holds a credential ({listing(list(labels))})"
+    if decision == "warn":
+        return Verdict.warning(RULE, f"The prompt {holds}, and the model gets it.", "Keep it out of tracked files.")
     if event.is_unattended():
         return _warning(event, holds)
     try:

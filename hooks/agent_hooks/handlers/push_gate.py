@@ -11,7 +11,7 @@ from ..events.event import Event
 from ..model.effects import Effect
 from ..model.verdict import Verdict, combine
 from ..policy.judge import decided
-from ..policy.messages import lifting_line
+from ..policy.messages import WARNED, lifting_line
 from ..policy.rules import Finding
 from ..project.config import FILE_NAME
 from ..project.layout import HOOKS_FOLDER, MANIFEST, SCRIPTS
@@ -45,6 +45,9 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     remarks = combine([guarded, kept, Verdict(context=notice, notice=notice)])
     if not failures:
         return remarks
+    if decision == "warn":
+        headline = "Warning: this publishes code that fails its checks."
+        return combine([remarks, Verdict.warning(RULE, headline, "\n".join([*failures, WARNED]))])
     lifting = f"The user can lift this in {FILE_NAME}: {lifting_line(finding, event.project)}"
     reason = "\n".join(
         ["Stopped, because this would publish code that fails its checks.", *failures, finding.advice, lifting]

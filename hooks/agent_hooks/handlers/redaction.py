@@ -12,7 +12,6 @@ from ..project.config import FILE_NAME, Config
 from ..project.project import Project
 from ..project.state import StateError
 from ..support.errors import HookError
-from ..support.globs import best_match
 from ..support.paths import real
 
 TYPE_CHECKING = False
@@ -25,6 +24,7 @@ _HOW_TO_GO_ON = (
     f"A mark that says `{MARK_WORDS}` stands for a credential. The real value is still in its place, and programs "
     "can use it from there. Do not try to see it, and never write a mark back: edit only the lines around it."
 )
+_KEEP_IT = "Do not repeat it or write it anywhere, and tell the user that it was shown."
 _LIFTING = f'"rules": {{"{RULE}": "pass"}} in {FILE_NAME} turns this off.'
 
 
@@ -33,10 +33,11 @@ def handle(event: Event) -> Verdict:
         return Verdict()
     project = event.project
     try:
-        if best_match(project.config.rules, RULE) == "pass":
-            return Verdict()
+        decision = project.config.rules.of(RULE, "deny")
     except HookError:  # the guards name what is wrong with the config; until it is mended, the defaults apply
-        project = Project(project.root, config=Config({}))
+        project, decision = Project(project.root, config=Config({})), "deny"
+    if decision == "pass":
+        return Verdict()
     facts = CredentialFacts(event, project)
     found: dict[str, list[Credential]] = {}
     with_each_text(event.shown, lambda text: found.setdefault(text, facts.find(text)))
@@ -47,6 +48,8 @@ def handle(event: Event) -> Verdict:
     from ..support.masking import listing
 
     names = listing(list(dict.fromkeys(hidden.values())))
+    if decision == "warn":
+        return Verdict.warning(RULE, f"This output holds a credential ({names}), and the model gets it.", _KEEP_IT)
     if not event.can_replace_output:
         return _exposed(event, names)
     output = with_each_text(
@@ -97,7 +100,7 @@ def _exposed(event: Event, names: str) -> Verdict:
         return Verdict()
     told = f"[{RULE}] This output holds a credential ({names}), and the host lets no hook redact it."
     return Verdict(
-        context=f"{told} Do not repeat it or write it anywhere, and tell the user that it was shown.",
+        context=f"{told} {_KEEP_IT}",
         notice=f"{told} The model has seen it, so consider replacing it.",
     )
 

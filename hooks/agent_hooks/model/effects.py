@@ -52,6 +52,7 @@ class Effect:
     kind = ""
     recursive = False
     origin = Origin()
+    operation = ""  # as in `gh pr comment`: names all calls that do the same, whatever their texts and numbers
     certain = True  # false where it hangs on a condition, as in a branch of an `if`
     saves_before: Sequence[Save] = ()  # what the same call is sure to have staged, stashed or committed by then
 

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
 STRENGTH = {"pass": 0, "ask": 1, "deny": 2}
+
+
+class Objection:
+    """One of the things that a verdict rests on. With the decision "warn", it lets the event pass."""
+
+    def __init__(self, rule: str, decision: str, headline: str) -> None:
+        self.rule = rule
+        self.decision = decision
+        self.headline = headline
 
 
 class Verdict:
@@ -39,6 +48,7 @@ class Verdict:
         self.notice = notice
         self.new_input = new_input
         self.new_output = new_output
+        self.objections: Sequence[Objection] = ()
 
     @classmethod
     def deny(cls, reason: str, rule: str = "custom") -> Verdict:
@@ -47,6 +57,20 @@ class Verdict:
     @classmethod
     def ask(cls, reason: str, rule: str = "custom") -> Verdict:
         return cls("ask", reason, rule=rule)
+
+    @classmethod
+    def warning(cls, rule: str, headline: str, advice: str = "") -> Verdict:
+        """It passes, user and agent are told, and it is logged."""
+        told = f"[{rule}] {headline}"
+        return cls(context=f"{told}\n{advice}".rstrip(), notice=told).resting_on([Objection(rule, "warn", headline)])
+
+    def resting_on(self, objections: Sequence[Objection]) -> Verdict:
+        self.objections = objections
+        return self
+
+    @property
+    def warnings(self) -> list[Objection]:
+        return [objection for objection in self.objections if objection.decision == "warn"]
 
     @property
     def message(self) -> str:
@@ -66,8 +90,8 @@ class Verdict:
 def combine(results: Iterable[object]) -> Verdict:
     """Deny, then ask, then pass; the first of equals decides. Results that are not verdicts have no say."""
     verdicts = [result for result in results if isinstance(result, Verdict)]
-    objections = [verdict for verdict in verdicts if verdict.decision != "pass" or verdict.is_fault]
-    winner = max(objections, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
+    refusals = [verdict for verdict in verdicts if verdict.decision != "pass" or verdict.is_fault]
+    winner = max(refusals, key=lambda verdict: STRENGTH[verdict.decision], default=Verdict())
     rewrites = [verdict.new_input for verdict in verdicts if verdict.new_input is not None]
     outputs = [verdict.new_output for verdict in verdicts if verdict.new_output is not None]
     return Verdict(
@@ -78,4 +102,4 @@ def combine(results: Iterable[object]) -> Verdict:
         notice="\n".join(verdict.notice for verdict in verdicts if verdict.notice),
         new_input=rewrites[-1] if rewrites else None,
         new_output=outputs[-1] if outputs else None,
-    )
+    ).resting_on([objection for verdict in verdicts for objection in verdict.objections])

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from ..model.effects import Change, Delete, HttpRequest, McpCall, Overwrite, Read, Risk, Run, Send
 from ..model.redaction_marks import MARK_WORDS
-from ..model.verdict import STRENGTH
-from ..support.globs import best_match
+from ..project.decisions import STRICTNESS
 from .facts import Facts
-from .rules import RULES, Finding
+from .rules import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..events.event import Event
-    from ..model.effects import Effect, Origin
-    from ..project.config import CommandRule, Config
+    from ..model.effects import Effect
+    from ..project.config import Config
 
 
 def findings(event: Event) -> list[Finding]:
@@ -27,7 +26,7 @@ def findings(event: Event) -> list[Finding]:
     found = _those_that_count(found, facts)
     if all(finding.decision != "deny" for finding in found):
         found += _those_that_count(_judge_recovery(found, facts), facts)
-    return sorted(found, key=lambda finding: (-STRENGTH[finding.decision], finding.rule != "delete.catastrophic"))
+    return sorted(found, key=lambda finding: (-STRICTNESS[finding.decision], finding.rule != "delete.catastrophic"))
 
 
 def _may_store_text(effect: Effect) -> bool:
@@ -44,12 +43,7 @@ def _those_that_count(found: list[Finding], facts: Facts) -> list[Finding]:
 
 
 def _judge(effect: Effect, facts: Facts) -> Finding | None:
-    entry = _command_rule(effect.origin, facts.config)
-    if entry and isinstance(effect, Run):
-        why = entry.reason or f"the project has a rule for `{entry.match}`"
-        matched = Finding("commands.match", effect, why, subject=entry.match, decision=entry.decision)
-        return decided(matched, facts.config)
-    finding = _built_in_rule(effect, facts)
+    finding = _projects_rule(effect, facts.config) if isinstance(effect, Run) else _built_in_rule(effect, facts)
     return decided(finding, facts.config) if finding else None
 
 
@@ -67,18 +61,24 @@ def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
 
 
 def decided(finding: Finding, config: Config) -> Finding:
-    entries = [_command_rule(origin, config) for origin in finding.effect.origin.with_callers]
-    if any(entry and entry.decision == "pass" for entry in entries) and finding.rule != "paths.hooks":
-        finding.decision = "pass"
-    elif not finding.decision:
-        finding.decision = config.rules.of(finding.rule, RULES[finding.rule].default)
+    from .deciding import decision_on
+
+    finding.decision = decision_on(finding, config, finding.default)
     return finding
 
 
-def _command_rule(origin: Origin, config: Config) -> CommandRule | None:
-    """The most specific entry decides, and the last of equals."""
-    entries = [entry for entry in reversed(config.commands) if origin.runs(entry.match)]
-    return max(entries, key=lambda entry: len(entry.match.split()), default=None)
+def _projects_rule(run: Run, config: Config) -> Finding | None:
+    if not any(run.origin.runs(entry.match) for entry in (*config.commands, *config.floor_commands) if not entry.rule):
+        return None
+    from .deciding import projects_own_finding
+
+    return projects_own_finding(run, config)
+
+
+def _judges_pushes(config: Config) -> bool:
+    from .deciding import decision_for_rule
+
+    return decision_for_rule("git.push-default", config, "pass") != "pass"
 
 
 def _built_in_rule(effect: Effect, facts: Facts) -> Finding | None:
@@ -93,9 +93,7 @@ def _built_in_rule(effect: Effect, facts: Facts) -> Finding | None:
         return judge_read(effect, facts) if isinstance(effect, Read) else judge_change(effect, facts)
     if isinstance(effect, Send):
         return _judge_send(effect, facts.config)
-    # Only its own id turns the rule for pushes on: `"git.*": "ask"` does not.
-    judges_pushes = facts.config.rules.get("git.push-default", "pass") != "pass"
-    if effect.kind in ("schema", "secret") or (effect.kind == "push" and judges_pushes):
+    if effect.kind in ("schema", "secret") or (effect.kind == "push" and _judges_pushes(facts.config)):
         from .destination_rules import judge_destination
 
         return judge_destination(effect, facts)
@@ -108,14 +106,17 @@ def _built_in_rule(effect: Effect, facts: Facts) -> Finding | None:
 
 
 def _judge_send(effect: Send, config: Config) -> Finding | None:
-    subject, decision = "", None
-    if isinstance(effect, HttpRequest):
-        subject, decision = effect.host, best_match(config.outbound_hosts, effect.host)
-    elif isinstance(effect, McpCall):
-        # Some hosts join a server's and a tool's name with a dash, so the two joints count as one.
-        tools = {name.replace("__", "-"): chosen for name, chosen in config.outbound_tools.items()}
-        subject, decision = effect.target, best_match(tools, effect.target.replace("__", "-"))
-        if not effect.sends and not decision:
+    subject = effect.host if isinstance(effect, HttpRequest) else ""
+    if isinstance(effect, McpCall):
+        subject = effect.target
+        if not (effect.sends or _names_tool(effect, config)):
             return None
-    why = "others will see it, and it cannot be taken back"
-    return Finding(effect.rule, effect, why, subject=subject, decision=decision or "")
+    return Finding(effect.rule, effect, "others will see it, and it cannot be taken back", subject=subject)
+
+
+def _names_tool(call: McpCall, config: Config) -> bool:
+    if not (config.outbound_tools or config.outbound_tools.floor):
+        return False
+    from .deciding import names_tool
+
+    return names_tool(call, config)

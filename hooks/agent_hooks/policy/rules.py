@@ -16,13 +16,14 @@ class Rule:
 
 class Finding:
     def __init__(
-        self, rule: str, effect: Effect, why: str, *, subject: str = "", decision: str = "", advice: str = ""
+        self, rule: str, effect: Effect, why: str, *, subject: str = "", default: str = "", advice: str = ""
     ) -> None:
         self.rule = rule
         self.effect = effect
         self.why = why
-        self.subject = subject  # the path, host, tool or phrase that the config can name
-        self.decision = decision  # given where the config speaks of this very subject; else the judge sets it
+        self.subject = subject  # the path, host or tool that the config can name
+        self.default = default or RULES[rule].default
+        self.decision = self.default  # until the judge has held it against the config
         self.advice = advice or RULES[rule].advice
         self.at_stake: list[str] = []  # the files whose uncommitted work it would lose
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..analysis.writings import Writing
 from ..model.effects import UNKNOWN, Delete, Run
 from ..model.redaction_marks import MARK_WORDS, words_for
-from ..support.globs import best_match
 from .credential_facts import text_of
 from .rules import Finding
 
@@ -29,14 +28,12 @@ _MOST_DELETES = 20
 
 def judge_mark(writing: Writing, secrets: CredentialFacts, facts: Facts) -> Finding | None:
     if lost := _lost(writing, writing.effect, secrets, facts):
-        return _finding(
-            writing.effect, f"it writes a redaction mark over the real value {lost}", _EDIT_AROUND_IT, facts
-        )
+        return _finding(writing.effect, f"it writes a redaction mark over the real value {lost}", _EDIT_AROUND_IT)
     # A file that is typed again under a new name has only the mark, and the value goes with the old one.
     retyped = Writing(writing.effect, writing.new, UNKNOWN)
     for delete in [each for each in facts.effects if isinstance(each, Delete) and each.resolved][:_MOST_DELETES]:
         if lost := _lost(retyped, delete, secrets, facts):
-            return _finding(delete, f"it keeps a redaction mark, and deletes the real value {lost}", _MOVE_IT, facts)
+            return _finding(delete, f"it keeps a redaction mark, and deletes the real value {lost}", _MOVE_IT)
     return None
 
 
@@ -45,11 +42,11 @@ def judge_settings(facts: Facts) -> Iterator[Finding]:
     for run in facts.effects:
         if isinstance(run, Run) and run.target not in ("echo", "grep", "rg") and _SETTING_WORDS & {*run.argv[:4]}:
             if any(f"[{MARK_WORDS}: " in arg for arg in run.argv):
-                yield _finding(run, "it stores a redaction mark in the place of the real value", _LEAVE_IT, facts)
+                yield _finding(run, "it stores a redaction mark in the place of the real value", _LEAVE_IT)
 
 
-def _finding(effect: Effect, why: str, advice: str, facts: Facts) -> Finding:
-    return Finding(RULE, effect, why, decision=best_match(facts.config.rules, RULE) or "deny", advice=advice)
+def _finding(effect: Effect, why: str, advice: str) -> Finding:
+    return Finding(RULE, effect, why, default="deny", advice=advice)
 
 
 def _lost(writing: Writing, change: PathEffect, secrets: CredentialFacts, facts: Facts) -> str:

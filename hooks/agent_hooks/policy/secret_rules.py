@@ -8,7 +8,6 @@ from __future__ import annotations
 from ..model.effects import Read, Send, Write
 from ..model.redaction_marks import MARK_WORDS
 from ..support.errors import FactError
-from ..support.globs import best_match
 from .rules import Finding
 
 TYPE_CHECKING = False
@@ -46,7 +45,7 @@ def judge_secrets(event: Event, facts: Facts) -> list[Finding]:
     secrets = CredentialFacts(event)
     secrets.include_paths([writing.effect.target for writing in written])
     found += [finding for writing in written if (finding := _judge_writing(writing, secrets, facts))]
-    if best_match(facts.config.rules, WRITE) == "pass":
+    if facts.config.rules.of(WRITE, "ask") == "pass":
         return found
     if "save" in kinds:
         from .secret_commits import judge_commits

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...events import journal
 from ...model.verdict import Verdict
+from ...policy.deciding import decision_for_rule
 from ...support.records import as_texts, digest
 
 TYPE_CHECKING = False
@@ -18,12 +19,18 @@ def judge(stop: Stop) -> Verdict | None:
     event = stop.event
     if event.agent_id or event.waiting or not event.project.config.max_blocks:  # a subagent answers to its parent
         return None
+    if _decision(stop) in ("pass", "warn"):
+        return None
     lines = [line for work in stop.works for line in _unmentioned(stop, work)]
     if not lines or not stop.save_hold():
         return None
     headline = "A failing check passes because it was weakened:"
     advice = "Restore it and fix the cause, or tell the user what you changed and why. Keep your summary in your reply."
     return Verdict.deny("\n".join([headline, *_cut(lines), advice]), "stop.weakened")
+
+
+def _decision(stop: Stop) -> str:
+    return decision_for_rule("stop.weakened", stop.event.project.config, "deny")
 
 
 def _unmentioned(stop: Stop, work: Work) -> list[str]:
@@ -47,7 +54,9 @@ def _unmentioned(stop: Stop, work: Work) -> list[str]:
 
 def remarks(stop: Stop) -> Verdict:
     """For the stop that passes."""
-    event = stop.event
+    event, decision = stop.event, _decision(stop)
+    if decision == "pass":
+        return Verdict()
     lines = _cut([_line(found) for work in stop.works for found in _Steps(work).take("told", work.findings.weakened)])
     for line in lines:
         journal.log_if_possible(event, "weakened", rule="stop.weakened", message=line.removeprefix("- "))
@@ -60,7 +69,8 @@ def remarks(stop: Stop) -> Verdict:
         from ...support.masking import listing
 
         lines.append(f"[stop.weakened] Too large or too many to review for weakened checks: {listing(unread)}.")
-    return Verdict(notice="\n".join(lines))
+    told = "\n".join(lines)
+    return Verdict(notice=told, context=told if decision == "warn" else "")
 
 
 class _Steps:
