@@ -12,8 +12,11 @@ DEFAULT_FOLDER = ".agent-hooks"
 MANIFEST = "install.json"
 USER_MARK = "user-wide"  # a file in the copy that `init --user` makes, which belongs to no repo
 LAUNCHER = "launch.sh"
+WINDOWS_LAUNCHER = "launch.ps1"
 OWN_COPY = "copy"
-SHARED_INSTALLS = ("user", "plugin")  # these serve every repo, so a repo must be trusted
+USER_WIDE = "user"
+PLUGIN = "plugin"
+SHARED_INSTALLS = (USER_WIDE, PLUGIN)  # these serve every repo, so a repo must be trusted
 ENGINE = os.path.dirname(os.path.dirname(real(__file__)))
 HOOKS_FOLDER = os.path.dirname(ENGINE)
 
@@ -52,4 +55,4 @@ SCRIPTS = {
     ),
     "session_audit": HookScript("session_audit", ["SessionEnd"], deadline=2, host_timeout=3),  # Codex allows no more
 }
-FILES_BESIDE_ENGINE = [*(f"{name}.py" for name in SCRIPTS), "common.py", LAUNCHER, "agent-hooks"]
+FILES_BESIDE_ENGINE = [*(f"{name}.py" for name in SCRIPTS), "common.py", LAUNCHER, WINDOWS_LAUNCHER, "agent-hooks"]
