@@ -86,7 +86,7 @@ _HANDLERS = {
     "databases.redis": "redis-cli valkey-cli",
     "databases.mongo": "mongo mongosh",
     "self_protection.command_line": "agent-hooks agent_hooks",
-    "self_protection.prompt_router": "prompt_router.py launch.sh",
+    "self_protection.prompt_router": "prompt_router.py launch.sh launch.ps1",
 }
 _BY_PROGRAM = {program: handler for handler, programs in _HANDLERS.items() for program in programs.split()}
 # Likewise for ../scripts/, whose functions say which of the project's scripts a program runs.

@@ -39,7 +39,7 @@ def _undo(call: Call, paths: list[str], repo: str) -> None:
 
 def prompt_router(call: Call) -> None:
     """Piping a test prompt in is fine; an approval, or input that cannot be seen, is not."""
-    is_router = any(arg.endswith("prompt_router.py") for arg in call.argv)
+    is_router = any(arg.endswith(("prompt_router.py", "prompt_router")) for arg in call.argv)
     if is_router and ("approve" in call.stdin.lower() or UNKNOWN in call.stdin or "\\u" in call.stdin):
         call.risk("paths.hooks", _ONLY_THE_USER)
 
