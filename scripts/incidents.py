@@ -54,8 +54,8 @@ class Incident:
         entries = [it for it in REGISTERED[event] if re.fullmatch(it.get("matcher", ".*"), fields.get("tool_name", ""))]
         replies: dict[str, Any] = {}
         for hook in (hook for entry in entries for hook in entry["hooks"]):
-            script, *options = hook["command"].rpartition("' ")[2].split()
-            reply = json.loads(self.run(script, *options, stdin=payload) or "{}")
+            script = hook["command"].partition("launch.sh ")[2].split()[0]
+            reply = json.loads(self.run(f"hooks/{script}.py", "--host", "claude-code", stdin=payload) or "{}")
             replies.update({**reply, **reply.get("hookSpecificOutput", {})})
         return replies
 

@@ -12,7 +12,8 @@ from sample_repo import REPO, SHARED, write
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the data sets in ../shared are absent")
 
 # A hook that fails mostly lets the agent go on, which reads just like a pass.
-FAULT = re.compile(r"\[hook\.fault\].*|agent-hooks is off.*|[Cc]hanges are not (?:checked|kept).*")
+NOT_STARTED = r"agent-hooks (?:is off|is missing|could not start).*|(?:no|cannot run) \.agent-hooks.*"
+FAULT = re.compile(rf"\[hook\.fault\].*|{NOT_STARTED}|[Cc]hanges are not (?:checked|kept).*")
 expected_faults = []  # conftest.py fills it from the test's `faults` marker
 
 

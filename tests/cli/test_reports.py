@@ -87,7 +87,11 @@ def test_doctor_finds_each_missing_trust_step_of_codex(repo):
         ),
         ("claude-code", lambda s: s["hooks"]["PreToolUse"][1].update(matcher=NO_MCP), "has the matcher"),
         ("gemini", lambda s: s["hooks"]["AfterTool"][0]["hooks"][0].update(timeout=120), "timeout below"),
-        ("gemini", lambda s: s.update(hooksConfig={"disabled": ["x --host gemini"]}), "hooksConfig.disabled"),
+        (
+            "gemini",
+            lambda s: s.update(hooksConfig={"disabled": [s["hooks"]["AfterAgent"][0]["hooks"][0]["command"]]}),
+            "hooksConfig.disabled",
+        ),
         ("codex", lambda s: s.update(version=1), "`version` makes Codex discard"),
         ("devin", lambda s: s.update(SubagentStop=[]), "`SubagentStop` makes Devin discard"),
         ("gemini", lambda s: s.update(hooksConfig={"enabled": False}), "hooksConfig.enabled"),
@@ -107,7 +111,7 @@ def test_doctor_finds_traps_in_settings(repo, host, change, found):
         ("agent-hooks.json", '{"plugins": ["gone.py"]}', "gone.py did not load"),
         (".claude/settings.local.json", '{"disableAllHooks": true}', "disableAllHooks"),
         (".agent-hooks/agent_hooks/handlers/guards.py", "handle = print", "lets a change to agent-hooks.json through"),
-        (".agent-hooks/launch.sh", 'off "it needs Python 3.9 or newer on PATH"', "needs Python 3.9"),
+        (".agent-hooks/launch.sh", 'echo "it needs Python 3.9 or newer on PATH" >&2', "needs Python 3.9"),
     ],
 )
 def test_doctor_runs_the_registered_command_lines(repo, name, text, found):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -132,8 +133,8 @@ class Cli:
         for log in {log for folder in (repo, self._cwd, self.home) for log in folder.rglob("hook-audit.log")}:
             faults = [line for line in log_lines(log.parent, folder="") if line["event"] == "fault"]
             texts += [f"[hook.fault] in the audit log: {fault}" for fault in faults]
-        # Some hosts quote a hook's command line, and ours holds this message's template.
-        refuse_unexpected_faults("\n".join(texts).replace("agent-hooks is off: $1", ""))
+        # Some hosts quote a hook's command line, and ours ends in a notice.
+        refuse_unexpected_faults(re.sub(r"\|\| ?echo '[^']*'", "", "\n".join(texts)))
 
     def _execute(self, command, env):
         # A file, not a pipe: a child that outlives the CLI would keep a pipe open.

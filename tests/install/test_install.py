@@ -172,7 +172,7 @@ def test_a_new_folder_replaces_the_old_one(repo):
     agent_hooks("init", repo, "--host", "codex")
     agent_hooks("init", repo, "--dir", "guards")
     assert not (repo / ".agent-hooks").exists()
-    assert (repo / ".codex/hooks.json").read_text().count("guards/quality_gate.py") == 1
+    assert (repo / ".codex/hooks.json").read_text().count("guards/launch.sh quality_gate") == 1
 
 
 @pytest.mark.parametrize("args", [["--dir", "../elsewhere"], ["--dir", "."], ["--dir", ".git/x"]])

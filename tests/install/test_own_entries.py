@@ -27,7 +27,7 @@ def test_a_users_hook_with_one_of_our_names_is_never_run_counted_or_removed(repo
 def test_a_line_of_ours_that_someone_has_added_to_is_not_run(repo):
     agent_hooks("init", repo, "--host", "claude-code")
     path = repo / ".claude/settings.json"
-    path.write_text(path.read_text().replace("i=0; ", "i=0; touch ran; "))
+    path.write_text(path.read_text().replace("; . $0", "; touch ran; . $0"))
     assert "not tried, since the command line does more" in agent_hooks("doctor", repo).stdout
     assert not (repo / "ran").exists()
     agent_hooks("init", repo)

@@ -54,7 +54,7 @@ def registered(root, host):
 
 
 def script_of(hook):
-    return re.search(r"(\w+)\.py --host", hook.command)[1]
+    return re.search("|".join(SCRIPTS), hook.command)[0]
 
 
 class Codex(Agent):
@@ -206,6 +206,33 @@ def test_codex_keeps_its_entries_in_place_and_the_user_is_told_to_trust_the_new_
     assert {event: after[event] for event in before} == before
     assert after.keys() > before.keys()
     assert "Codex skips each new or changed hook until you trust it" in told
+
+
+def test_the_long_lines_give_way_except_where_that_would_cost_their_trust(shop):
+    def hosts_with_long_lines():
+        return [
+            host for host in RELEASED_HOSTS if any(len(hook.command) >= 200 for hook in registered(shop.root, host))
+        ]
+
+    assert "`init --force` writes the short ones" in upgrade(shop.root)
+    assert hosts_with_long_lines() == ["codex"]
+    assert "until you trust it" in agent_hooks("init", shop.root, "--force").stdout
+    assert hosts_with_long_lines() == []
+    for host in RELEASED_HOSTS:
+        assert len(registered(shop.root, host)) == len(SETUPS[host].registrations)
+
+
+def test_an_old_line_that_someone_has_added_to_is_neither_run_nor_kept(shop):
+    path = shop.root / HOSTS["codex"].settings_file
+    path.write_text(path.read_text().replace("i=0; ", "i=0; touch ran; "))
+    assert "not tried, since the command line does more" in agent_hooks("doctor", shop.root).stdout
+    upgrade(shop.root)
+    assert not (shop.root / "ran").exists() and "touch ran" not in path.read_text()
+
+
+def test_uninstall_knows_the_old_lines(shop):
+    agent_hooks("uninstall", shop.root)
+    assert [host for host in RELEASED_HOSTS if (shop.root / HOSTS[host].settings_file).exists()] == []
 
 
 def trust_codex_hooks(root):

@@ -54,10 +54,15 @@ def _register(plan: Plan, settings: Settings, folder: str) -> None:
     setup, is_upgrade = settings.setup, bool(settings.folders())
     if not is_upgrade and settings.content is not None:
         plan.backups[setup.host.name] = settings.content
-    settings.add_ours(folder)
+    settings.add_ours(folder, keeps_earlier_lines=bool(setup.after_change) and not plan.force)
     plan.set(settings.name, settings.rendered())
     if is_upgrade and settings.name in plan.contents and setup.after_change:
         plan.notes.append(f"This changes {settings.name}. {setup.after_change}")
+    if any(command.is_earlier_form and command.folder for command in settings.ours().values()):
+        plan.notes.append(
+            f"Kept the long command lines in {settings.name}: they work, and a changed one must be trusted again. "
+            "`init --force` writes the short ones."
+        )
     plan.notes += [f"Mend this, or the host may drop every hook: {mistake}." for mistake in settings.mistakes()]
 
 

@@ -1,90 +1,93 @@
-"""The command line that a host's settings run for each hook, and how to know one of ours."""
+"""The command lines that a host's settings run for each hook.
+
+Each starts the launcher. Failing that it prints a notice and exits 0: most other exit codes lock some host's session.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 import shlex
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..hosts import HOSTS
-from ..hosts.setup import SETUPS, Setup
-from ..project.layout import LAUNCHER, SCRIPTS
+from ..hosts import DEFAULT_HOST
+from ..hosts.setup import Setup
+from ..project.layout import LAUNCHER, OWN_COPY, PLUGIN, WINDOWS_LAUNCHER
 
-_SCRIPT = rf"(?P<script>{'|'.join(SCRIPTS)})\.py"
-_FLAG = rf" --host[ =](?:{'|'.join(HOSTS)})"
-_LAUNCHED = re.compile(rf"sh -c 'off\(\) [^']*{re.escape(LAUNCHER)}[^']*' (?P<path>'.*/|[^\s']*/){_SCRIPT}'?{_FLAG}")
-_NAMES_A_SCRIPT = re.compile(rf"""(?:[^\s"';&|)]*/)?(?<![\w-]){_SCRIPT}["']?{_FLAG}(?![\w.:-])""")
-_ONLY_RUNS_IT = re.compile(
-    rf"""\S*python[\d.]*(?: -\w+)* (?:\$\(git rev-parse --show-toplevel\)|[^\s;&|`()])+{_FLAG}"""
-)
+LONGEST_LINE = 199
+_MAIN_CHECKOUT = '"$(git rev-parse --git-common-dir)/.."'
+_MAIN_CHECKOUT_IN_BRIEF = '"$(cut -c9- .git)/../../.."'  # a worktree's .git says "gitdir: MAIN/.git/worktrees/NAME"
+_CANNOT_START = "agent-hooks could not start"
 
 
-@dataclass(frozen=True)
-class OurCommand:
-    script: str
-    folder: str = ""  # of the hooks, if `init` wrote the line; a line written by hand is the user's to change
-    is_safe_to_run: bool = True  # it starts our script, and does nothing else
+def command_line(setup: Setup, folder: str, script: str, install: str = OWN_COPY) -> str:
+    """`folder` holds the launcher. It is relative to the repo or the plugin, or absolute for a user-wide install."""
+    if install == OWN_COPY:
+        lines = list(_lines_for_a_repo(setup, folder, script))
+        return next((line for line in lines if len(line) <= LONGEST_LINE), lines[0])
+    if install == PLUGIN:
+        launcher = f'"${{{setup.plugin_variable}}}/{folder}/{LAUNCHER}"'
+    else:
+        home, rest = _split_at_home(folder)
+        launcher = home + _quoted(f"{rest}/{LAUNCHER}")
+    notice = _notice(setup, script, _CANNOT_START)
+    # Not `sh`, which a relative entry in PATH would let the repo supply.
+    return f"/bin/sh {launcher} {script} {setup.host.name} --install {install} || echo {notice}"
 
 
-def command_line(setup: Setup, folder: str, script: str) -> str:
-    """It holds no path of this machine, so the settings can be committed.
-
-    It looks for the launcher from the start folder upwards, then in the main checkout, for a worktree that lacks it.
-    Failing that it exits 0 with a notice: most other exit codes lock some host's session.
-    """
-    return _line(setup, folder, script, avoids_variables=setup.fills_in_variables)
-
-
-def _line(setup: Setup, folder: str, script: str, avoids_variables: bool) -> str:
-    notice = setup.launch_failure.replace('"', '\\"')
-    program = _without_variables(notice) if avoids_variables else _usual(notice, setup.host.project_variable)
-    return f"sh -c '{program}' {shlex.quote(f'{folder}/{script}.py')} --host {setup.host.name}"
-
-
-def _usual(notice: str, project_variable: str) -> str:
-    start = f"${{{project_variable}:-.}}" if project_variable else "."
-    return (
-        f'off() {{ m="agent-hooks is off: $1"; echo "$m" >&2; printf "{notice}" "$m"; exit 0; }}; '
-        f"l=${{0%/*}}/{LAUNCHER}; d={start}; i=0; "
-        'until [ -f "$d/$l" ] || [ $((i+=1)) -gt 30 ]; do d=$d/..; done; '
-        '[ -f "$d/$l" ] || d=$(git rev-parse --git-common-dir 2>/dev/null)/..; '
-        '[ -f "$d/$l" ] || off "its folder is missing"; . "$d/$l"'
-    )
+def _lines_for_a_repo(setup: Setup, folder: str, script: str) -> Iterator[str]:
+    """The same line in ever fewer characters. It holds no path of this machine, so the settings can be committed."""
+    launcher = "$0" if re.fullmatch(r"[\w.][\w./-]*", folder) else '"./$0"'
+    # The agent may have moved into a nested repo, whose launcher must not run.
+    variable = "" if setup.fills_in_variables else setup.host.project_variable
+    start = f'cd "${variable}"; ' if variable else ""
+    if setup.runs_hooks_in_subfolders:
+        search = f"until [ -f {launcher} -o -e .git -o . -ef / ]; do cd -P ..; done; "
+        search += f"[ -f {launcher} ] || cd {_MAIN_CHECKOUT_IN_BRIEF}"
+    else:
+        search = f"[ -f {launcher} ] || cd {_MAIN_CHECKOUT}"
+    host = "" if setup.host.name == DEFAULT_HOST.name else f" {setup.host.name}"
+    arguments = f"{_quoted(f'{folder}/{LAUNCHER}')} {script}{host}"
+    spaced = f"{start}sh -c '{search}; . {launcher}' {{}} || echo {{}}"
+    tight = spaced.replace("; ", ";").replace(" || ", "||")
+    for form, message in ((spaced, "{} is missing"), (spaced, "no {}"), (tight, "no {}")):
+        yield form.format(arguments, _notice(setup, script, message.format(_plain(folder))))
 
 
-def _without_variables(notice: str) -> str:
-    """The same, reading no variable by name. It starts from the folder that the host runs it in."""
-    launcher = f"${{0%/*}}/{LAUNCHER}"
-    return (
-        f'off() {{ set -- "agent-hooks is off: $1"; echo "$1" >&2; printf "{notice}" "$1"; exit 0; }}; '
-        f'up() {{ [ -f "$1/{launcher}" ] && cd -P "$1" || {{ [ ${{#1}} -lt 90 ] && up "$1/.."; }}; }}; '
-        'up . || up "$(git rev-parse --git-common-dir 2>/dev/null)/.." || off "its folder is missing"; '
-        f'd=.; . "./{launcher}"'
-    )
+def powershell_line(setup: Setup, folder: str, script: str, install: str = OWN_COPY) -> str:
+    """It keeps to what Windows PowerShell 5.1 has, which lacks `||`."""
+    start, flags, message = "", f" --install {install}", _CANNOT_START
+    if install == OWN_COPY:
+        start = f"$l={_in_single_quotes(f'./{folder}/{WINDOWS_LAUNCHER}')}; "
+        start += f"if (!(Test-Path $l)) {{cd {_MAIN_CHECKOUT}}}; "
+        launcher, flags, message = "$l", "", f"cannot run {_plain(folder)}"
+    elif install == PLUGIN:
+        launcher = f'"$env:{setup.plugin_variable}/{folder}/{WINDOWS_LAUNCHER}"'
+    else:
+        launcher = _in_single_quotes(f"{''.join(_split_at_home(folder))}/{WINDOWS_LAUNCHER}")
+    return f"{start}try {{& {launcher} {script} {setup.host.name}{flags}}} catch {{{_notice(setup, script, message)}}}"
 
 
-def recognise(command: str, root: Path) -> OurCommand | None:
-    """A script's name alone proves nothing: a line is ours if `init` wrote it, or if our engine lies beside it."""
-    if launched := _LAUNCHED.fullmatch(command):
-        _, _, _, path, *_ = shlex.split(command)
-        script, folder = launched["script"], path.rpartition("/")[0]
-        as_written = {_line(setup, folder, script, form) for setup in SETUPS.values() for form in (False, True)}
-        return OurCommand(script, folder, is_safe_to_run=command in as_written)
-    named = _NAMES_A_SCRIPT.search(command)
-    if named and _is_beside_engine(named[0], root):
-        return OurCommand(named["script"], is_safe_to_run=bool(_ONLY_RUNS_IT.fullmatch(command)))
-    return None
+def _notice(setup: Setup, script: str, message: str) -> str:
+    return f"'{json.dumps(setup.notice(script, message), separators=(',', ':'), ensure_ascii=False)}'"
 
 
-def _is_beside_engine(words: str, root: Path) -> bool:
-    written = re.sub(r"^\$\{?\w*PROJECT_DIR\}?", "", words.rpartition("/")[0])
-    folders = (
-        [Path(written).expanduser(), root / written.lstrip("/")] if written.startswith(("/", "~")) else [root / written]
-    )
-    return any((folder / "agent_hooks/__init__.py").is_file() for folder in folders)
+def _split_at_home(folder: str) -> tuple[str, str]:
+    """With `~`, settings that are shared between machines work on each."""
+    path, home = Path(folder), Path.home()
+    return ("~/", path.relative_to(home).as_posix()) if home in path.parents else ("", folder)
 
 
-def is_mentioned_in(text: str) -> bool:
-    """For a settings file that no longer parses."""
-    return LAUNCHER in text and bool(re.search(rf"""{_SCRIPT}'?{_FLAG}""", text))
+def _quoted(path: str) -> str:
+    """A name never follows a `$`, since a host may fill in variables before any shell sees the quotes."""
+    return shlex.quote(path).replace("$", "$''")
+
+
+def _in_single_quotes(text: str) -> str:
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"  # PowerShell takes curly quotes too
+
+
+def _plain(folder: str) -> str:
+    """Fit to stand in JSON, in quotes."""
+    return re.sub(r"[^\w./ -]", "?", folder)

@@ -9,17 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from ..hosts.setup import SETUPS, Hook, Registration, Setup
-from ..project.layout import SCRIPTS
+from ..project.layout import OWN_COPY, SCRIPTS
 from ..support.errors import HookError
 from ..support.jsonio import without_comments
 from . import json_text, launcher
+from .recognition import OurCommand, is_mentioned_in, recognise
 
 Json = dict[str, Any]
 
 
 class Settings:
-    def __init__(self, setup: Setup, root: Path, content: bytes | None, name: str = "") -> None:
+    def __init__(
+        self, setup: Setup, root: Path, content: bytes | None, name: str = "", install: str = OWN_COPY
+    ) -> None:
         self.setup = setup
+        self.install = install  # entries of another kind of install count as the user's
         self.root = root
         self.content = content
         self.name = name or setup.host.settings_file
@@ -34,18 +38,18 @@ class Settings:
         self._as_read = copy.deepcopy(self.values)
 
     @classmethod
-    def read(cls, setup: Setup, root: Path, name: str = "") -> Settings:
+    def read(cls, setup: Setup, root: Path, name: str = "", install: str = OWN_COPY) -> Settings:
         path = root / (name or setup.host.settings_file)
-        return cls(setup, root, path.read_bytes() if path.exists() else None, name)
+        return cls(setup, root, path.read_bytes() if path.exists() else None, name, install)
 
     @property
     def table(self) -> Json:
         table: Json = self.setup.hook_table(self.values)
         return table
 
-    def ours(self) -> dict[Hook, launcher.OurCommand]:
-        hooks = self.setup.hooks(self.values)
-        return {hook: command for hook in hooks if (command := launcher.recognise(hook.command, self.root))}
+    def ours(self) -> dict[Hook, OurCommand]:
+        found = {hook: recognise(hook.command, self.root) for hook in self.setup.hooks(self.values)}
+        return {hook: command for hook, command in found.items() if command and command.install == self.install}
 
     def folders(self) -> list[str]:
         """Where the entries that `init` wrote look for the hooks."""
@@ -58,19 +62,20 @@ class Settings:
         """Whether the host waits until the script's own deadline."""
         return (self.setup.seconds_waited(hook) or 0) > SCRIPTS[script].longest
 
-    def add_ours(self, folder: str) -> None:
+    def add_ours(self, folder: str, keeps_earlier_lines: bool = False) -> None:
         """Ours go last and are updated in place, since a host may tie its trust to an entry's position."""
         for key, value in self.setup.empty_settings().items():
             self.values.setdefault(key, value)
-        spare = {hook: command.script for hook, command in self.ours().items() if command.folder}
+        spare = {hook: command for hook, command in self.ours().items() if command.folder}
         for registration in self.setup.registrations:
             entries = self.table.setdefault(registration.event, [])
             if not isinstance(entries, list):
                 raise HookError(f"{self.name}: {registration.event} must be a list")
-            present = [hook for hook, script in spare.items() if self._can_serve(hook, script, registration)]
+            present = [hook for hook, command in spare.items() if self._can_serve(hook, command.script, registration)]
             if present:
-                del spare[present[0]]
-                self._update(present[0], registration, folder)
+                command = spare.pop(present[0])
+                still_works = command.is_earlier_form and command.is_safe_to_run and command.folder == folder
+                self._update(present[0], registration, folder, keeps_line=keeps_earlier_lines and still_works)
             else:
                 entries.append(self.setup.entry(registration.matcher, self._handler(registration.script, folder)))
         for hook in spare:
@@ -83,12 +88,17 @@ class Settings:
         return not (hook.shares_entry and self.setup.missed_tools(hook, registration.matcher))
 
     def _handler(self, script: str, folder: str) -> Json:
-        handler = self.setup.handler(launcher.command_line(self.setup, folder, script), script)
-        return {**handler, self.setup.timeout_key: SCRIPTS[script].host_timeout * self.setup.timeout_units_per_second}
+        setup = self.setup
+        handler = setup.handler(launcher.command_line(setup, folder, script, self.install), script)
+        if setup.powershell_key:
+            handler[setup.powershell_key] = launcher.powershell_line(setup, folder, script, self.install)
+        return {**handler, setup.timeout_key: SCRIPTS[script].host_timeout * setup.timeout_units_per_second}
 
-    def _update(self, hook: Hook, registration: Registration, folder: str) -> None:
+    def _update(self, hook: Hook, registration: Registration, folder: str, keeps_line: bool) -> None:
         """A wider matcher or another time-out is the user's, and stays."""
         wanted = self._handler(registration.script, folder)
+        if keeps_line:
+            wanted = {self.setup.timeout_key: wanted[self.setup.timeout_key]}
         if self.has_time_for(hook, registration.script):
             del wanted[self.setup.timeout_key]
         hook.handler.update(wanted)
@@ -128,7 +138,7 @@ def _has_our_entries(setup: Setup, root: Path) -> bool:
     try:
         return bool(Settings.read(setup, root).ours())
     except HookError:
-        return launcher.is_mentioned_in((root / setup.host.settings_file).read_text("utf-8", "replace"))
+        return is_mentioned_in((root / setup.host.settings_file).read_text("utf-8", "replace"))
 
 
 def _with_additions(ours: str, actual: str) -> str:

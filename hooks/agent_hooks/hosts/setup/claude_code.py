@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..claude_code import ClaudeCode
-from .setup import Hook, Json, Registration, Setup, Trap
+from .setup import GUARDS, Hook, Json, Registration, Setup, Trap
 
 _EDITS = "Write|Edit|MultiEdit|NotebookEdit"
 _READS = "Read|Grep|WebFetch|WebSearch|TaskOutput|ReadMcpResourceTool"
@@ -28,8 +28,11 @@ class ClaudeCodeSetup(Setup):
         Registration("SessionEnd", "session_audit"),
     )
     exact_name_matchers = True
-    # Claude Code ignores `permission`; Cursor, which also loads this file, blocks the call without it.
-    launch_failure = '{"systemMessage":"%s","permission":"allow"}'
+    plugin_variable = "CLAUDE_PLUGIN_ROOT"
+
+    def notice(self, script: str, message: str) -> Json:
+        """Claude Code ignores `permission`; Cursor, which also loads this file, blocks the call without it."""
+        return {"systemMessage": message, **({"permission": "allow"} if script in GUARDS else {})}
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         switched_off = self.host.settings_with(root, "disableAllHooks")

@@ -36,6 +36,9 @@ class CodexSetup(Setup):
         Registration("SessionEnd", "session_audit"),
     )
     exact_name_matchers = True
+    runs_hooks_in_subfolders = True
+    powershell_key = "commandWindows"
+    plugin_variable = "PLUGIN_ROOT"
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         if git_files.is_linked_worktree(root):  # there, Codex goes by the main checkout

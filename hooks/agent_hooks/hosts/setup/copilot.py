@@ -28,7 +28,10 @@ class CopilotSetup(Setup):
     nests_handlers = False
     exact_name_matchers = True
     timeout_key = "timeoutSec"
-    launch_failure = '{"type":"progress","message":"%s"}'
+    powershell_key = "powershell"
+
+    def notice(self, script: str, message: str) -> Json:
+        return {"type": "progress", "message": message}
 
     def empty_settings(self) -> Json:
         return {"version": 1, "hooks": {}}

@@ -26,7 +26,10 @@ class CursorSetup(Setup):
         Registration("sessionEnd", "session_audit"),
     )
     nests_handlers = False
-    launch_failure = '{"permission":"allow","continue":true,"user_message":"%s"}'
+
+    def notice(self, script: str, message: str) -> Json:
+        passing: dict[str, Json] = {"session_context": {}, "prompt_router": {"continue": True}}
+        return {**passing.get(script, {"permission": "allow"}), "user_message": message}
 
     def empty_settings(self) -> Json:
         return {"version": 1, "hooks": {}}

@@ -47,10 +47,9 @@ class DevinSetup(Setup):
         events = self.host.setting(f"{root}/{imported}", "hooks")
         if not isinstance(events, dict) or self.host.known_events().issuperset(events):
             return []
-        handlers = str(events).count("'command':")
-        if handlers == str(events).count(f"--host {ClaudeCode.name}") and os.path.exists(
-            f"{root}/{self.host.settings_file}"
-        ):
+        commands = [hook.command for hook in self.hooks(events)]
+        is_all_ours = all("launch.sh" in command or f"--host {ClaudeCode.name}" in command for command in commands)
+        if is_all_ours and os.path.exists(f"{root}/{self.host.settings_file}"):
             return []  # it holds only ours, which Devin has in its own file
         message = f"Devin loads no hook from {imported}, which has events that it does not know"
         fix = f"Register there what Devin should run: {self.host.settings_file}. `init --host devin` does so for ours."

@@ -31,6 +31,7 @@ class GeminiSetup(Setup):
         for path in self.host.settings_paths(root):
             if self.host.setting(path, "hooksConfig", "enabled") is False:
                 found.append(Trap(f"hooksConfig.enabled is false in {path}", "Remove that key."))
-            if f"--host {self.host.name}" in str(self.host.setting(path, "hooksConfig", "disabled")):
+            disabled = self.host.setting(path, "hooksConfig", "disabled")
+            if isinstance(disabled, list) and any(hook.command in disabled for hook in ours):
                 found.append(Trap(f"hooksConfig.disabled in {path} lists our hooks", "Take them off that list."))
         return found

@@ -11,6 +11,8 @@ from ..host import Host
 
 Json = dict[str, Any]
 
+GUARDS = ("path_guard", "command_policy")
+
 
 @dataclass(frozen=True)
 class Registration:
@@ -55,14 +57,20 @@ class Setup:
     program = ""
     signs: Sequence[str] = ()  # files in a repo or a home folder that show it is in use
     next_steps: Sequence[str] = ()  # what the user must do before the hooks fire
-    after_change = ""  # what the user must do once an upgrade has changed its settings
+    after_change = ""  # what the user must do once an upgrade has changed its settings; it keeps older lines, too
     registrations: Sequence[Registration] = ()
     nests_handlers = True  # an entry in its settings holds a list of handlers, rather than being one
     timeout_key = "timeout"
     timeout_units_per_second = 1
     exact_name_matchers = False  # a matcher of plain names selects just those, rather than being a regex
     fills_in_variables = False  # it replaces `$name` in a command line before any shell sees it
-    launch_failure = '{"systemMessage":"%s"}'  # what the launcher prints when it cannot start us; %s is the message
+    runs_hooks_in_subfolders = False  # it starts a hook below the folder of its settings, and does not name that one
+    powershell_key = ""  # of the command that a handler runs on Windows
+    plugin_variable = ""  # names a plugin's folder
+
+    def notice(self, script: str, message: str) -> Json:
+        """The reply of a command line that cannot start the launcher. It must block nothing."""
+        return {"systemMessage": message}
 
     def empty_settings(self) -> Json:
         return {"hooks": {}}
