@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from sample_repo import REPO, commit_all, git, write
+from sample_repo import REPO, commit_all, git, make_repo, write
 
 from agent_hooks.hosts import HOSTS
 from harness import Agent, agent_hooks, hook
@@ -209,4 +209,7 @@ def test_the_package_works_outside_the_checkout(repo, tmp_path, source):
     command = tmp_path / "venv/bin/agent-hooks"
     subprocess.run([command, "init", "--host", "claude-code"], cwd=repo, check=True, capture_output=True)
     assert subprocess.run([command, "doctor"], cwd=repo, capture_output=True).returncode == 0
-    assert files(repo / ".agent-hooks").keys() == {*files(REPO / "hooks"), "install.json"}
+    from_checkout = make_repo(tmp_path / "other")
+    agent_hooks("init", from_checkout, "--host", "claude-code")
+    assert files(repo / ".agent-hooks").keys() >= files(REPO / "hooks").keys()
+    assert files(repo / ".agent-hooks").keys() == files(from_checkout / ".agent-hooks").keys()

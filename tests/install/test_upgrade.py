@@ -181,7 +181,7 @@ def test_nothing_of_the_old_layout_is_left(agent):
     hooks = agent.root / ".agent-hooks"
     assert list(hooks.glob("agent_hooks/shell/__pycache__/*.pyc"))
     upgrade(agent.root)
-    assert sources(hooks / "agent_hooks") == sources(REPO / "hooks/agent_hooks")
+    assert sources(hooks / "agent_hooks") == {*sources(REPO / "hooks/agent_hooks"), Path(".gitattributes")}
     compiled_from = [path.parent.with_name(path.name.partition(".")[0] + ".py") for path in hooks.rglob("*.pyc")]
     assert [source for source in compiled_from if not source.exists()] == []
     assert "Nothing to change" in upgrade(agent.root)

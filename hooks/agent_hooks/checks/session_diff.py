@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 
 from ..history.for_baseline import content_before_session
+from ..project.manifest import copied_file_test
 from ..support import limits
 from ..support.errors import FactError
 from ..support.paths import real
@@ -22,11 +23,12 @@ class SessionDiff:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._edits: dict[str, FileEdit] = {}
+        self._is_copied = copied_file_test(ledger.checkout.root)
         self.unread: set[str] = set()
 
     def edits(self, is_wanted: Callable[[str], bool]) -> list[FileEdit]:
         own, checkout = self._ledger.entries.own, self._ledger.checkout
-        paths = [path for path in own if is_wanted(path) and not checkout.is_secret(path)]
+        paths = [path for path in own if is_wanted(path) and not (checkout.is_secret(path) or self._is_copied(path))]
         for path in sorted(paths, key=lambda path: "test" not in path.lower()):
             if path not in self._edits and path not in self.unread:
                 self._read(path)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..checks.added_credentials import added_credentials
 from ..checks.weakening import FileEdit, find_weakenings
+from ..project.manifest import copied_file_test
 from ..support.masking import excerpt
 from ..worktree.since_commit import commit_named, text_files
 from .terminal import Report, show
@@ -16,6 +17,9 @@ def report(root: Path, args: Namespace) -> Report:
     commit = commit_named(str(root), args.base)
     # Unchanged files tell which values the tests expect, and which credentials are old.
     edits = [FileEdit(*versions) for versions in text_files(str(root), commit)]
+    changed = sum(edit.before != edit.after for edit in edits)
+    is_copied = copied_file_test(str(root))
+    edits = [edit for edit in edits if edit.before == edit.after or not is_copied(edit.path)]
     tests_by_finding: dict[tuple[str, int, str, str], list[str]] = {}
     for found in [*find_weakenings(edits), *added_credentials(edits)]:
         tests = tests_by_finding.setdefault((found.path, found.line, found.kind, found.message), [])
@@ -24,7 +28,6 @@ def report(root: Path, args: Namespace) -> Report:
         {"kind": kind, "path": excerpt(path, 1000), "line": line, "message": excerpt(message, 300), "tests": tests}
         for (path, line, kind, message), tests in sorted(tests_by_finding.items())
     ]
-    changed = sum(edit.before != edit.after for edit in edits)
     return {"ok": not findings, "base": excerpt(args.base), "changed_files": changed, "findings": findings}
 
 

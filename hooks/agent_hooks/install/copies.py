@@ -2,48 +2,33 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import re
 from pathlib import Path
 
-from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, SCRIPTS, VERSION
+from ..project.layout import HOOKS_FOLDER, MANIFEST, SCRIPTS, VERSION
+from ..project.manifest import fingerprint, read_manifest
 from ..project.state.files import FORMAT
 from ..support.errors import HookError
+from ..support.masking import listing
+from .keep_out import FORMATTER_CONFIGS, SEARCH_LIST, is_only_for_tools, without_header
 from .plan import Plan
+from .release import GIT_FILES, engine_files, fitted_release, release_files, source_files
+from .shapes import shape, was_released
 
-GIT_FILES = [".gitignore", ".gitattributes"]
+_MAY_BE_THE_USERS = {*GIT_FILES, SEARCH_LIST, *FORMATTER_CONFIGS}  # so --force leaves them alone
 _WORK_WITH_ANY_RELEASE = {*(f"{script}.py" for script in SCRIPTS), *GIT_FILES}
-
-
-def fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:20]  # git may change line ends
-
-
-def release_files() -> dict[str, bytes]:
-    """What this release installs. A wheel keeps the scripts inside the package."""
-    engine = Path(ENGINE)
-    beside = engine / "_scripts" if (engine / "_scripts").is_dir() else Path(HOOKS_FOLDER)
-    files = {name: beside / name for name in [*FILES_BESIDE_ENGINE, *GIT_FILES]}
-    for path in sorted(engine.rglob("*")):
-        inner = path.relative_to(engine)
-        if path.suffix in (".py", ".json", ".typed") and inner.parts[0] != "_scripts":
-            files[f"agent_hooks/{inner.as_posix()}"] = path
-    return {name: path.read_bytes() for name, path in files.items() if path.exists()}
 
 
 class InstalledCopy:
     def __init__(self, root: Path, folder: str) -> None:
-        self.folder, self.path = folder, root / folder
+        self.root, self.folder, self.path = root, folder, root / folder
         self.version = ""
         self.installed: dict[str, str] = {}  # each file that `init` put there, with its fingerprint then
         try:
-            manifest = json.loads((self.path / MANIFEST).read_text("utf-8-sig"))
-            self.version = str(manifest["version"])
-            self.installed = {name: value for name, value in manifest["files"].items() if _stays_inside(name)}
+            self.version, self.installed = read_manifest(self.path)
         except FileNotFoundError:
             pass  # copied by hand
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError:
             raise HookError(f"{folder}/{MANIFEST} is damaged; restore it from git, or delete it") from None
 
     @property
@@ -54,37 +39,109 @@ class InstalledCopy:
     def is_newer(self) -> bool:
         return _numbers(self.version) > _numbers(VERSION)
 
+    @property
+    def is_stale(self) -> bool:
+        """Whether `init` made it from another release than the one that is running."""
+        expected = {} if self.is_running else _unedited_fingerprints(release_files())
+        return bool(self.installed) and not (self.version == VERSION and expected.items() <= self.installed.items())
+
+    def missing_files(self) -> list[str]:
+        names = self.installed or source_files()
+        return [name for name in names if not ((self.path / name).is_file() or is_only_for_tools(name))]
+
+    def unmerged_files(self) -> list[str]:
+        return [f"{name}.new" for name in self.installed if self.on_disk(f"{name}.new")]
+
+    def changed_files(self) -> list[str]:
+        """Edited, reformatted, or from another release."""
+        expected = self.installed or {name: fingerprint(content) for name, content in source_files().items()}
+        return [name for name, value in expected.items() if self.on_disk(name) not in (None, value)]
+
     def on_disk(self, name: str) -> str | None:
+        content = self._content(name)
+        return None if content is None else fingerprint(content)
+
+    def _content(self, name: str) -> bytes | None:
         path = self.path / name
-        return fingerprint(path.read_bytes()) if path.is_file() else None
+        return path.read_bytes() if path.is_file() else None
+
+    def _names(self, release: dict[str, bytes]) -> list[str]:
+        """The release's files, and those that the copy has from an earlier one."""
+        return list(dict.fromkeys([*release, *(self.installed or engine_files(self.path / "agent_hooks"))]))
+
+    def _is_edited(self, name: str, release: dict[str, bytes]) -> bool:
+        """Whether it holds anything that no release had. A formatter's work is no edit."""
+        content = self._content(name)
+        if content is None or fingerprint(content) == self.installed.get(name):
+            return False
+        original = None if self.is_running else release.get(name)  # a running copy would vouch for its own edits
+        if original is not None and (content == original or shape(name, content) == shape(name, original)):
+            return False
+        return not was_released(name, content)
 
     def plan_install(self, plan: Plan) -> None:
-        release = release_files()
-        self._refuse_if_unsafe(release)
+        self._refuse_if_unsafe(plan)
         if self.is_running:
             return
-        for name, content in release.items():
-            target = f"{self.folder}/{name}"
-            if self.on_disk(name) == fingerprint(content):
-                continue
-            if self.on_disk(name) in (None, self.installed.get(name)):
-                plan.set(target, content)
-            elif self.installed.get(name) == fingerprint(content):
-                plan.notes.append(f"Kept your edits to {target}.")
-            elif name in _WORK_WITH_ANY_RELEASE:
-                plan.set(f"{target}.new", content)
-                plan.notes.append(f"Kept your {target}, which this release changes too: merge {target}.new into it.")
+        release, style = fitted_release(self.root, self.folder, self.installed)
+        names = self._names(release)
+        edited = self._edits_to_keep(plan, names, release)
+        if not self.installed and (clashes := [name for name in edited if name not in _MAY_BE_THE_USERS]):
+            raise HookError(
+                f"{self.folder}/{clashes[0]} was not put there by init;"
+                " move it away, choose another --dir, or replace it with --force"
+            )
+        for name in names:
+            if name in edited:
+                self._plan_for_edited(plan, name, release.get(name))
             else:
-                self._plan_setting_aside(plan, name, content)
-        for name in sorted(self.installed.keys() - release.keys()):
-            if self.on_disk(name) in (None, self.installed[name]):
-                plan.set(f"{self.folder}/{name}", None)
-            else:
-                self._plan_setting_aside(plan, name, None)
-        files = {name: fingerprint(content) for name, content in release.items()}
-        if (self.version, self.installed) != (VERSION, files):
-            manifest = json.dumps({"format": FORMAT, "version": VERSION, "files": files}, indent=1) + "\n"
-            plan.set(f"{self.folder}/{MANIFEST}", manifest.encode())
+                self._plan_file(plan, name, release.get(name))
+                self._plan_dropping_unmerged(plan, name)
+        users_own = {name for name in edited if name not in self.installed and name == SEARCH_LIST}
+        files = {name: value for name, value in _unedited_fingerprints(release).items() if name not in users_own}
+        self._plan_file(plan, MANIFEST, style.document({"format": FORMAT, "version": VERSION, "files": files}))
+
+    def _refuse_if_unsafe(self, plan: Plan) -> None:
+        if self.is_newer:
+            raise HookError(f"{self.folder}/ holds version {self.version}, which is newer than this one ({VERSION})")
+        if self.is_running and (missing := self.missing_files()):
+            raise HookError(f"this copy lacks {missing[0]}; restore it from git, or run init from a checkout")
+        if self.is_running and plan.force and (changed := {*self.changed_files()} - _MAY_BE_THE_USERS):
+            raise HookError(f"this copy cannot restore its own {min(changed)}; run init --force from a checkout")
+
+    def _edits_to_keep(self, plan: Plan, names: list[str], release: dict[str, bytes]) -> list[str]:
+        """Those that give way to --force are saved first."""
+        edited = [name for name in names if self._is_edited(name, release)]
+        forced = [name for name in edited if plan.force and name not in _MAY_BE_THE_USERS]
+        if forced:
+            saved_in = plan.save_first([f"{self.folder}/{name}" for name in forced]) / self.folder
+            plan.notes.append(f"Your edits to {listing(forced)} give way to --force. Your versions go to {saved_in}/.")
+        return [name for name in edited if name not in forced]
+
+    def _plan_file(self, plan: Plan, name: str, content: bytes | None) -> None:
+        present = self._content(name)
+        if present is None or content is None or present.replace(b"\r", b"") != content.replace(b"\r", b""):
+            plan.set(f"{self.folder}/{name}", content)
+
+    def _plan_dropping_unmerged(self, plan: Plan, name: str) -> None:
+        if name in self.installed and self.on_disk(f"{name}.new") == self.installed[name]:
+            plan.set(f"{self.folder}/{name}.new", None)
+
+    def _plan_for_edited(self, plan: Plan, name: str, content: bytes | None) -> None:
+        if name in _MAY_BE_THE_USERS and name not in GIT_FILES:
+            return  # the copy works without ours
+        target = f"{self.folder}/{name}"
+        forms = [] if content is None else [fingerprint(content), fingerprint(without_header(content))]
+        is_behind = self.on_disk(f"{name}.new") is not None  # release 0.1 left the engine's files so, too
+        way_out = "" if name in _MAY_BE_THE_USERS else " `init --force` drops the edits."
+        if self.installed.get(name) in forms and (name in _WORK_WITH_ANY_RELEASE or not is_behind):
+            plan.notes.append(f"Kept your edits to {target}.{way_out}")
+        elif name in _WORK_WITH_ANY_RELEASE and content is not None:
+            plan.set(f"{target}.new", content)
+            advice = f"merge {target}.new into it.{way_out}"
+            plan.notes.append(f"Kept your {target}, which this release changes too: {advice}")
+        else:
+            self._plan_setting_aside(plan, name, content)
 
     def _plan_setting_aside(self, plan: Plan, name: str, replacement: bytes | None) -> None:
         """One file of another release among this one's would switch all the hooks off."""
@@ -94,37 +151,35 @@ class InstalledCopy:
             aside += "~"
         plan.set(aside, plan.current(target))
         plan.set(target, replacement)
+        self._plan_dropping_unmerged(plan, name)
         plan.notes.append(
             f"Your edits to {target} no longer apply, since this release changes it. They are in {aside}."
         )
 
-    def _refuse_if_unsafe(self, release: dict[str, bytes]) -> None:
-        if self.is_newer:
-            raise HookError(f"{self.folder}/ holds version {self.version}, which is newer than this one ({VERSION})")
-        if self.is_running and (missing := [name for name in self.installed if not self.on_disk(name)]):
-            raise HookError(f"this copy lacks {missing[0]}; restore it from git, or run init from a checkout")
-        foreign = [name for name, new in release.items() if self.on_disk(name) not in (None, fingerprint(new))]
-        if not self.installed and (clashes := [name for name in foreign if name not in GIT_FILES]):
-            raise HookError(
-                f"{self.folder}/{clashes[0]} was not put there by init; move it away, or choose another --dir"
-            )
-
     def plan_uninstall(self, plan: Plan) -> None:
-        if not self.installed:
-            plan.notes.append(f"Left {self.folder}/, which `init` did not put there.")
+        if not (self.installed or plan.force):
+            plan.notes.append(f"Left {self.folder}/, which `init` did not put there. --force removes the hooks in it.")
             return
-        unmerged = {f"{name}.new": value for name, value in self.installed.items()}
-        for name, installed in {**self.installed, **unmerged}.items():
-            if self.on_disk(name) == installed:
+        release = fitted_release(self.root, self.folder, self.installed).files
+        names = list(self.installed) or self._names(release)
+        kept = self._edits_to_keep(plan, names, release)
+        for name in names:
+            if name not in kept:
                 plan.set(f"{self.folder}/{name}", None)
-            elif self.on_disk(name):
-                plan.notes.append(f"Kept {self.folder}/{name}, which you have edited.")
+            self._plan_dropping_unmerged(plan, name)
         plan.set(f"{self.folder}/{MANIFEST}", None)
+        for name in kept:
+            way_out = "" if name in _MAY_BE_THE_USERS else " `uninstall --force` removes edited files too."
+            plan.notes.append(f"Kept {self.folder}/{name}, which you have edited.{way_out}")
+
+
+def _unedited_fingerprints(release: dict[str, bytes]) -> dict[str, str]:
+    """A copy that installs another passes its edits on, and they must still show as edits."""
+    source = InstalledCopy(Path(HOOKS_FOLDER).parent, Path(HOOKS_FOLDER).name)
+    changed = {*source.changed_files()} - _MAY_BE_THE_USERS if source.installed else ()
+    recorded = {name: source.installed[name] for name in changed}
+    return {name: recorded.get(name) or fingerprint(content) for name, content in release.items()}
 
 
 def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)]
-
-
-def _stays_inside(name: str) -> bool:
-    return not Path(name).is_absolute() and ".." not in Path(name).parts

@@ -13,7 +13,7 @@ from ..project.layout import SCRIPTS, VERSION
 from ..project.project import Project
 from ..project.state.location import user_folder
 from ..support.errors import HookError
-from .copies import InstalledCopy, fingerprint, release_files
+from .copies import InstalledCopy
 from .finding import ERROR, OK, WARNING, Diagnosis
 from .installer import is_in_use
 from .probes import HookProbe
@@ -147,20 +147,18 @@ def _copy(root: Path, folder: str) -> Diagnosis:
         copy = InstalledCopy(root, folder)
     except HookError as error:
         return Diagnosis(ERROR, str(error), _INIT)
-    release = {name: fingerprint(content) for name, content in release_files().items()}
-    expected = copy.installed or release
-    if missing := [name for name in expected if copy.on_disk(name) is None and not name.startswith(".git")]:
+    if missing := copy.missing_files():
         return Diagnosis(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", _INIT)
     if copy.is_newer:
         return Diagnosis(
             WARNING, f"the copy is {copy.version}, newer than this command", f"Run python3 {folder}/agent-hooks."
         )
-    if copy.installed and (copy.version != VERSION or (copy.installed != release and not copy.is_running)):
+    if copy.is_stale:
         return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT)
-    if unmerged := [name for name in expected if copy.on_disk(f"{name}.new")]:
+    if unmerged := copy.unmerged_files():
         fix = "Merge it into your edited file, then delete it."
-        return Diagnosis(WARNING, f"stale: an upgrade left {unmerged[0]}.new", fix)
-    if edited := [name for name in expected if copy.on_disk(name) not in (None, expected[name])]:
-        fix = "To drop the edits, delete those files and run init."
+        return Diagnosis(WARNING, f"stale: an upgrade left {unmerged[0]}", fix)
+    if edited := copy.changed_files():
+        fix = "From a checkout or package, init restores what was only reformatted, and init --force drops edits."
         return Diagnosis(WARNING, f"edited or stale: {', '.join(edited[:5])}", fix)
     return Diagnosis(OK, f"version {VERSION}, unedited")

@@ -84,7 +84,8 @@ def _checked_folder(root: Path, folder: str) -> str:
 
 def plan_uninstall(root: Path, force: bool = False) -> Installation:
     plan, setups = Plan(root, force), setups_with_our_entries(root)
-    folders = [DEFAULT_FOLDER] if (root / DEFAULT_FOLDER / MANIFEST).exists() else []
+    sign = root / DEFAULT_FOLDER / ("" if force else MANIFEST)  # an earlier uninstall may have left edited files
+    folders = [DEFAULT_FOLDER] if sign.exists() else []
     for setup in setups:
         settings = Settings.read(setup, root)
         if settings.folders():

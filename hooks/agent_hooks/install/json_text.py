@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
 from ..support.jsonio import without_comments
+from .json_style import JsonStyle
 
 _NOT_SPACE = re.compile(r"\S")
 _REMOVED = object()
+_PLAIN = JsonStyle(expands_lists=True)
 
 
 @dataclass
@@ -35,9 +37,10 @@ class _Pair:
     key: str = ""
 
 
-def rewritten(text: str, value: Any) -> str:
-    line_end = "\r\n" if "\r\n" in text else "\n"
-    return _Editor(text.replace("\r\n", "\n")).with_value(value).replace("\n", line_end)
+def rewritten(text: str, value: Any, style: JsonStyle = _PLAIN) -> str:
+    """`style` settles what the text itself does not show."""
+    line_end = "\r\n" if "\r\n" in text else "\n" if "\n" in text else style.line_end
+    return _Editor(text.replace("\r\n", "\n"), style).with_value(value).replace("\n", line_end)
 
 
 def comments_in(text: str) -> list[str]:
@@ -46,17 +49,22 @@ def comments_in(text: str) -> list[str]:
 
 
 class _Editor:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, style: JsonStyle) -> None:
         self._text = text
         self._bare = without_comments(text)
         indented = re.search(r"\n([ \t]+)\S", text[self._skip_space(0) :])
-        self._step = indented[1] if indented else "  "
+        if indented and "\t" in indented[1]:
+            style = replace(style, uses_tabs=True)
+        elif indented:
+            style = replace(style, uses_tabs=False, indent_width=len(indented[1]))
+        self._style = style
+        self._looks_formatted = not re.search(r'\{"|"[:,]"|\n\s*,', self._bare)
 
     def with_value(self, value: Any) -> str:
         start = self._skip_space(0)
         if start == len(self._text):
             comments = self._text.rstrip()
-            return _on_its_line(comments, self._dumped(value, "")) + "\n"
+            return _on_its_line(comments, self._style.dumped(value)) + "\n"
         old, end = json.JSONDecoder().raw_decode(self._bare, start)
         return self._text[:start] + self._edited(start, end, old, value, "") + self._text[end:]
 
@@ -64,18 +72,19 @@ class _Editor:
         found = _NOT_SPACE.search(self._bare, at)
         return found.start() if found else len(self._bare)
 
-    def _dumped(self, value: Any, indent: str) -> str:
-        return json.dumps(value, indent=self._step, ensure_ascii=False).replace("\n", f"\n{indent}")
-
-    def _edited(self, start: int, end: int, old: Any, new: Any, indent: str) -> str:
+    def _edited(self, start: int, end: int, old: Any, new: Any, indent: str, beside: int = 0) -> str:
         if old == new and type(old) is type(new):
             return self._text[start:end]
         if type(old) is not type(new) or not isinstance(old, (dict, list)):
-            return self._dumped(new, indent)
+            return self._style.dumped(new, indent, beside)
         members = self._members(start, is_object=isinstance(old, dict))
         tail = self._text[members[-1].end if members else start + 1 : end - 1]
         pairs = _paired_by_key(members, new) if isinstance(new, dict) else _paired_in_order(members, new)
-        return self._text[start] + self._contents(pairs, tail, indent, isinstance(new, dict)) + self._text[end - 1]
+        contents = self._contents(pairs, tail, indent, isinstance(new, dict))
+        was_one_line = "\n" not in self._text[start:end] and not comments_in(self._text[start:end])
+        if was_one_line and "\n" in contents and self._looks_formatted:
+            contents = self._contents(pairs, f"\n{indent}", indent, isinstance(new, dict), opens_up=True)
+        return self._text[start] + contents + self._text[end - 1]
 
     def _members(self, opening: int, is_object: bool) -> list[_Member]:
         members: list[_Member] = []
@@ -99,8 +108,9 @@ class _Editor:
         comma = self._bare.find(",", member.lead_start, member.start) - member.lead_start
         return lead[:comma] + lead[comma + 1 :] if comma >= 0 else lead
 
-    def _contents(self, pairs: list[_Pair], tail: str, indent: str, is_object: bool) -> str:
-        inner = indent + self._step
+    def _contents(self, pairs: list[_Pair], tail: str, indent: str, is_object: bool, opens_up: bool = False) -> str:
+        """`opens_up` gives each old member a line of its own."""
+        inner = indent + self._style.step
         pieces, loose_comments = [], ""
         last_old = max((index for index, pair in enumerate(pairs) if pair.member), default=-1)
         for index, pair in enumerate(pairs):
@@ -110,14 +120,17 @@ class _Editor:
                 loose_comments = _on_its_line(loose_comments, self._lead(member).rstrip())
                 loose_comments += "".join(f"\n{inner}{comment}" for comment in within)
                 continue
+            comma = 1 if any(later.value is not _REMOVED for later in pairs[index + 1 :]) else 0
             if member:
-                lead, name = self._lead(member), self._text[member.start : member.value_start]
-                body = name + self._edited(member.value_start, member.end, member.value, value, inner)
+                lead = f"\n{inner}" if opens_up else self._lead(member)
+                name = self._text[member.start : member.value_start]
+                beside = len(name) + comma
+                body = name + self._edited(member.value_start, member.end, member.value, value, inner, beside)
             else:
                 if index > last_old:  # a comment after the last old member stays beside it
                     loose_comments, tail = _on_its_line(loose_comments, tail.rstrip()), f"\n{indent}"
                 name = f"{json.dumps(pair.key, ensure_ascii=False)}: " if is_object else ""
-                lead, body = f"\n{inner}", name + self._dumped(value, inner)
+                lead, body = f"\n{inner}", name + self._style.dumped(value, inner, len(name) + comma)
             pieces.append(_on_its_line(loose_comments, lead) + body)
             loose_comments = ""
         ending = _on_its_line(loose_comments, tail or (f"\n{indent}" if loose_comments else ""))

@@ -5,9 +5,11 @@ from __future__ import annotations
 import difflib
 import os
 import shutil
+import time
 from pathlib import Path
 
 from ..project.state import State
+from ..project.state.location import user_folder
 from ..support.masking import mask
 
 
@@ -18,6 +20,7 @@ class Plan:
         self.contents: dict[str, bytes | None] = {}  # None removes the file
         self.backups: dict[str, bytes] = {}  # each host's settings as they were
         self.notes: list[str] = []
+        self._saved: dict[Path, bytes] = {}
 
     def current(self, name: str) -> bytes | None:
         path = self.root / name
@@ -26,6 +29,12 @@ class Plan:
     def set(self, name: str, content: bytes | None) -> None:
         if content != self.current(name):
             self.contents[name] = content
+
+    def save_first(self, names: list[str]) -> Path:
+        """Returns the folder, outside the repo, that gets these files before anything changes."""
+        folder = Path(user_folder(), "replaced", f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}")
+        self._saved |= {folder / name: (self.root / name).read_bytes() for name in names}
+        return folder
 
     def action(self, name: str) -> str:
         if self.contents[name] is None:
@@ -37,6 +46,9 @@ class Plan:
         return mask("\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), name, name, lineterm="", n=2)))
 
     def apply(self) -> None:
+        for path, saved in self._saved.items():
+            os.makedirs(user_folder(), 0o700, exist_ok=True)
+            _replace(path, saved)
         for host, settings in self.backups.items():
             State(self.root.as_posix()).save_settings_backup(host, settings)
         for name, content in self.contents.items():

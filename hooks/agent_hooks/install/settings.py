@@ -13,6 +13,7 @@ from ..project.layout import OWN_COPY, SCRIPTS
 from ..support.errors import HookError
 from ..support.jsonio import without_comments
 from . import json_text, launcher
+from .formatters import json_style
 from .recognition import OurCommand, is_mentioned_in, recognise
 
 Json = dict[str, Any]
@@ -127,7 +128,8 @@ class Settings:
         """The very same bytes if nothing changed."""
         if self.values == self._as_read:
             return self.content
-        return json_text.rewritten(self._text, self.values).encode(errors="backslashreplace")
+        style = json_style(self.root, self.name)
+        return json_text.rewritten(self._text, self.values, style).encode(errors="backslashreplace")
 
 
 def setups_with_our_entries(root: Path) -> list[Setup]:
