@@ -28,6 +28,7 @@ class ClaudeCodeSetup(Setup):
         Registration("SessionEnd", "session_audit"),
     )
     exact_name_matchers = True
+    plugin_manifest = ".claude-plugin/plugin.json"
     plugin_variable = "CLAUDE_PLUGIN_ROOT"
 
     def notice(self, script: str, message: str) -> Json:

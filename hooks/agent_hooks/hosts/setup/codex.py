@@ -38,6 +38,7 @@ class CodexSetup(Setup):
     exact_name_matchers = True
     runs_hooks_in_subfolders = True
     powershell_key = "commandWindows"
+    plugin_manifest = ".codex-plugin/plugin.json"
     plugin_variable = "PLUGIN_ROOT"
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:

@@ -11,6 +11,7 @@ from ..host import Host
 
 Json = dict[str, Any]
 
+PLUGIN_NAME = "agent-hooks"
 GUARDS = ("path_guard", "command_policy")
 
 
@@ -66,7 +67,12 @@ class Setup:
     fills_in_variables = False  # it replaces `$name` in a command line before any shell sees it
     runs_hooks_in_subfolders = False  # it starts a hook below the folder of its settings, and does not name that one
     powershell_key = ""  # of the command that a handler runs on Windows
+    plugin_manifest = ""  # in this repo, if it installs as that host's plugin
     plugin_variable = ""  # names a plugin's folder
+
+    @property
+    def plugin_hooks_file(self) -> str:
+        return f"adapters/{self.host.name}-plugin.json"
 
     def notice(self, script: str, message: str) -> Json:
         """The reply of a command line that cannot start the launcher. It must block nothing."""
