@@ -16,7 +16,7 @@ from ..policy.judge import findings
 from ..policy.messages import lifting_line
 from ..project.project import Project
 from ..runtime.builtin_hooks import registry_for
-from ..runtime.route import decide
+from ..runtime.route import decide, is_watching
 from ..support.masking import mask
 from ..support.paths import real
 from .terminal import Report, show
@@ -42,6 +42,7 @@ def report(root: Path, args: Namespace) -> Report:
         "commands": [_text(shlex.join(effect.argv)) for effect in effects if isinstance(effect, Run)],
         "effects": [_described(effect, project) for effect in effects if not isinstance(effect, Run)],
         "lifted": sorted({finding.rule for finding in found if finding.decision == "pass"}),
+        "watching": is_watching(event),
         "config_line": lifting_line(deciding, project) if deciding else "",
     }
 
@@ -62,3 +63,5 @@ def display(report: Report) -> None:
         show(" ".join(filter(None, [effect["kind"], effect["target"], detail])), "effect")
     lifted = f"The config lifts {', '.join(report['lifted'])}." if report["lifted"] else "No rule objects."
     show(report["message"] or lifted, report["decision"])
+    if report["watching"] and report["decision"] != "pass":
+        show("Watch mode is on, so the call would go through, and this would only be logged.", "watch")

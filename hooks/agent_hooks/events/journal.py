@@ -37,8 +37,7 @@ def record_verdict(event: Event, verdict: Verdict) -> None:
     if verdict.is_fault:
         log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.message or verdict.notice)
     elif verdict.decision != "pass":
-        headline = verdict.reason.partition("\n")[0]
-        log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=headline)
+        log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=verdict.headline)
     for warning in verdict.warnings if verdict.decision != "deny" else ():
         log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.headline)
     if verdict.decision != "pass" and event.name == "PreToolUse":

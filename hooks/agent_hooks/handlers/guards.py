@@ -6,7 +6,7 @@ import os
 
 from ..model.effects import Change, Chmod, Delete, Overwrite
 from ..model.verdict import Verdict
-from ..policy.judge import findings
+from ..policy.judge import findings, may_run
 from ..support.paths import real
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def handle(event: Event) -> Verdict:
     found = [finding for finding in findings(event) if finding.decision != "pass"]
-    if all(finding.decision != "deny" for finding in found):
+    if may_run(found, event.project.config):
         _keep_edited_files(event)
     if not found:
         return Verdict()

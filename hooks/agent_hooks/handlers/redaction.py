@@ -52,6 +52,9 @@ def handle(event: Event) -> Verdict:
         return Verdict.warning(RULE, f"This output holds a credential ({names}), and the model gets it.", _KEEP_IT)
     if not event.can_replace_output:
         return _exposed(event, names)
+    if project.config.is_watching:
+        journal.log_if_possible(event, "would_redact", rule=RULE, tool=event.tool.name, message=names)
+        return Verdict()
     output = with_each_text(
         event.shown, lambda text: redacted(text, [each for each in found[text] if each.value in hidden])
     )

@@ -36,7 +36,7 @@ def handle(event: Event) -> Verdict:
             judge = _judge_subagent if event.name == "SubagentStop" else _judge
             verdict = judge(event, ledgers, deadline)
             kept = combine([kept, keeping.after_checks(event, ledgers)])
-        if verdict.decision == "pass":
+        if _ends_turn(event, verdict):
             _let_go(event)
     except (FactError, OSError) as error:
         from .not_checked import not_checked
@@ -45,16 +45,20 @@ def handle(event: Event) -> Verdict:
     return combine([verdict, kept])
 
 
+def _ends_turn(event: Event, verdict: Verdict) -> bool:
+    return verdict.decision == "pass" or event.project.config.is_watching
+
+
 def _judge(event: Event, ledgers: list[Ledger], deadline: float) -> Verdict:
     busy, remarks = [ledger for ledger in ledgers if ledger.changed_this_turn], []
-    if event.project.config.formatters and not event.waiting:
+    if event.project.config.formatters and not (event.waiting or event.project.config.is_watching):
         from .formatting import format_own_files
 
         remarks = [format_own_files(event, ledger, deadline) for ledger in busy]
     works = [Work(ledger, reviews_of(event, ledger, list(ledger.entries.own), deadline)) for ledger in busy]
     stop = Stop(event, ledgers, works, deadline)
     verdict = _ask_gates(stop)
-    if verdict.decision == "pass":
+    if _ends_turn(event, verdict):
         remarks += [weakened.remarks(stop), *_remarks_on_checks(stop), *map(_remarks_on_files, ledgers)]
     return combine([verdict, *remarks])
 

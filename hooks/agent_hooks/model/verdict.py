@@ -78,6 +78,15 @@ class Verdict:
         return "" if self.decision == "pass" else f"[{self.rule or 'custom'}] {self.reason}".rstrip()
 
     @property
+    def headline(self) -> str:
+        return self.reason.partition("\n")[0]
+
+    @property
+    def is_silent(self) -> bool:
+        changes_nothing = self.decision == "pass" and self.new_input is None and self.new_output is None
+        return changes_nothing and not (self.context or self.notice)
+
+    @property
     def is_fault(self) -> bool:
         """Whether it answers the hook's own failure rather than the event."""
         return self.rule.startswith("hook.")

@@ -24,9 +24,14 @@ def findings(event: Event) -> list[Finding]:
 
         found = [decided(finding, facts.config) for finding in judge_secrets(event, facts)] + found
     found = _those_that_count(found, facts)
-    if all(finding.decision != "deny" for finding in found):
+    if may_run(found, facts.config):
         found += _those_that_count(_judge_recovery(found, facts), facts)
     return sorted(found, key=lambda finding: (-STRICTNESS[finding.decision], finding.rule != "delete.catastrophic"))
+
+
+def may_run(found: list[Finding], config: Config) -> bool:
+    """Then history must keep what the call would destroy."""
+    return config.is_watching or all(finding.decision != "deny" for finding in found)
 
 
 def _may_store_text(effect: Effect) -> bool:

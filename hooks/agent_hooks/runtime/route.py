@@ -8,6 +8,7 @@ from __future__ import annotations
 from ..events import journal, running_calls
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
+from ..support.errors import HookError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +52,10 @@ def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
 
 def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Verdict:
     """With a host to answer: settle approvals, record, and fit the verdict to it. Without one, only record."""
+    if not verdict.is_silent and is_watching(event):
+        from .watching import only_logged
+
+        verdict = only_logged(event, verdict)
     if verdict.decision == "ask" and event.tool and "[secrets.show] " in verdict.message:
         from ..events.approvals import note_asked_to_show
 
@@ -69,6 +74,13 @@ def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Ver
     if event.name == "PreToolUse" and verdict.decision != "deny":
         _record_call(event, is_sure_to_run=verdict.decision == "pass")
     return recipient.fit(event, verdict)
+
+
+def is_watching(event: Event) -> bool:
+    try:
+        return event.project.config.is_watching
+    except HookError:
+        return False  # a broken config sets no mode, and the guards name what is wrong with it
 
 
 def _record(event: Event, verdict: Verdict) -> Verdict:
