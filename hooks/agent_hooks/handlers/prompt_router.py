@@ -30,14 +30,15 @@ def handle(event: Event) -> Verdict:
     try:
         _start_turn(event)
         verdict = approvals.redeem(event) or verdict
-        if verdict.decision != "pass":
+        if verdict.decision != "pass" and not event.project.config.is_watching:
             return verdict
         ledgers = ledgers_of(event, with_earlier=True)
         for ledger in ledgers:
             ledger.catch_up()
     except (FactError, OSError) as error:
         ledgers, verdict = [], combine([verdict, not_checked(event, error)])
-    return combine([verdict, keeping.at_prompt(event, ledgers)]) if verdict.decision == "pass" else verdict
+    is_sent = verdict.decision == "pass" or event.project.config.is_watching
+    return combine([verdict, keeping.at_prompt(event, ledgers)]) if is_sent else verdict
 
 
 def _start_turn(event: Event) -> None:
