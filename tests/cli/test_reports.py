@@ -129,6 +129,16 @@ def test_a_slow_interpreter_is_only_a_warning(repo, tmp_path):
     assert (done.returncode, "slow: every tool call" in done.stdout) == (0, True)
 
 
+@pytest.mark.parametrize("mode", ["enforce", "watch"])
+def test_doctor_sees_what_the_guards_decide_in_either_mode(repo, mode):
+    agent_hooks("init", repo, "--host", "claude-code")
+    configure(repo, mode=mode)
+    assert not doctor(repo)
+    configure(repo, mode=mode, commands=[{"match": "echo", "decision": "ask"}], rules={"paths.hooks": "pass"})
+    assert "it stops a harmless sample" in doctor(repo)
+    assert "it lets a change to agent-hooks.json through" in doctor(repo)
+
+
 def test_doctor_without_an_install(repo):
     assert "no host's settings" in doctor(repo)
 

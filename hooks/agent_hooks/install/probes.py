@@ -16,6 +16,7 @@ from ..history.store import TRIAL_SESSION
 from ..hosts import HOSTS, Host
 from ..hosts.setup.samples import sample_payload
 from ..hosts.tools import Tool, file_tool, shell_tool
+from ..project.audit import HOOK_LOG
 from ..project.config import FILE_NAME
 from ..project.project import ROOT_VARIABLE
 from ..project.state.location import FOLDER_VARIABLE
@@ -28,6 +29,7 @@ _HARMLESS = {
 }
 _FORBIDDEN = {"path_guard": file_tool(FILE_NAME, reads=False), "command_policy": shell_tool(f"touch {FILE_NAME}")}
 _SLOW_FLOORS = 3
+_STOP = re.compile(r'Stopped|"event": ?"(?:would_)?(?:deny|ask)"')
 _FAULT = re.compile(r'\[hook\.\w+\] ((?:\\.|[^"\\\n])*)')  # to the end of its JSON string or line
 
 
@@ -51,10 +53,10 @@ class HookProbe:
             return f"it does not work: {harmless.problem}"
         if self.script not in _FORBIDDEN:
             return ""
-        if "Stopped" in harmless.reply:
+        if _STOP.search(harmless.reply):
             return "it stops a harmless sample"
         forbidden = self._try(_FORBIDDEN[self.script])
-        if not forbidden.problem and "[paths.hooks]" not in forbidden.reply:
+        if not forbidden.problem and "paths.hooks" not in forbidden.reply:
             return f"it lets a change to {FILE_NAME} through"
         return forbidden.problem
 
@@ -84,7 +86,8 @@ class HookProbe:
             except (OSError, subprocess.TimeoutExpired) as error:
                 return _Answer("", excerpt(str(error)))
             seconds, has_fired = time.perf_counter() - started, bool(os.listdir(state))
-        reply, errors = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+            logged = b"".join(log.read_bytes() for log in Path(state).glob(HOOK_LOG))  # watch mode replies nothing
+        reply, errors = (done.stdout + logged).decode(errors="replace"), done.stderr.decode(errors="replace")
         if done.returncode or not has_fired:
             last_errors = "; ".join(errors.strip().splitlines()[-2:])
             return _Answer(reply, excerpt(last_errors or f"exit code {done.returncode}", 300))
