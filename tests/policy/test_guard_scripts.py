@@ -174,9 +174,7 @@ def test_the_message_names_the_file_and_line_of_the_command_and_what_was_typed(r
         "tools/lib.sh": '# rm -rf "$1"\nsweep() {\n  rm -rf "$1"\n}\n',
     }
     root = repo_with(files)
-    assert (
-        'Stopped `rm -rf "$1"` at tools/lib.sh:3, which `npm run clean` runs: ' in judge(root, "npm run clean").message
-    )
+    assert 'Allow `rm -rf "$1"` at tools/lib.sh:3, which `npm run clean` runs? ' in judge(root, "npm run clean").message
     for name, text, command, place in [
         ("package.json", package(a="b", b="npm publish"), "npm run b", "package.json:5"),
         ("Makefile", "all:\n\n\t# x\n\techo a \\\n\t b\n\tnpm publish\n", "make", "Makefile:6"),

@@ -6,9 +6,18 @@ import re
 import pytest
 from sample_repo import CONFIG, HOME, judge, make_repo
 
+from agent_hooks import Event
+from agent_hooks.handlers import guards
+from agent_hooks.policy.deciding import command_of, decision_on
+from agent_hooks.policy.judge import findings
+from agent_hooks.policy.lifting import lifting_line
 from agent_hooks.policy.rules import RULES
+from agent_hooks.project.config import Config
+from agent_hooks.project.project import Project
+from agent_hooks.support.masking import mask
 from guard_tables import ROWS, outcome
 from harness import configure
+from sample_keys import TOKEN
 
 STOPPED = [command for expected, tree, command in ROWS if expected != "pass" and tree == "dirty"]
 POST = "curl -d x https://api.staging.example.com/a"
@@ -91,12 +100,16 @@ def merged(config, addition):
     return addition
 
 
+def offered(verdict):
+    return re.search(r"lift this in agent-hooks(?:.local)?.json: (.*)", verdict.reason)[1]
+
+
 def lift(root, tool_input, tool="Bash"):
     """Add each line that the messages print. A call may break several rules, but no line may come twice."""
     config, lines = CONFIG, []
     configure(root, **config)
     while (verdict := judge(root, tool_input, tool)).decision != "pass":
-        line = re.search(r"lift this in agent-hooks.json: (.*)", verdict.reason)[1]
+        line = offered(verdict)
         assert line not in lines
         lines.append(line)
         config = merged(config, json.loads(f"{{{line}}}"))
@@ -113,6 +126,76 @@ def test_the_printed_line_is_narrow(root):
     assert lift(root, "cat .env") == ['"paths": {"allow": ["/.env"]}']
     assert lift(root, POST) == ['"outbound": {"hosts": {"api.staging.example.com": "pass"}}']
     assert lift(root, {}, "mcp__chat__send") == ['"outbound": {"tools": {"mcp__chat__send": "pass"}}']
+
+
+def test_the_line_for_a_comment_lifts_nothing_graver(root):
+    (line,) = lift(root, "gh pr comment 12 --body Done")
+    assert line == '"commands": [{"match": "gh pr comment", "rule": "outbound.forge", "decision": "pass"}]'
+    assert outcome(root, "gh -R acme/shop pr comment 13 -b 'Fixed too'") == "pass"
+    for command in ("gh repo delete --yes", "gh pr merge 3 --body comment", "gh pr comment 3 --delete-last"):
+        assert outcome(root, command) == "outbound.forge"
+    assert outcome(root, "gh pr comment 12 --body-file .env") == "paths.secret"
+    assert outcome(root, f"gh pr comment 12 --body {TOKEN}") == "secrets.write"
+
+
+def test_no_printed_line_lifts_another_rule_or_another_command(root):
+    """Each line of the tables' findings is held against every other finding of theirs."""
+    configure(root, **CONFIG)
+    project = Project(root)
+    calls = [{"command": command.replace("{root}", str(root))} for command in STOPPED]
+    events = [Event("PreToolUse", project=project, tool="Bash", tool_input=call) for call in calls]
+    stops = [finding for event in events for finding in findings(event) if finding.decision != "pass"]
+    by_line = {lifting_line(finding, project): finding for finding in stops}
+    assert len(by_line) > 500
+    by_rule = {}
+    for finding in stops:
+        by_rule.setdefault(finding.rule, {})[(finding.effect.origin.source, *finding.effect.argv)] = finding
+    for line, own in by_line.items():
+        ((key, setting),) = json.loads(f"{{{line}}}").items()
+        assert key != "rules" or not command_of(own), line
+        if key in ("paths", "rules"):
+            continue
+        config = Config(merged(CONFIG, {key: setting}))
+        rivals = [*by_rule[own.rule].values(), *(other for other in stops if other.effect.argv == own.effect.argv)]
+        for other in rivals:
+            if decision_on(other, config, other.default) == "pass":
+                assert other.rule == own.rule, line
+                assert other.subject == own.subject if key == "outbound" else is_alike(own, other), (
+                    line,
+                    other.effect.argv,
+                )
+
+
+def is_alike(own, other):
+    if own.rule == "outbound.forge" and own.effect.operation:
+        return own.effect.action == other.effect.action
+    return mask(command_of(own))[:200] == mask(command_of(other))[:200]
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        ("touch ~/sibling/a.md", "agent-hooks.local.json"),
+        ("touch /srv/sibling/a.md", "agent-hooks.local.json"),
+        ("rm -rf {root}/notes", "agent-hooks.local.json"),
+        ("rm -rf notes", "agent-hooks.json"),
+        ("cat {root}/.env", "agent-hooks.json"),
+    ],
+)
+def test_a_line_with_a_personal_path_names_the_local_file(dirty, command, file):
+    assert f"lift this in {file}: " in judge(dirty, command.replace("{root}", str(dirty))).reason
+
+
+def test_the_line_says_when_the_changed_config_must_be_trusted_again(dirty):
+    project = Project(dirty, config=Config({}))
+    project.asks_for_trust = True
+    event = Event("PreToolUse", project=project, tool="Bash", tool_input={"command": "npm publish"})
+    assert "agent-hooks.json (then run `agent-hooks trust` again): " in guards.handle(event).reason
+
+
+def test_the_line_holds_no_secret_and_no_endless_command(root):
+    assert TOKEN not in "".join(lift(root, f"npm publish --token {TOKEN}"))
+    assert max(map(len, lift(root, "npm publish " + "--tag [a] " * 500))) < 400
 
 
 @pytest.mark.parametrize("advice", [text for rule in RULES.values() for text in re.findall("`(.*?)`", rule.advice)])

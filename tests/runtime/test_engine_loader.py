@@ -19,13 +19,13 @@ def reason(repo, hooks):
     return Agent(repo, hooks=hooks).before_shell("npx prisma migrate reset").reason
 
 
-@pytest.mark.parametrize(("new", "seconds_later"), [("it resets a DATABASE", 2), ("it resets it all", 0)])
+@pytest.mark.parametrize(("new", "seconds_later"), [("resets a DATABASE", 2), ("resets it all", 0)])
 def test_a_changed_module_outranks_its_cache(repo, hooks, new, seconds_later):
     module = hooks / "agent_hooks/analysis/programs/migrations.py"
-    assert "it resets a database" in reason(repo, hooks)
+    assert "resets a database" in reason(repo, hooks)
     assert list(module.parent.glob("__pycache__/migrations.*.pyc"))
     changed_at = module.stat().st_mtime + seconds_later
-    module.write_text(module.read_text().replace("it resets a database", new))
+    module.write_text(module.read_text().replace("resets a database", new))
     os.utime(module, (changed_at, changed_at))
     assert new in reason(repo, hooks)
 

@@ -36,7 +36,7 @@ def test_fifty_hooks_at_once_lose_and_tear_nothing(repo):
 
 def test_one_approval_serves_one_of_many_calls_at_once(repo):
     agent = Agent(repo, host="codex")
-    agent.prompt(agent.before_shell("npm publish").reason.split("`")[-2])
+    agent.prompt("approve " + agent.before_shell("npm publish").reason.split("`approve ")[1][:6])
     with ThreadPoolExecutor(10) as pool:
         assert sum(reply.silent for reply in pool.map(agent.before_shell, ["npm publish"] * 10)) == 1
 

@@ -51,7 +51,7 @@ def test_a_guard_asks_and_names_the_cause(repo, monkeypatch, failure, command):
     cause = failure(repo, monkeypatch)
     reply = Agent(repo).before_shell(command)
     assert reply.decision == "ask"
-    assert cause in reply.reason.partition("it is not known what it would lose, because")[2]
+    assert cause in reply.reason.partition("It is not known what it would lose, because")[2]
 
 
 @every_failure
@@ -110,4 +110,4 @@ def test_a_large_clean_asks_when_its_time_runs_out(repo, monkeypatch):
     monkeypatch.setattr(limits, "LOSS_SECONDS", -1)
     verdict = judge(repo, "git clean -fd")
     assert (verdict.decision, verdict.rule) == ("ask", "git.discard")
-    assert "it is not known what it would lose" in verdict.reason
+    assert "It is not known what it would lose" in verdict.reason

@@ -13,7 +13,7 @@ from ..events.event import Event
 from ..hosts.tools import file_tool, shell_tool
 from ..model.effects import Effect, Run, readable
 from ..policy.judge import findings
-from ..policy.messages import lifting_line
+from ..policy.lifting import lifting_line
 from ..project.project import Project
 from ..runtime.builtin_hooks import registry_for
 from ..runtime.route import decide, is_watching

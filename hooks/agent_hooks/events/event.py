@@ -112,6 +112,7 @@ class Event:
             session_id=self.session_id,
             agent_id=self.agent_id,
             host=self.host,
+            is_unattended=self.is_unattended,
             project=self.project,
             tool=HOSTS[self.host].reinterpreted(tool, self.cwd) if self.host in HOSTS else tool,
             transcript_path=self.transcript_path,

@@ -39,7 +39,7 @@ def record_verdict(event: Event, verdict: Verdict) -> None:
     elif verdict.decision != "pass":
         log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=verdict.headline)
     for warning in verdict.warnings if verdict.decision != "deny" else ():
-        log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.headline)
+        log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.why)
     if verdict.decision != "pass" and event.name == "PreToolUse":
         event.session.count(verdict.decision)
 

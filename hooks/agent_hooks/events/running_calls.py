@@ -6,6 +6,7 @@ import os
 
 from ..hosts import HOSTS
 from ..model.effects import Change, Delete, Move, Overwrite, Run
+from ..support import jsonio
 from ..support.paths import join, real
 from ..support.records import as_text, as_texts, quick_digest
 
@@ -112,6 +113,21 @@ def call_of(event: Event) -> RunningCall:
         elif isinstance(effect, Run):
             call.words += [word.rpartition("/")[2] for word in effect.argv[1:]]
     return call
+
+
+def note_dialog(event: Event, rule: str) -> None:
+    event.session.turn.note_dialog(_exact_identity(event), rule)
+
+
+def take_dialog(event: Event) -> str | None:
+    """The rule for which the host's own dialog has asked about this call in this turn, if it has."""
+    return event.session.turn.take_dialog(_exact_identity(event))
+
+
+def _exact_identity(event: Event) -> str:
+    assert event.tool
+    arguments = jsonio.dumps(event.tool.input)[:2000] if event.tool.kind == "mcp" else ""
+    return _identity(event) + quick_digest(arguments)
 
 
 def _identity(event: Event) -> str:

@@ -22,7 +22,7 @@ def handle(event: Event) -> Verdict:
         return Verdict()
     from ..policy.messages import verdict_on
 
-    return verdict_on(found, event.project)
+    return verdict_on(found, event)
 
 
 def _keep_edited_files(event: Event) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..events import journal
 from ..events.event import Event
 from ..model.verdict import Verdict
-from ..project.config import FILE_NAME
 from ..project.state import StateError
 from ..support import credentials
 from ..support.masking import listing
@@ -21,6 +20,7 @@ def judge(event: Event) -> Verdict:
     if not found:
         return Verdict()
     from ..policy.credential_facts import CredentialFacts
+    from ..policy.lifting import config_file
 
     facts = CredentialFacts(event)
     known = facts.committed(found) | facts.made_up_in_tests(found)
@@ -40,7 +40,7 @@ def judge(event: Event) -> Verdict:
     lines = [
         f"This prompt was not sent, because it {holds}.",
         "Put it in an ignored file or the environment, and name that instead. Or send the same prompt again.",
-        f'You can lift this in {FILE_NAME}: "rules": {{"{RULE}": "pass"}}',
+        f'You can lift this in {config_file(event.project)}: "rules": {{"{RULE}": "pass"}}',
     ]
     return Verdict.deny("\n".join(lines), RULE)
 

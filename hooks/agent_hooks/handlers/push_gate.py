@@ -11,9 +11,9 @@ from ..events.event import Event
 from ..model.effects import Effect
 from ..model.verdict import Verdict, combine
 from ..policy.judge import decided
-from ..policy.messages import WARNED, lifting_line
+from ..policy.lifting import how_to_lift
+from ..policy.messages import WARNED
 from ..policy.rules import Finding
-from ..project.config import FILE_NAME
 from ..project.layout import HOOKS_FOLDER, MANIFEST, SCRIPTS
 from ..support import limits
 from ..support.deadline import extend_deadline
@@ -24,10 +24,11 @@ from .not_checked import not_checked
 from .session_checks import claim_last_changes, reviews_of
 
 RULE = "checks.push"
+_ASKING = "Publish code that fails its checks?"
 
 
 def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict:
-    """`guarded` is the guards' pass or ask."""
+    """`guarded` is the guards' verdict: a pass, or one that the user can approve."""
     finding = Finding(RULE, pushes[0], "")
     decision = decided(finding, event.project.config).decision
     if decision == "pass" or not event.session.is_known:
@@ -48,15 +49,13 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     if decision == "warn":
         headline = "Warning: this publishes code that fails its checks."
         return combine([remarks, Verdict.warning(RULE, headline, "\n".join([*failures, WARNED]))])
-    lifting = f"The user can lift this in {FILE_NAME}: {lifting_line(finding, event.project)}"
-    reason = "\n".join(
-        ["Stopped, because this would publish code that fails its checks.", *failures, finding.advice, lifting]
-    )
-    if guarded.decision == "ask":  # one approval covers the whole call
+    headline = _ASKING if decision == "ask" else "Stopped, because this would publish code that fails its checks."
+    reason = "\n".join([headline, *failures, finding.advice, how_to_lift(finding, event.project)])
+    if guarded.decision != "pass":  # one approval covers the whole call
         reason += f"\nAlso {guarded.message}"
-    return Verdict(
-        decision, reason, rule=RULE, context=remarks.context, notice=remarks.notice, new_input=guarded.new_input
-    )
+    verdict = combine([Verdict(decision, reason, rule=RULE), remarks])
+    verdict.reason, verdict.rule = reason, RULE
+    return verdict
 
 
 def _seconds(guarded: Verdict) -> float:

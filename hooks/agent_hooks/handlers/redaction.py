@@ -8,7 +8,7 @@ from ..model.effects import Read
 from ..model.redaction_marks import MARK_WORDS, redacted
 from ..model.verdict import Verdict
 from ..policy.credential_facts import CredentialFacts, text_of
-from ..project.config import FILE_NAME, Config
+from ..project.config import Config
 from ..project.project import Project
 from ..project.state import StateError
 from ..support.errors import HookError
@@ -25,7 +25,6 @@ _HOW_TO_GO_ON = (
     "can use it from there. Do not try to see it, and never write a mark back: edit only the lines around it."
 )
 _KEEP_IT = "Do not repeat it or write it anywhere, and tell the user that it was shown."
-_LIFTING = f'"rules": {{"{RULE}": "pass"}} in {FILE_NAME} turns this off.'
 
 
 def handle(event: Event) -> Verdict:
@@ -45,6 +44,7 @@ def handle(event: Event) -> Verdict:
     hidden = {each.value: each.label for each in _news(distinct, event, facts)} if distinct else {}
     if not hidden:
         return Verdict()
+    from ..policy.lifting import config_file
     from ..support.masking import listing
 
     names = listing(list(dict.fromkeys(hidden.values())))
@@ -59,12 +59,13 @@ def handle(event: Event) -> Verdict:
         event.shown, lambda text: redacted(text, [each for each in found[text] if each.value in hidden])
     )
     journal.log_if_possible(event, "redacted", rule=RULE, tool=event.tool.name, message=names)
+    lifting = f'"rules": {{"{RULE}": "pass"}} in {config_file(project)} turns this off.'
     is_first_for_agent = _first_time(event, f"{RULE} {event.agent_id}")
     is_first_for_user = _first_time(event, f"{RULE} for the user")
     return Verdict(
         new_output=output,
         context=f"[{RULE}] {_HOW_TO_GO_ON}" if is_first_for_agent else "",
-        notice=f"[{RULE}] A credential ({names}) was kept from the agent. {_LIFTING}" if is_first_for_user else "",
+        notice=f"[{RULE}] A credential ({names}) was kept from the agent. {lifting}" if is_first_for_user else "",
     )
 
 

@@ -40,8 +40,8 @@ def _summary(session: Session) -> Record:
     return {
         "files_changed": len(changed),
         "files": [excerpt(path, 400) for path in changed[:_FILES_NAMED]],
-        "calls_stopped": tally.count("deny") + tally.count("ask"),
+        "calls_stopped": tally.count("deny") + tally.count("ask") - tally.count("dialog"),
         "asks": tally.count("ask"),
-        "approvals": tally.count("approval"),
+        "approvals": tally.count("approval") + tally.count("dialog"),
         "checks": session.check_statuses(),
     }

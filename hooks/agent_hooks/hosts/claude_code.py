@@ -46,6 +46,7 @@ class ClaudeCode(Host):
         "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay"
     )
     replaces_output = True
+    hides_denials = True
 
     def settings_with(self, root: str, *keys: str) -> dict[str, object]:
         """The files that set a value, and that value."""

@@ -6,22 +6,34 @@ import os
 
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # none that look alike
 _LENGTH = 6
+_VERB = "APPROVE"
 
 
 def new_code() -> str:
     return "".join(_LETTERS[byte % len(_LETTERS)] for byte in os.urandom(_LENGTH))
 
 
-def code_in(prompt: str) -> str:
-    """Of a prompt that is `approve CODE` and nothing else, in any case."""
-    words = prompt.strip().strip("`").upper().split(None, 2)
-    if len(words) != 2:
-        return ""
-    verb, code = words
-    return code if verb == "APPROVE" and len(code) == _LENGTH and not code.strip(_LETTERS) else ""
+class Approval:
+    """A prompt that is `approve CODE…`, perhaps with `session` at its end, and nothing else, in any case."""
+
+    def __init__(self, codes: list[str], is_for_session: bool) -> None:
+        self.codes = codes
+        self.is_for_session = is_for_session
+
+
+def approval_in(prompt: str) -> Approval | None:
+    text = prompt.strip().strip("`")
+    if text[: len(_VERB)].upper() != _VERB:
+        return None
+    verb, *codes = text.upper().replace(",", " ").split()
+    is_for_session = codes[-1:] == ["SESSION"]
+    if is_for_session:
+        codes.pop()
+    are_codes = codes and all(len(code) == _LENGTH and not code.strip(_LETTERS) for code in codes)
+    return Approval(list(dict.fromkeys(codes)), is_for_session) if verb == _VERB and are_codes else None
 
 
 def is_surely_approval(prompt: str) -> bool:
     """Not English that has the same form, such as `approve change`."""
-    code = code_in(prompt)
-    return bool(code) and (code in prompt or not code.isalpha())
+    approval = approval_in(prompt)
+    return approval is not None and any(code in prompt or not code.isalpha() for code in approval.codes)

@@ -52,7 +52,6 @@ class Effect:
     kind = ""
     recursive = False
     origin = Origin()
-    operation = ""  # as in `gh pr comment`: names all calls that do the same, whatever their texts and numbers
     certain = True  # false where it hangs on a condition, as in a branch of an `if`
     saves_before: Sequence[Save] = ()  # what the same call is sure to have staged, stashed or committed by then
 
@@ -156,6 +155,7 @@ class Send(Effect):
     """A write that others will see. Its target is a URL, a tool or a place in words."""
 
     kind = "send"
+    operation = ""  # as in `gh pr comment`: names all calls that do the same, whatever their texts and numbers
 
     def __init__(self, rule: str, action: str, target: str, payload: Sequence[str] = ()) -> None:
         self.rule = rule

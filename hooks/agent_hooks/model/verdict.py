@@ -12,10 +12,13 @@ STRENGTH = {"pass": 0, "ask": 1, "deny": 2}
 class Objection:
     """One of the things that a verdict rests on. With the decision "warn", it lets the event pass."""
 
-    def __init__(self, rule: str, decision: str, headline: str) -> None:
+    def __init__(self, rule: str, decision: str, why: str) -> None:
         self.rule = rule
         self.decision = decision
-        self.headline = headline
+        self.why = why
+        self.is_final = decision == "deny"  # no approval lifts it
+        # The kinds of call that it belongs to, in words. The first is offered for a session's approval.
+        self.kinds: Sequence[str] = ()
 
 
 class Verdict:
@@ -48,7 +51,7 @@ class Verdict:
         self.notice = notice
         self.new_input = new_input
         self.new_output = new_output
-        self.objections: Sequence[Objection] = ()
+        self.objections: Sequence[Objection] = () if decision == "pass" else [Objection(rule, decision, self.headline)]
 
     @classmethod
     def deny(cls, reason: str, rule: str = "custom") -> Verdict:
@@ -67,6 +70,15 @@ class Verdict:
     def resting_on(self, objections: Sequence[Objection]) -> Verdict:
         self.objections = objections
         return self
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it is a deny that no approval lifts."""
+        return self.decision == "deny" and (not self.stops or any(stop.is_final for stop in self.stops))
+
+    @property
+    def stops(self) -> list[Objection]:
+        return [objection for objection in self.objections if objection.decision != "warn"]
 
     @property
     def warnings(self) -> list[Objection]:
@@ -92,7 +104,7 @@ class Verdict:
         return self.rule.startswith("hook.")
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items() if value)
+        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items() if value and name != "objections")
         return f"Verdict({fields})"
 
 

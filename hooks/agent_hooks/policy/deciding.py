@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import HttpRequest, McpCall, readable
+from ..model.effects import HttpRequest, McpCall, Send, readable
 from ..project.decisions import STRICTNESS
 from ..support.globs import best_match, wildcard
 from .rules import Finding
@@ -45,7 +45,7 @@ class _Tables:
 
     def entry_for_rule(self, finding: Finding) -> CommandRule | None:
         entries = [entry for entry in reversed(self.commands) if entry.rule == finding.rule]
-        command = command_of(finding.effect) if entries else ""
+        command = command_of(finding) if entries else ""
         fitting = [entry for entry in entries if command and wildcard(entry.match, command)]
         return max(fitting, key=lambda entry: len(entry.match), default=None)
 
@@ -103,9 +103,15 @@ def names_tool(call: McpCall, config: Config) -> bool:
     return bool(_trusted(config).for_tool(call) or _floor(config).for_tool(call))
 
 
-def command_of(effect: Effect) -> str:
-    """What an entry that names a rule is held against. Empty where no command causes the effect."""
-    argv = effect.origin.argv
-    whole = " ".join([argv[0].rpartition("/")[2], *argv[1:]]) if argv else effect.origin.source
-    text = readable(effect.operation or whole)
+def operation_of(finding: Finding) -> str:
+    """Only for the rule about sending: a credential in one comment says nothing of the next."""
+    effect = finding.effect
+    return effect.operation if isinstance(effect, Send) and effect.rule == finding.rule else ""
+
+
+def command_of(finding: Finding) -> str:
+    """What an entry that names a rule is held against. Empty where no command causes the finding."""
+    argv = finding.effect.argv
+    whole = " ".join([argv[0].rpartition("/")[2], *argv[1:]]) if argv else finding.effect.origin.source
+    text = readable(operation_of(finding) or whole)
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Change, Delete, HttpRequest, McpCall, Overwrite, Read, Risk, Run, Send
+from ..model.effects import Change, Delete, HttpRequest, McpCall, Overwrite, Read, Risk, Run, Send, Write
 from ..model.redaction_marks import MARK_WORDS
 from ..project.decisions import STRICTNESS
 from .facts import Facts
@@ -31,7 +31,7 @@ def findings(event: Event) -> list[Finding]:
 
 def may_run(found: list[Finding], config: Config) -> bool:
     """Then history must keep what the call would destroy."""
-    return config.is_watching or all(finding.decision != "deny" for finding in found)
+    return config.is_watching or not any(finding.is_final for finding in found)
 
 
 def _may_store_text(effect: Effect) -> bool:
@@ -69,6 +69,9 @@ def decided(finding: Finding, config: Config) -> Finding:
     from .deciding import decision_on
 
     finding.decision = decision_on(finding, config, finding.default)
+    # The user may well have asked for an edit next door. A config that itself denies such writes has the last word.
+    is_write_outside = finding.rule == "paths.outside" and isinstance(finding.effect, Write)
+    finding.is_final = (decision_on(finding, config, "ask") if is_write_outside else finding.decision) == "deny"
     return finding
 
 

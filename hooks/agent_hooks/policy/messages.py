@@ -1,47 +1,59 @@
-"""Words a finding: what was stopped, why, what to do now, and the config line that lifts it."""
+"""Words the findings: what is stopped or asked, why, what to do now, and the config line that lifts it."""
 
 from __future__ import annotations
 
-from ..model.effects import UNKNOWN, McpCall, Send, readable
-from ..model.verdict import Verdict, combine
-from ..project.config import FILE_NAME
-from ..support.globs import escape
-from ..support.masking import excerpt, mask
-from ..support.paths import home, real, relative_to, within
-from .deciding import command_of
+from ..model.effects import Send, readable
+from ..model.verdict import Objection, Verdict, combine
+from ..support.masking import excerpt
+from .call_kinds import kinds_of
+from .lifting import how_to_lift
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..events.event import Event
     from ..project.project import Project
     from .rules import Finding
 
 WARNED = "This is only a warning, and does not stop the call. Mention it in your reply."
 _OTHERS_SHOWN = 4
-_FOR_GOOD = "delete.unrecoverable"
+_PLAIN_OPENINGS = ("it ", "the ", "a ", "others ", "what ", "neither ", "nothing ")  # no path, and no branch's name
 
 
-def verdict_on(found: list[Finding], project: Project) -> Verdict:
+def verdict_on(found: list[Finding], event: Event) -> Verdict:
     """`found` has the deciding finding first, and none that passes."""
     stops = [finding for finding in found if finding.decision != "warn"]
-    if stops and stops[0].decision == "deny":
-        return _stop(stops, project)
-    warned = {(finding.rule, finding.effect.origin.source): finding for finding in found if finding.decision == "warn"}
-    warnings = [
-        Verdict.warning(each.rule, headline(each, project), WARNED) for each in [*warned.values()][:_OTHERS_SHOWN]
-    ]
-    return combine([_stop(stops, project) if stops else None, *warnings])
+    if any(finding.is_final for finding in stops):
+        deciding = next(finding for finding in stops if finding.is_final)
+        return Verdict.deny(message(deciding, event.project), deciding.rule)
+    warned = _one_of_each([finding for finding in found if finding.decision == "warn"])[:_OTHERS_SHOWN]
+    warnings = [Verdict.warning(finding.rule, headline(finding, event.project), WARNED) for finding in warned]
+    return combine([_stop(stops, event) if stops else None, *warnings])
 
 
-def _stop(stops: list[Finding], project: Project) -> Verdict:
-    deciding, *rest = stops
+def _stop(stops: list[Finding], event: Event) -> Verdict:
+    deciding, project = stops[0], event.project
     lines = [message(deciding, project)]
-    if deciding.decision == "ask":
-        # One approval covers the whole call, so the user must hear of everything in it that asks.
-        others = [other for other in rest if other.effect.argv != deciding.effect.argv or other.rule == _FOR_GOOD]
-        lines += [f"Also [{other.rule}] {headline(other, project)}" for other in others[:_OTHERS_SHOWN]]
-        if len(others) > _OTHERS_SHOWN:
-            lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
-    return Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)
+    # One approval covers the whole call, so the user must hear of everything in it that asks.
+    others = _one_of_each(stops)[1:]
+    lines += [f"Also [{other.rule}] {headline(other, project)}" for other in others[:_OTHERS_SHOWN]]
+    if len(others) > _OTHERS_SHOWN:
+        lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
+    verdict = Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)
+    return verdict.resting_on([_objection(finding, event) for finding in stops])
+
+
+def _one_of_each(findings: list[Finding]) -> list[Finding]:
+    """The first for each rule and command."""
+    firsts: dict[tuple[str, ...], Finding] = {}
+    for finding in findings:
+        firsts.setdefault((finding.rule, *(finding.effect.argv or [finding.subject])), finding)
+    return list(firsts.values())
+
+
+def _objection(finding: Finding, event: Event) -> Objection:
+    objection = Objection(finding.rule, finding.decision, finding.why)
+    objection.is_final, objection.kinds = finding.is_final, kinds_of(finding, event)
+    return objection
 
 
 def headline(finding: Finding, project: Project) -> str:
@@ -53,16 +65,17 @@ def headline(finding: Finding, project: Project) -> str:
     if place := effect.origin.place:
         typed = effect.origin.with_callers[-1].source
         what += f" at {_shown(project.display(place.script.path))}:{place.number}, which `{_shown(typed)}` runs"
-    verb = "Warning about" if finding.decision == "warn" else "Stopped"
-    return f"{verb} {what}: {_shown(finding.why, 600).rstrip('.')}."
+    why = _shown(finding.why, 600).rstrip(".")
+    if finding.decision == "ask":
+        return f"Allow {what}? {why[0].upper() + why[1:] if why.startswith(_PLAIN_OPENINGS) else why}."
+    return f"{'Warning about' if finding.decision == 'warn' else 'Stopped'} {what}: {why}."
 
 
 def message(finding: Finding, project: Project) -> str:
     lines = [headline(finding, project), _shown(finding.advice, 300)]
     if isinstance(finding.effect, Send):
         lines += _what_is_sent(finding.effect, project.config.checklist)
-    lines.append(f"The user can lift this in {FILE_NAME}: {lifting_line(finding, project)}")
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [*lines, how_to_lift(finding, project)]))
 
 
 def _what_is_sent(effect: Send, checklist: list[str]) -> list[str]:
@@ -77,26 +90,3 @@ def _what_is_sent(effect: Send, checklist: list[str]) -> list[str]:
 
 def _shown(text: str, length: int = 160) -> str:
     return excerpt(readable(text[: length + 4000]), length)
-
-
-def lifting_line(finding: Finding, project: Project) -> str:
-    """The narrowest config that lets this call pass."""
-    import json
-
-    rule, subject = finding.rule, mask(finding.subject)
-    setting: dict[str, object] = {"rules": {rule: "pass"}}
-    if rule == "commands.match":
-        setting = {"commands": [{"match": mask(escape(command_of(finding.effect))), "rule": rule, "decision": "pass"}]}
-    elif isinstance(finding.effect, Send) and subject and UNKNOWN not in finding.subject:
-        setting = {"outbound": {"tools" if isinstance(finding.effect, McpCall) else "hosts": {subject: "pass"}}}
-    elif rule.startswith("paths.") and rule != "paths.hooks" and finding.subject.startswith("/"):
-        setting = {"paths": {"allow": [mask(_pattern(finding.subject, project))]}}
-    return json.dumps(setting, ensure_ascii=False).removeprefix("{").removesuffix("}")
-
-
-def _pattern(path: str, project: Project) -> str:
-    if checkout := project.checkout_of(path):
-        path = f"/{relative_to(path, checkout)}"
-    elif within(path, real(home())):
-        path = f"~/{relative_to(path, real(home()))}"
-    return escape(path).replace(UNKNOWN, "*")

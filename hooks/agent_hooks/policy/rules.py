@@ -24,12 +24,13 @@ class Finding:
         self.subject = subject  # the path, host or tool that the config can name
         self.default = default or RULES[rule].default
         self.decision = self.default  # until the judge has held it against the config
+        self.is_final = False  # a deny that no approval lifts
         self.advice = advice or RULES[rule].advice
         self.at_stake: list[str] = []  # the files whose uncommitted work it would lose
 
 
 _TELL_USER = "If it is really needed, ask the user to run it."
-_CONFIRM = "Go on only if the user wants exactly this."
+_CONFIRM = "Go on only if exactly this is wanted."
 _RULES = (
     Rule("paths.protected", "deny", "Change what it is made from and run its generator, or ask the user."),
     Rule("paths.secret", "deny", "Read its example file instead, or use it without showing it, as in `source .env`."),

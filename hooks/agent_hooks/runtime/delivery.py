@@ -37,6 +37,13 @@ class Recipient:
         changed = [effect.target for effect in event.effects if not isinstance(effect, (Read, Run, Send))]
         return not self._host.enforces_ask(self._payload, changed)
 
+    def with_reason_shown(self, denial: Verdict, more: str = "") -> Verdict:
+        """Where the host would show the user only that a call failed, a notice of one line says why."""
+        if self._host.hides_denials:
+            why = " ".join(filter(None, [denial.message.partition("\n")[0], more]))
+            denial.notice = f"{why}\n{denial.notice}".rstrip()
+        return denial
+
     def fit(self, event: Event, verdict: Verdict) -> Verdict:
         if verdict.new_output is not None:
             verdict.new_output = self._host.replacement(self._payload, verdict.new_output)

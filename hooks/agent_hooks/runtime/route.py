@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def dispatch(registry: Registry, event: Event, recipient: Recipient | None = None) -> Verdict:
     """Announce an event, combine the answers, and write what was stopped to the audit log."""
     event, verdict = decide(registry, event)
-    if registry.checks_pushes and event.name == "PreToolUse" and verdict.decision != "deny" and not verdict.is_fault:
+    if registry.checks_pushes and event.name == "PreToolUse" and not verdict.is_final and not verdict.is_fault:
         verdict = _with_checks_before_push(event, verdict)
     return conclude(event, verdict, recipient)
 
@@ -40,13 +40,13 @@ def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
     first = combine(registry.trigger(event.name, event))
     rewritten = {**original, **(first.new_input or {})}  # as the hosts that merge would run it
     first.new_input = None
-    if event.name != "PreToolUse" or rewritten == original or first.decision == "deny":
+    if event.name != "PreToolUse" or rewritten == original or first.is_final:
         return event, first
     event = event.with_input(rewritten)
     second = combine(registry.trigger(event.name, event))
     second.context = second.context or first.context
     second.notice = second.notice or first.notice
-    second.new_input = None if second.decision == "deny" else rewritten
+    second.new_input = None if second.is_final else rewritten
     return event, second
 
 
@@ -56,29 +56,50 @@ def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Ver
         from .watching import only_logged
 
         verdict = only_logged(event, verdict)
-    if verdict.decision == "ask" and event.tool and "[secrets.show] " in verdict.message:
+    if event.tool and any(stop.rule == "secrets.show" for stop in verdict.stops) and not verdict.is_final:
         from ..events.approvals import note_asked_to_show
 
         note_asked_to_show(event)
     if recipient is None:
         return _record(event, verdict)
-    verdict = recipient.without_impossible_rewrite(verdict)
-    if verdict.decision == "ask" and recipient.needs_approval_code(event):
+    if event.name == "PreToolUse":
+        verdict = _settle_call(event, recipient.without_impossible_rewrite(verdict), recipient)
+    else:
+        _note_yes_in_dialog(event)
+        verdict = _record(event, verdict)
+    return recipient.fit(event, verdict)
+
+
+def _settle_call(event: Event, verdict: Verdict, recipient: Recipient) -> Verdict:
+    if verdict.is_final:
+        return recipient.with_reason_shown(_record(event, verdict))
+    if verdict.decision != "pass":
         from ..events import approvals
 
-        verdict = _record(event, approvals.use(event, verdict))
-        if verdict.decision == "ask":
-            verdict = approvals.request(event, verdict)
-    else:
-        verdict = _record(event, verdict)
-    if event.name == "PreToolUse" and verdict.decision != "deny":
+        verdict = approvals.use(event, verdict)
+    verdict = _record(event, verdict)
+    if verdict.decision != "pass":
+        from .asking import put_to_user
+
+        verdict = put_to_user(event, verdict, recipient)
+    if verdict.decision != "deny":
         _record_call(event, is_sure_to_run=verdict.decision == "pass")
-    return recipient.fit(event, verdict)
+    return verdict
+
+
+def _note_yes_in_dialog(event: Event) -> None:
+    """No host reports the answer. But a call that it asked about, and that has run, was approved."""
+    try:
+        if event.tool and (rule := running_calls.take_dialog(event)) is not None:
+            event.session.count("dialog")
+            journal.log(event, "approval", rule=rule, scope="dialog", tool=event.tool.name)
+    except StateError:
+        pass  # the gates name that failure
 
 
 def is_watching(event: Event) -> bool:
     try:
-        return event.project.config.is_watching
+        return bool(event.project.config.is_watching)
     except HookError:
         return False  # a broken config sets no mode, and the guards name what is wrong with it
 
@@ -97,6 +118,8 @@ def _record_call(event: Event, is_sure_to_run: bool) -> None:
     try:
         if is_sure_to_run:
             journal.record_call(event)
+            if event.tool:
+                running_calls.take_dialog(event)  # the user said no to it earlier, and now it needs no yes
         running_calls.note_begun(event)
     except StateError:
         pass  # the quality gate records it again, and names the failure

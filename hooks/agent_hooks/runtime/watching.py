@@ -21,7 +21,7 @@ def only_logged(event: Event, verdict: Verdict) -> Verdict:
             event, f"would_{verdict.decision}", **about, rule=verdict.rule, message=verdict.headline
         )
     for warning in verdict.warnings:
-        journal.log_if_possible(event, "would_warn", **about, rule=warning.rule, message=warning.headline)
+        journal.log_if_possible(event, "would_warn", **about, rule=warning.rule, message=warning.why)
     if verdict.new_input is not None:
         journal.log_if_possible(event, "would_rewrite", **about, message="A plugin would have changed the input.")
     if event.name in ("SessionStart", "SubagentStart"):  # the project's notes, and the word that watch mode is on

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...model.effects import UNKNOWN, Send
 from ...model.git_effects import Push
 from ..traces import FETCHED
 from ..web import is_graphql_query
@@ -16,6 +17,15 @@ _WRITING_VERBS = {
     *("approve", "revoke", "ready", "lock", "unlock", "pin", "unpin", "transfer", "upload", "fork", "rename", "set"),
     *("archive", "unarchive", "run", "rerun", "retry", "cancel", "enable", "disable", "add", "revert", "develop"),
     *("delete-asset", "update-branch", "item-add", "item-create", "item-edit", "item-delete", "trigger", "rebase"),
+}
+# These make another operation of a verb: whoever allows comments has not allowed deleting one.
+_GRAVER_FLAGS = {
+    "comment": ["--delete-last"],
+    "review": ["--approve -a"],
+    "merge": ["--admin", "--delete-branch -d"],
+    "close": ["--delete-branch -d"],
+    "edit": ["--visibility"],
+    "create": ["--public"],
 }
 _LOCAL_GROUPS = {"alias", "auth", "config", "extension", "completion", "help", "search", "browse"}
 _TEXT = "-t --title -b --body -m --message --notes --description"
@@ -40,7 +50,8 @@ def forge(call: Call) -> None:
         call.read(*files, *(options.values("-f") if group == "secret" else []))
         texts = ["***"] if group == "secret" else options.values(_TEXT) + [call.content(file) for file in files]
         target = " ".join([options.value("-R --repo") or "this repo", *subjects[:1]])
-        call.send("outbound.forge", f"{call.name} {group} {verb}", target, texts)
+        action = f"{call.name} {group} {verb}"
+        _send(call, Send("outbound.forge", action, target, texts), " ".join([action, *_graver_flags(call, verb)]))
         if group in ("pr", "mr") and verb in ("create", "new"):
             call.add(Push(call.scope.cwd))
 
@@ -53,4 +64,33 @@ def _api(call: Call) -> None:
     method = options.value("-X --method").upper() or ("POST" if payload else "GET")
     call.output = FETCHED
     if method not in ("GET", "HEAD") and not is_graphql_query(endpoint, payload):
-        call.send("outbound.forge", f"{call.name} api {method}", endpoint, payload)
+        action = f"{call.name} api {method}"
+        _send(call, Send("outbound.forge", action, endpoint, payload), f"{action} {_endpoint_kind(endpoint, payload)}")
+
+
+def _send(call: Call, send: Send, operation: str) -> None:
+    send.operation = "" if UNKNOWN in operation else operation
+    call.add(send)
+
+
+def _graver_flags(call: Call, verb: str) -> list[str]:
+    given = {arg.partition("=")[0] for arg in call.args}
+    return [names[0] for names in map(str.split, _GRAVER_FLAGS.get(verb, ())) if given.intersection(names)]
+
+
+def _endpoint_kind(endpoint: str, payload: list[str]) -> str:
+    """With N for each number. All of GraphQL has one endpoint, so there the mutations tell."""
+    names = endpoint.partition("?")[0].strip("/").split("/")
+    if names[-1] == "graphql":
+        return f"{'/'.join(names)} {_mutations(payload)}"
+    owner = {"repos": 3, "projects": 2}.get(names[0], 0)  # a number there says whose it is
+    return "/".join([*names[:owner], *("N" if name.isdecimal() else name for name in names[owner:])])
+
+
+def _mutations(payload: list[str]) -> str:
+    import re
+
+    query = " ".join(field for field in payload if field.startswith("query="))
+    without_texts = re.sub(r'"(?:\\.|[^"\\])*"|#.*', " ", query)
+    called = sorted(set(re.findall(r"\b(\w+)[\s,]*\(", without_texts.partition("{")[2])))
+    return "+".join(called) if called and UNKNOWN not in without_texts else UNKNOWN

@@ -5,11 +5,26 @@ from __future__ import annotations
 import time
 
 from ...support.limits import APPROVAL_SECONDS
-from ...support.records import as_number, as_text, as_texts, digest, quick_digest
+from ...support.records import Record, as_number, as_text, as_texts, digest, quick_digest
 from .files import Slot, StateFiles
 from .turn import Turn
 
 _POSTPONED_CHARACTERS = 8000
+
+
+class Request:
+    """What a code stands for."""
+
+    def __init__(self, call: str, rule: str, kinds: list[str], in_words: str) -> None:
+        self.call = call
+        self.rule = rule
+        self.kinds = kinds  # none in a request from before there were approvals for a session
+        self.in_words = in_words
+
+    @classmethod
+    def from_record(cls, record: Record) -> Request:
+        kinds, in_words = as_texts(record.get("kinds", [])), as_text(record.get("in_words", ""))
+        return cls(as_text(record["call"]), as_text(record["rule"]), kinds, in_words)
 
 
 class Session:
@@ -138,23 +153,28 @@ class Session:
         self.subagent_work(agent_id).remove()
         self.holds(agent_id).remove()
 
-    # Approvals. `call` is a digest of the exact call.
+    # Approvals. `call` is a digest of the exact call, and `kind` one of a kind of call.
 
-    def request_approval(self, code: str, call: str, rule: str) -> None:
+    def request_approval(self, code: str, request: Request) -> None:
         for slot in self._slots("code-"):
             if _has_lapsed(slot.saved_at()):
                 slot.remove()
-        self._slot(f"code-{code}").save({"call": call, "rule": rule})
+        self._slot(f"code-{code}").save(vars(request))
 
-    def grant_approval(self, code: str) -> str | None:
-        """The rule that had asked, if the code is good. A code works once."""
+    def take_request(self, code: str) -> Request | None:
+        """A code works once."""
         slot = self._slot(f"code-{code}")
-        request = slot.load(lambda record: (as_text(record["call"]), as_text(record["rule"])))
-        if request is None or _has_lapsed(slot.saved_at()) or not slot.remove():
-            return None
-        call, rule = request
+        request = slot.load(Request.from_record)
+        return request if request and not _has_lapsed(slot.saved_at()) and slot.remove() else None
+
+    def approve_once(self, call: str) -> None:
         self._files.write(f"{self.folder}/approved-{call}", b"")
-        return rule
+
+    def approve_kind(self, kind: str) -> None:
+        self._files.write(f"{self.folder}/allowed-{kind}", b"")
+
+    def approved_kinds(self) -> set[str]:
+        return {name.removeprefix("allowed-") for name in self._files.names(self.folder) if name.startswith("allowed-")}
 
     def use_approval(self, call: str) -> bool:
         name = f"{self.folder}/approved-{call}"

@@ -75,6 +75,15 @@ class Turn:
         """When it was last marked, or 0."""
         return self._files.modified_at(f"{self._folder}/{fact}")
 
+    def note_dialog(self, call: str, rule: str) -> None:
+        self._files.write(f"{self._folder}/dialog-{call}", rule.encode(errors="replace"))
+
+    def take_dialog(self, call: str) -> str | None:
+        """The rule for which the host was told to ask about this call, if it was."""
+        name = f"{self._folder}/dialog-{call}"
+        rule = self._files.read(name)
+        return rule.decode(errors="replace") if rule is not None and self._files.remove(name) else None
+
     def note_change_in(self, checkout_key: str) -> None:
         self.mark(f"changed-{checkout_key}")
 
