@@ -24,6 +24,7 @@ OUTSIDE_HOSTS = [module for module in FILES if not module.startswith("hosts.")]
 ENTRY_POINTS = ["__init__", "__main__"]
 RULE_MODULES = [
     "policy.deciding",
+    "policy.operations",
     "policy.script_rules",
     "policy.destination_rules",
     "policy.judge",

@@ -57,9 +57,10 @@ KINDS = {
     ),
     "host": (
         "curl -d a https://api.example.com/a",
-        ["curl -X PUT https://api.example.com/b"],
-        ["curl -d a https://example.com/a", 'curl -d a "$(cat url)"'],
+        ["curl -X POST https://api.example.com/b"],
+        ["curl -X DELETE https://api.example.com/a", "curl -d a https://example.com/a", 'curl -d a "$(cat url)"'],
     ),
+    "deletion": ("gh repo delete scratch --yes", [], ["gh repo delete shop --yes"]),
     "same call": ("pkill node", ["pkill node"], ["pkill python", "pkill node python"]),
     "folder": (
         f"touch {SIBLING}/a.md",

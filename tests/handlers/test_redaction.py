@@ -79,6 +79,12 @@ def test_a_secret_file_that_the_config_opens_is_shown_but_only_when_it_is_read(a
     assert TOKEN_MARK in read(agent, "notes.txt").stdout
 
 
+def test_the_line_that_lifts_a_read_shows_the_file_too(agent):
+    configure(agent.root, checks=[], commands=[{"match": "read .env", "rule": "paths.secret", "decision": "pass"}])
+    assert read(agent, ".env").silent
+    assert VALUE_MARK in ran(agent, ENV_FILE, "env").stdout
+
+
 def test_the_config_turns_it_off(agent):
     configure(agent.root, checks=[], rules={"secrets.output": "pass"})
     assert ran(agent, TOKEN).silent

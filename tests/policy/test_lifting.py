@@ -1,6 +1,7 @@
 """Any stop can be lifted in one line, and what a message advises can be followed."""
 
 import json
+import os
 import re
 
 import pytest
@@ -8,7 +9,8 @@ from sample_repo import CONFIG, HOME, judge, make_repo
 
 from agent_hooks import Event
 from agent_hooks.handlers import guards
-from agent_hooks.policy.deciding import command_of, decision_on
+from agent_hooks.model.effects import PathEffect
+from agent_hooks.policy.deciding import decision_on
 from agent_hooks.policy.judge import findings
 from agent_hooks.policy.lifting import lifting_line
 from agent_hooks.policy.rules import RULES
@@ -122,10 +124,32 @@ def test_the_printed_line_lifts_the_stop(root, command):
     assert lift(root, command.replace("{root}", str(root)))
 
 
-def test_the_printed_line_is_narrow(root):
-    assert lift(root, "cat .env") == ['"paths": {"allow": ["/.env"]}']
-    assert lift(root, POST) == ['"outbound": {"hosts": {"api.staging.example.com": "pass"}}']
+@pytest.mark.parametrize(
+    ("command", "match", "siblings"),
+    [
+        ("cat .env", "read .env", ["rm .env", "echo > .env", "cat src/.env", "cat .env .env.local"]),
+        ("touch ~/sibling/a.md", "write ~/sibling/a.md", ["rm ~/sibling/a.md", "touch ~/sibling/b.md"]),
+        ("touch generated/a", "write generated/a", ["rm -r generated", "touch generated/b"]),
+        ("touch agent-hooks.json", "write agent-hooks.json", ["rm agent-hooks.json", "rm -r .hook-state"]),
+        (POST, "HTTP POST api.staging.example.com", [f"{POST} -X DELETE", "curl -d x https://example.com/a"]),
+        ("gh repo delete scratch --yes", "gh repo delete scratch --yes", ["gh repo delete shop --yes"]),
+        ("gh pr merge 3 -s", "gh pr merge", ["gh pr merge 3 -sd", "gh pr merge 3 --admin"]),
+        ("git push -f origin topic", "git push -f origin topic", ["git push -f origin topic main"]),
+        ('rm -rf "$(cat a)"', 'rm -rf "$(cat a)"', ['rm -rf "$(cat b)"']),
+        ("rm -rf 'no'tes", "rm -rf notes", ["rm -rf notes src"]),
+    ],
+)
+def test_the_printed_line_lifts_no_sibling(root, command, match, siblings):
+    (line,) = lift(root, command)
+    assert json.loads(f"{{{line}}}")["commands"][0]["match"] == match
+    assert [sibling for sibling in siblings if outcome(root, sibling) == "pass"] == []
+
+
+def test_the_line_for_a_tool_names_that_tool_or_that_file(root):
     assert lift(root, {}, "mcp__chat__send") == ['"outbound": {"tools": {"mcp__chat__send": "pass"}}']
+    (line,) = lift(root, {"file_path": str(root / "src/keys.py"), "content": f"KEY = '{TOKEN}'"}, "Write")
+    assert '"match": "write src/keys.py", "rule": "secrets.write"' in line
+    assert outcome(root, {"file_path": str(root / "src/b.py"), "content": TOKEN}, "Write") == "secrets.write"
 
 
 def test_the_line_for_a_comment_lifts_nothing_graver(root):
@@ -145,31 +169,31 @@ def test_no_printed_line_lifts_another_rule_or_another_command(root):
     calls = [{"command": command.replace("{root}", str(root))} for command in STOPPED]
     events = [Event("PreToolUse", project=project, tool="Bash", tool_input=call) for call in calls]
     stops = [finding for event in events for finding in findings(event) if finding.decision != "pass"]
-    by_line = {lifting_line(finding, project): finding for finding in stops}
+    by_line = {lifting_line(finding): finding for finding in stops}
     assert len(by_line) > 500
-    by_rule = {}
-    for finding in stops:
-        by_rule.setdefault(finding.rule, {})[(finding.effect.origin.source, *finding.effect.argv)] = finding
     for line, own in by_line.items():
-        ((key, setting),) = json.loads(f"{{{line}}}").items()
-        assert key != "rules" or not command_of(own), line
-        if key in ("paths", "rules"):
-            continue
-        config = Config(merged(CONFIG, {key: setting}))
-        rivals = [*by_rule[own.rule].values(), *(other for other in stops if other.effect.argv == own.effect.argv)]
-        for other in rivals:
-            if decision_on(other, config, other.default) == "pass":
-                assert other.rule == own.rule, line
-                assert other.subject == own.subject if key == "outbound" else is_alike(own, other), (
-                    line,
-                    other.effect.argv,
-                )
+        config = Config(merged(CONFIG, json.loads(f"{{{line}}}")))
+        rivals = [other for other in stops if other.rule == own.rule or other.effect.argv == own.effect.argv]
+        lifted = [other for other in rivals if decision_on(other, config, other.default) == "pass"]
+        assert own in lifted
+        assert [other.effect.origin.source for other in lifted if not does_the_same(own, other)] == [], line
 
 
-def is_alike(own, other):
-    if own.rule == "outbound.forge" and own.effect.operation:
-        return own.effect.action == other.effect.action
-    return mask(command_of(own))[:200] == mask(command_of(other))[:200]
+def does_the_same(own, other):
+    """Told from the effects, and not from the names that the line is made of."""
+    ours, theirs = own.effect, other.effect
+    if own.rule != other.rule:
+        return False
+    if own.rule in ("outbound.forge", "outbound.http"):
+        return (ours.action, own.subject) == (theirs.action, other.subject)
+    if own.rule.startswith("paths.") and isinstance(ours, PathEffect) and ours.resolved:
+        return (ours.kind, os.path.realpath(ours.target)) == (theirs.kind, os.path.realpath(theirs.target))
+    return ours.origin.source == theirs.origin.source or words_of(ours) == words_of(theirs)
+
+
+def words_of(effect):
+    program, *arguments = effect.argv or [effect.origin.source]
+    return mask(" ".join([os.path.basename(program), *arguments]))[:200].split()
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def report(root: Path, args: Namespace) -> Report:
         "effects": [_described(effect, project) for effect in effects if not isinstance(effect, Run)],
         "lifted": sorted({finding.rule for finding in found if finding.decision == "pass"}),
         "watching": is_watching(event),
-        "config_line": lifting_line(deciding, project) if deciding else "",
+        "config_line": lifting_line(deciding) if deciding else "",
     }
 
 

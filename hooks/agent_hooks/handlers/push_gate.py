@@ -10,6 +10,7 @@ from ..checks.review import Review
 from ..events.event import Event
 from ..model.effects import Effect
 from ..model.verdict import Verdict, combine
+from ..policy.facts import Facts
 from ..policy.judge import decided
 from ..policy.lifting import how_to_lift
 from ..policy.messages import WARNED
@@ -30,7 +31,7 @@ _ASKING = "Publish code that fails its checks?"
 def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict:
     """`guarded` is the guards' verdict: a pass, or one that the user can approve."""
     finding = Finding(RULE, pushes[0], "")
-    decision = decided(finding, event.project.config).decision
+    decision = decided(finding, Facts(event)).decision
     if decision == "pass" or not event.session.is_known:
         return guarded
     extend_deadline(SCRIPTS["command_policy"].longest)

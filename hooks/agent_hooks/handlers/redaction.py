@@ -84,15 +84,21 @@ def _news(found: list[Credential], event: Event, facts: CredentialFacts) -> list
 
 
 def _opened_text(event: Event) -> str:
-    """What the call has read from secret files that `paths.allow` opens."""
+    """What the call has read from secret files that `paths.allow` or an entry of `commands` opens."""
+    from ..policy.deciding import is_lifted_by_name
+    from ..policy.judge import findings
     from ..project.places import Places
 
     try:
-        if not event.project.config.allowed_paths:
-            return ""
-        places = Places(event.project)
-        read = [[effect.target, real(effect.target)] for effect in event.effects if isinstance(effect, Read)]
-        return "\n".join(text_of(forms[-1]) for forms in read if places.is_secret(forms) and places.is_allowed(forms))
+        config, opened = event.project.config, []
+        if config.allowed_paths:
+            places = Places(event.project)
+            read = [[effect.target, real(effect.target)] for effect in event.effects if isinstance(effect, Read)]
+            opened += [forms[-1] for forms in read if places.is_secret(forms) and places.is_allowed(forms)]
+        if any(entry.rule == "paths.secret" for entry in config.commands):
+            lifted = [each for each in findings(event) if each.rule == "paths.secret" and each.decision == "pass"]
+            opened += [each.subject for each in lifted if is_lifted_by_name(each, config)]
+        return "\n".join(map(text_of, opened))
     except HookError:
         return ""  # then nothing counts as opened
 

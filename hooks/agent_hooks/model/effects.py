@@ -171,6 +171,7 @@ class HttpRequest(Send):
     def __init__(self, method: str, url: str, host: str, payload: Sequence[str]) -> None:
         super().__init__("outbound.http", f"HTTP {method}", url, payload)
         self.host = host
+        self.operation = f"{self.action} {host}" if host and UNKNOWN not in method + host else ""
 
 
 class McpCall(Send):

@@ -7,7 +7,6 @@ import os
 from ..model.effects import UNKNOWN, Send, Write
 from ..project.config import FILE_NAME, LOCAL_FILE_NAME
 from ..support.paths import home, real, within
-from .deciding import operation_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,13 +19,12 @@ def kinds_of(finding: Finding, event: Event) -> list[str]:
     rule, subject, effect = finding.rule, finding.subject, finding.effect
     if UNKNOWN in subject:
         return []
-    if rule == "outbound.http" and subject:
-        return [f"HTTP writes to {subject}"]
     if rule == "outbound.mcp":
         return [f"the tool {subject}"]
     if rule == "paths.outside" and isinstance(effect, Write):
         return _writes_around(subject, [real(home()), *event.project.checkouts])
-    operation = operation_of(finding)
+    # For the other rules one call says nothing of the next: it may hold another credential, or lose other work.
+    operation = finding.operation if rule.startswith(("outbound.", "paths.")) else ""
     if rule == "commands.match":
         sends = [send for send in event.effects if isinstance(send, Send) and send.origin is effect.origin]
         operation = sends[0].operation if sends else ""

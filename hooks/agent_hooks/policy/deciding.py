@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..model.effects import HttpRequest, McpCall, Send, readable
+from ..model.effects import HttpRequest, McpCall
 from ..project.decisions import STRICTNESS
 from ..support.globs import best_match, wildcard
+from .operations import command_of
 from .rules import Finding
 
 TYPE_CHECKING = False
@@ -45,8 +46,8 @@ class _Tables:
 
     def entry_for_rule(self, finding: Finding) -> CommandRule | None:
         entries = [entry for entry in reversed(self.commands) if entry.rule == finding.rule]
-        command = command_of(finding) if entries else ""
-        fitting = [entry for entry in entries if command and wildcard(entry.match, command)]
+        names = [name for name in (finding.operation, command_of(finding.effect)) if name] if entries else []
+        fitting = [entry for entry in entries if any(wildcard(entry.match, name) for name in names)]
         return max(fitting, key=lambda entry: len(entry.match), default=None)
 
     def for_subject(self, finding: Finding) -> str | None:
@@ -103,15 +104,7 @@ def names_tool(call: McpCall, config: Config) -> bool:
     return bool(_trusted(config).for_tool(call) or _floor(config).for_tool(call))
 
 
-def operation_of(finding: Finding) -> str:
-    """Only for the rule about sending: a credential in one comment says nothing of the next."""
-    effect = finding.effect
-    return effect.operation if isinstance(effect, Send) and effect.rule == finding.rule else ""
-
-
-def command_of(finding: Finding) -> str:
-    """What an entry that names a rule is held against. Empty where no command causes the finding."""
-    argv = finding.effect.argv
-    whole = " ".join([argv[0].rpartition("/")[2], *argv[1:]]) if argv else finding.effect.origin.source
-    text = readable(operation_of(finding) or whole)
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+def is_lifted_by_name(finding: Finding, config: Config) -> bool:
+    """Whether an entry for just this rule and this call lets it pass."""
+    entry = _trusted(config).entry_for_rule(finding)
+    return entry is not None and entry.decision == "pass"

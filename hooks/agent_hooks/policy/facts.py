@@ -9,7 +9,7 @@ from ..model.effects import UNKNOWN, Write
 from ..support import limits
 from ..support.errors import FactError
 from ..support.folders import BUILD_OUTPUT, REGENERABLE
-from ..support.paths import join, real, relative_to, slashed, within
+from ..support.paths import home, join, real, relative_to, slashed, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,6 +108,12 @@ class Facts:
         return all(
             self.exists(path) and os.stat(path).st_mtime < began and not self.call_also(Write, path) for path in paths
         )
+
+    def portable(self, path: str) -> str:
+        """The same in every worktree, and for every home folder."""
+        if checkout := self._event.project.checkout_of(path):
+            return relative_to(path, checkout) or "."
+        return f"~/{relative_to(path, real(home()))}" if within(path, real(home())) else path
 
     def display(self, path: str) -> str:
         return self._event.project.display(path)

@@ -22,7 +22,7 @@ def findings(event: Event) -> list[Finding]:
     if any(map(_may_store_text, event.effects)):
         from .secret_rules import judge_secrets
 
-        found = [decided(finding, facts.config) for finding in judge_secrets(event, facts)] + found
+        found = [decided(finding, facts) for finding in judge_secrets(event, facts)] + found
     found = _those_that_count(found, facts)
     if may_run(found, facts.config):
         found += _those_that_count(_judge_recovery(found, facts), facts)
@@ -44,12 +44,12 @@ def _those_that_count(found: list[Finding], facts: Facts) -> list[Finding]:
         return found
     from .script_rules import as_it_counts
 
-    return [decided(counted, facts.config) for finding in found if (counted := as_it_counts(finding, facts))]
+    return [decided(counted, facts) for finding in found if (counted := as_it_counts(finding, facts))]
 
 
 def _judge(effect: Effect, facts: Facts) -> Finding | None:
     finding = _projects_rule(effect, facts.config) if isinstance(effect, Run) else _built_in_rule(effect, facts)
-    return decided(finding, facts.config) if finding else None
+    return decided(finding, facts) if finding else None
 
 
 def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
@@ -62,12 +62,15 @@ def _judge_recovery(found: list[Finding], facts: Facts) -> list[Finding]:
     for other in found:
         if other.at_stake and other.decision == "ask":
             advise_undo(other, facts)
-    return [decided(finding, facts.config)] if finding else []
+    return [decided(finding, facts)] if finding else []
 
 
-def decided(finding: Finding, config: Config) -> Finding:
+def decided(finding: Finding, facts: Facts) -> Finding:
     from .deciding import decision_on
+    from .operations import operation_of
 
+    config = facts.config
+    finding.operation = operation_of(finding, facts)
     finding.decision = decision_on(finding, config, finding.default)
     # The user may well have asked for an edit next door. A config that itself denies such writes has the last word.
     is_write_outside = finding.rule == "paths.outside" and isinstance(finding.effect, Write)

@@ -24,6 +24,7 @@ class Finding:
         self.subject = subject  # the path, host or tool that the config can name
         self.default = default or RULES[rule].default
         self.decision = self.default  # until the judge has held it against the config
+        self.operation = ""  # the judge names it
         self.is_final = False  # a deny that no approval lifts
         self.advice = advice or RULES[rule].advice
         self.at_stake: list[str] = []  # the files whose uncommitted work it would lose

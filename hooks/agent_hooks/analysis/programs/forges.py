@@ -21,12 +21,14 @@ _WRITING_VERBS = {
 # These make another operation of a verb: whoever allows comments has not allowed deleting one.
 _GRAVER_FLAGS = {
     "comment": ["--delete-last"],
-    "review": ["--approve -a"],
+    "review": ["--approve -a", "--request-changes -r"],
     "merge": ["--admin", "--delete-branch -d"],
     "close": ["--delete-branch -d"],
     "edit": ["--visibility"],
     "create": ["--public"],
 }
+# Whoever allows deleting one repo has not allowed deleting the next.
+_ONE_AT_A_TIME = {"delete", "delete-asset", "item-delete", "archive", "transfer", "rename"}
 _LOCAL_GROUPS = {"alias", "auth", "config", "extension", "completion", "help", "search", "browse"}
 _TEXT = "-t --title -b --body -m --message --notes --description"
 _FILES = "-F --body-file --notes-file --env-file"
@@ -51,7 +53,8 @@ def forge(call: Call) -> None:
         texts = ["***"] if group == "secret" else options.values(_TEXT) + [call.content(file) for file in files]
         target = " ".join([options.value("-R --repo") or "this repo", *subjects[:1]])
         action = f"{call.name} {group} {verb}"
-        _send(call, Send("outbound.forge", action, target, texts), " ".join([action, *_graver_flags(call, verb)]))
+        operation = "" if verb in _ONE_AT_A_TIME else " ".join([action, *_graver_flags(call, verb)])
+        _send(call, Send("outbound.forge", action, target, texts), operation)
         if group in ("pr", "mr") and verb in ("create", "new"):
             call.add(Push(call.scope.cwd))
 
@@ -75,6 +78,8 @@ def _send(call: Call, send: Send, operation: str) -> None:
 
 def _graver_flags(call: Call, verb: str) -> list[str]:
     given = {arg.partition("=")[0] for arg in call.args}
+    bundles = [arg[1:] for arg in call.args if arg.startswith("-") and arg[1:].isalpha()]  # as in `-sd`
+    given.update(f"-{letter}" for bundle in bundles for letter in bundle)
     return [names[0] for names in map(str.split, _GRAVER_FLAGS.get(verb, ())) if given.intersection(names)]
 
 
