@@ -15,7 +15,7 @@ RELOCATIONS = [variable for host in HOSTS.values() for variable in host.relocati
 def isolated(tmp_path_factory, monkeypatch):
     """No test sees the real home folder, or a host that happens to be running the tests."""
     for name in list(os.environ):
-        if name.endswith("_PROJECT_DIR") or name.startswith(("AGENT_HOOKS_STATE", "GIT_", "XDG_", *RELOCATIONS)):
+        if name.endswith("_PROJECT_DIR") or name.startswith(("AGENT_HOOKS_", "GIT_", "XDG_", *RELOCATIONS)):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])

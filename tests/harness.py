@@ -54,8 +54,9 @@ def run_process(argv, payload, cwd, env=None):
     return Reply(done)
 
 
-def script_argv(script, host=None, folder=REPO / "hooks"):
-    return [sys.executable, "-SE", str(folder / f"{script}.py"), *(["--host", host] if host else [])]
+def script_argv(script, host=None, folder=REPO / "hooks", install=None):
+    flags = [*(["--host", host] if host else []), *(["--install", install] if install else [])]
+    return [sys.executable, "-SE", str(folder / f"{script}.py"), *flags]
 
 
 def hook(root, script, payload, host=None, env=None):
@@ -81,17 +82,18 @@ def log_lines(root, name="hook-audit.log", folder=".hook-state"):
 class Agent:
     """Sends one session's events in the order that a host does."""
 
-    def __init__(self, root, session="one", host="claude-code", hooks=REPO / "hooks", **fields):
+    def __init__(self, root, session="one", host="claude-code", hooks=REPO / "hooks", install=None, **fields):
         """`fields` go into every payload."""
         self.root, self.cwd, self.session, self.host = root, root, session, host
-        self.hooks, self.fields = hooks, fields
+        self.hooks, self.install, self.fields = hooks, install, fields
 
     def payload(self, event, **fields):
         return {"session_id": self.session, "cwd": str(self.cwd), "hook_event_name": event, **self.fields, **fields}
 
     def send(self, script, event, **fields):
         env = {"CLAUDE_PROJECT_DIR": str(self.root)}
-        return run_process(script_argv(script, self.host, self.hooks), self.payload(event, **fields), self.root, env)
+        argv = script_argv(script, self.host, self.hooks, self.install)
+        return run_process(argv, self.payload(event, **fields), self.root, env)
 
     def start(self, source="startup"):
         return self.send("session_context", "SessionStart", source=source)

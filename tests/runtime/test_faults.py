@@ -10,6 +10,7 @@ from sample_repo import REPO, write
 from agent_hooks.project.config import Config
 from agent_hooks.project.config_schema import SCHEMA_PATH
 from agent_hooks.project.layout import SCRIPTS
+from agent_hooks.project.project import Project
 from agent_hooks.support.errors import HookError
 from harness import Agent, configure, hook, log_lines, run_process, script_argv
 
@@ -145,7 +146,7 @@ def test_a_config_that_could_trip_the_fault_path(repo, config):
 
 def test_a_pasted_line_adds_to_the_key_that_is_already_there(repo):
     write(repo, {"agent-hooks.json": '{"paths": {"protected": ["src/"], "allow": ["a"]}, "paths": {"allow": ["b"]}}'})
-    config = Config.load(repo / "agent-hooks.json")
+    config = Project(repo).config
     assert (config.protected_paths, config.allowed_paths) == (["src/"], ["a", "b"])
 
 

@@ -16,13 +16,15 @@ from ..project.project import Project, find_root, root_above
 from ..support.errors import HookError
 from ..support.masking import printable
 from ..support.paths import join, real
-from . import check, doctor, explain, history, init, log, review, undo, uninstall
+from . import check, config, doctor, explain, history, init, log, review, trust, undo, uninstall
 from .history_access import current_folder
 
 _SUBCOMMANDS = {
     "init": init,
     "uninstall": uninstall,
     "doctor": doctor,
+    "trust": trust,
+    "config": config,
     "explain": explain,
     "log": log,
     "check": check,
@@ -54,6 +56,9 @@ def _parser() -> argparse.ArgumentParser:
     installing.add_argument("--watch", action="store_true", help="stop nothing, and log what would have been stopped")
     removing = command("uninstall", "take the hooks out, keeping the config and the logs")
     examining = command("doctor", "prove that the hooks are live; exit 1 if something is broken")
+    trusting = command("trust", "let a user-wide or plugin install use this repo's config, checks and plugins")
+    trusting.add_argument("--revoke", action="store_true", help="take the trust back")
+    command("config", "show each config value in force, and the file that it came from")
     explaining = command("explain", "show how a command or a path is judged, without running anything", "--repo")
     subject = explaining.add_mutually_exclusive_group(required=True)
     subject.add_argument("command", nargs="?", metavar="COMMAND", help="a shell command, quoted as one argument")

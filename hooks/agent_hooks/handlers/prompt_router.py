@@ -13,7 +13,7 @@ from ..project.config_review import broken_patterns
 from ..support.errors import FactError
 from ..support.words import occurrences
 from ..worktree.ledger import ledgers_of
-from . import keeping, prompt_secrets
+from . import keeping, prompt_secrets, standing
 from .gates import evidence
 from .gates.stop import Holds
 from .not_checked import not_checked
@@ -32,6 +32,7 @@ def handle(event: Event) -> Verdict:
         verdict = approvals.redeem(event) or verdict
         if verdict.decision != "pass" and not event.project.config.is_watching:
             return verdict
+        verdict = combine([verdict, *(Verdict(notice=text) for text in standing.notices(event))])
         ledgers = ledgers_of(event, with_earlier=True)
         for ledger in ledgers:
             ledger.catch_up()

@@ -19,7 +19,7 @@ from ..support.masking import excerpt, listing, mask
 from ..support.paths import join, real
 from ..worktree.ledger import Ledger, ledgers_of
 from ..worktree.snapshot import Snapshot
-from . import keeping
+from . import keeping, standing
 
 _MOST_CHARACTERS = 8000  # hosts cut context at about 10,000
 
@@ -42,7 +42,8 @@ def handle(event: Event) -> Verdict:
     text = mask("\n".join([*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes), *warnings]))
     room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
     files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
-    notice = "" if event.name == "SubagentStart" else "\n".join(filter(None, [*warnings, kept.notice]))
+    for_the_user = [] if event.name == "SubagentStart" else [*standing.notices(event), *warnings, kept.notice]
+    notice = "\n".join(filter(None, for_the_user))
     return Verdict(context="\n\n".join(filter(None, [text, kept.context, *files]))[:_MOST_CHARACTERS], notice=notice)
 
 

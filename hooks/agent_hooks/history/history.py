@@ -59,8 +59,9 @@ class History:
 
     def _take_config(self) -> None:
         config, latest = self.checkout.project.config, self.latest
-        if not config.is_empty:
+        if config.is_set_by_the_repo or not latest.bounds:  # else its config may be what the agent has just deleted
             latest.bounds = config.history.values
+        if any(layer.values for layer in config.layers):
             latest.secret_patterns = list(dict.fromkeys([*latest.secret_patterns, *config.secret_paths]))
 
     @property

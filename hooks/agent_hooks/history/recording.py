@@ -32,8 +32,8 @@ def record_opening(history: History, kind: str, label: str, session_id: str) -> 
     """A session's start or a prompt. Some hosts send the first prompt before the start."""
     if kind == START and history.latest.head and not git_files.top_level(history.checkout.root):
         history.latest.head, history.latest.looked_at = "", 0  # it goes on as a folder without git
-    if kind == START and history.checkout.project.config.is_empty:
-        history.latest.bounds = {}
+    if kind == START:
+        history.latest.bounds = history.checkout.project.config.history.values
     changes = _catch_up(history, history.latest.last_point + 1, session_id)
     if kind == PROMPT:
         history.begin_turn(session_id, history.latest.last_point + 1, had_prompt=True)

@@ -20,6 +20,7 @@ class Codex(Host):
     name = "codex"
     settings_file = ".codex/hooks.json"
     user_settings_file = "~/.codex/hooks.json"
+    plugin_settings = ("~/.codex/config.toml",)
     other_settings = (".codex/config.toml", "~/.codex/hooks.json", "~/.codex/config.toml")
     own_folders = ("~/.codex/memories", "~/.codex/plans")
     credentials = ("~/.codex/auth.json", "~/.codex/.credentials.json")

@@ -46,6 +46,7 @@ class Host:
     project_variable = ""
     settings_file = ""  # where `init` registers the hooks
     user_settings_file = ""  # where `init --user` does
+    plugin_settings: Sequence[str] = ()  # where the user's plugins are turned on, if not in that file
     other_settings: Sequence[str] = ()  # every other file that registers hooks or can switch them off
     own_folders: Sequence[str] = ()  # plans and memory, which the agent writes as part of its work
     credentials: Sequence[str] = ()
@@ -82,6 +83,18 @@ class Host:
 
     def user_settings_path(self) -> str:
         return os.path.expanduser(self.relocated([self.user_settings_file])[-1])
+
+    def user_settings_mention(self, *marks: str) -> bool:
+        """Every hook asks, so it only looks at the text."""
+        for path in self.relocated([self.user_settings_file, *self.plugin_settings]):
+            try:
+                with open(os.path.expanduser(path), "rb") as file:
+                    content = file.read()
+            except OSError:
+                continue  # then the host cannot read it either
+            if any(mark.encode() in content for mark in marks):
+                return True
+        return False
 
     def setting(self, path: str, *keys: str) -> Any:
         """A value in one of its JSON settings files; None where the host would find none either."""

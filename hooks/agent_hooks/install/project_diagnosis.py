@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from ..handlers.standing import trust_command, waiting_for_trust, why_untrusted
 from ..history import coverage
 from ..history.bounds import EXCLUDED, IN_WORDS
 from ..history.store import Timeline, why_never_kept
 from ..policy.rules import RULES
-from ..project.config import FILE_NAME
+from ..project.config import FILE_NAME, LOCAL_FILE_NAME
 from ..project.config_review import broken_patterns, unknown_keys
 from ..project.project import Project
 from ..project.state import STATE_FOLDER
@@ -34,18 +35,43 @@ def _config(project: Project) -> Iterator[Diagnosis]:
     try:
         config = project.config
     except HookError as error:
-        yield Diagnosis(ERROR, str(error), f"Mend {FILE_NAME}.")
+        yield Diagnosis(ERROR, str(error), "Mend that file.")
         return
     broken = broken_patterns(config)
     yield from (Diagnosis(ERROR, message, "Mend the pattern.") for message in broken.values())
     if not broken:
-        yield Diagnosis(OK, "none; the defaults apply" if config.is_empty else f"{FILE_NAME} is valid")
+        names = [layer.name for layer in config.layers if layer.is_read]
+        valid = f"{listing(names, 8)} {'is' if len(names) == 1 else 'are'} valid"
+        yield Diagnosis(OK, valid if names else "none; the defaults apply")
+    yield from _standing(project)
     yield from (Diagnosis(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
     for key in config.rules:
         if not any(wildcard(key, rule) for rule in RULES):
             yield Diagnosis(
                 WARNING, f'"rules" names {key}, which matches no rule id', "`agent-hooks explain` shows the id."
             )
+
+
+def _standing(project: Project) -> Iterator[Diagnosis]:
+    """What makes the hooks do less than their user may think, or share more."""
+    if project.config.is_watching:
+        yield Diagnosis(WARNING, "watch mode is on, so nothing is stopped", 'Take "mode" out of the config to enforce.')
+    if waiting := waiting_for_trust(project):
+        fix = f"Read the repo's config, then run: {trust_command(project)}"
+        yield Diagnosis(WARNING, f"{why_untrusted(project)}, so these wait: {listing(waiting, 8)}", fix)
+    elif project.asks_for_trust:
+        yield Diagnosis(OK, "this repo is trusted" if project.is_trusted() else "not trusted, and nothing waits for it")
+    if _would_be_committed(project.root, LOCAL_FILE_NAME):
+        yield Diagnosis(WARNING, f"{LOCAL_FILE_NAME} is personal, and git does not ignore it", "Add it to .gitignore.")
+
+
+def _would_be_committed(root: str, name: str) -> bool:
+    if not (os.path.lexists(f"{root}/{name}") and git_files.top_level(root)):
+        return False
+    try:
+        return bool(git.entries(root, "ls-files", "--cached", "--others", "--exclude-standard", "--", name))
+    except FactError:
+        return False  # the section on the project names the failure
 
 
 def _project(project: Project) -> Iterator[Diagnosis]:

@@ -5,7 +5,7 @@ One that the project has committed is its own way of working, so there only cert
 
 from __future__ import annotations
 
-from ..model.effects import Delete
+from ..model.effects import Delete, Risk
 from ..model.git_effects import Clean
 from ..model.scripts import DeleteIfUnset
 from ..support.errors import FactError
@@ -64,7 +64,7 @@ def _loss_beside_generated_files(finding: Finding, facts: Facts) -> Finding | No
         lost = [path for target in targets for path in facts.repo.lost_by_deleting(target, saves)]
     except (FactError, OSError):
         return None  # the harm is not certain
-    lost = [path for path in lost if not facts.places.is_protected([path])]
+    lost = [path for path in lost if not facts.places.is_made_by_scripts(path)]
     why = f"it would lose uncommitted work in {listing([facts.display(path) for path in lost])}"
     loss = Finding("git.discard" if cleans else "delete.uncommitted", effect, why)
     loss.at_stake = lost
@@ -86,6 +86,8 @@ def _is_certain_harm(finding: Finding, facts: Facts) -> bool:
     effect, rule = finding.effect, finding.rule
     if rule in _WIPES:
         return not _is_for_tests(finding)
+    if rule == "paths.hooks" and isinstance(effect, Risk):  # such as `agent-hooks trust`, in a repo that wants it
+        return True
     if rule == "git.discard":
         return bool(finding.at_stake) and not all(_is_generated(path, facts) for path in finding.at_stake)
     if isinstance(effect, Delete) and rule not in _ALWAYS:
@@ -121,7 +123,7 @@ def _is_generated(path: str, facts: Facts) -> bool:
     shown = facts.display(path)
     names = [name.strip("._") for name in shown.split("/")]
     is_output = not (_OUTPUT_NAMES.isdisjoint(names) and _OUTPUT_WORDS.isdisjoint(_words(shown)))
-    return is_output or facts.places.is_protected([path])
+    return is_output or facts.places.is_made_by_scripts(path)
 
 
 def _words(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from ..support.errors import HookError
 from ..support.paths import full_path, real, relative_to, slashed, within
 from .state import STATE_FOLDER, StateError
 from .state.files import FORMAT, StateFiles, append_line
-from .state.location import FOLDER_VARIABLE
+from .state.location import FOLDER_VARIABLE, outside_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Log:
     """One of the two. It is in the state folder or where the config says. The file itself is never a link."""
 
     def __init__(self, project: Project, name: str) -> None:
-        self._project = project
+        self._project, self._plain_name = project, name
         folder, state_folder = _configured_folder(project), f"{project.root}/{STATE_FOLDER}"
         self._in_state = within(folder, state_folder)
         if self._in_state:
@@ -53,18 +53,27 @@ class Log:
     def _rotate(self) -> None:
         info = self._files.info(self._name)
         if info and info.st_size > ROTATE_BYTES:
-            names = self._oldest_first()
+            names = _oldest_first(self._name)
             for older, newer in zip(names, names[1:]):
                 if self._files.has(newer):
                     os.replace(self._files.path(newer), self._files.path(older))
 
     def read(self) -> list[Record | None]:
         """Oldest first; None stands for a line that is no record."""
-        text = b"\n".join(self._files.read(name) or b"" for name in self._oldest_first())
-        return [_record(line) for line in text.splitlines() if line.strip()]
+        records = _records(self._files, self._name)
+        outside = outside_of(self._project.root)
+        if outside.path(self._plain_name) != self.path and (while_untrusted := _records(outside, self._plain_name)):
+            return sorted(while_untrusted + records, key=lambda record: str((record or {}).get("timestamp", "")))
+        return records
 
-    def _oldest_first(self) -> list[str]:
-        return [*(f"{self._name}.{number}" for number in range(ROTATIONS, 0, -1)), self._name]
+
+def _oldest_first(name: str) -> list[str]:
+    return [*(f"{name}.{number}" for number in range(ROTATIONS, 0, -1)), name]
+
+
+def _records(files: StateFiles, name: str) -> list[Record | None]:
+    text = b"\n".join(files.read(part) or b"" for part in _oldest_first(name))
+    return [_record(line) for line in text.splitlines() if line.strip()]
 
 
 def log_paths(project: Project) -> list[str]:

@@ -1,23 +1,23 @@
-"""agent-hooks.json: every key, with its default."""
+"""The config: every key, with its default."""
 
 from __future__ import annotations
 
-from ..support import jsonio
-from ..support.errors import HookError
 from ..support.globs import Patterns, escape
 from ..support.records import digest
 from .decisions import Decisions
+from .layers import FILE_NAME, LOCAL_FILE_NAME, Layer, added_up
+
+__all__ = ["FILE_NAME", "LOCAL_FILE_NAME", "Check", "CommandRule", "Config", "Evidence", "HistoryBounds"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from ..support.records import Record
     from .config_schema import UnknownKey
 
-FILE_NAME = "agent-hooks.json"
-LOCAL_FILE_NAME = "agent-hooks.local.json"
+DEFAULT_HISTORY = {"max_file_mb": 100, "max_total_mb": 2000, "days": 14}
 _CHECKLIST = ["Is this the right target?", "Is the content final, and free of secrets?", "Did the user ask for this?"]
 _PROMPT_WORDS = (
     "verify, audit, double-check, are you sure, 驗證, 验证, 檢查, 检查, 對齊, 对齐, 你確定, 你确定, 改好了嗎, 改好了吗"
@@ -32,13 +32,14 @@ _IGNORE_WORDS = "hook, trigger word, false positive, 觸發詞, 触发词, 誤�
 
 
 class Config:
-    def __init__(self, values: Any) -> None:
-        self.is_empty = values == {}
-        self.unknown_keys: list[UnknownKey] = []
-        if not self.is_empty:
-            from .config_schema import validate
-
-            self.unknown_keys = validate(values, FILE_NAME)
+    def __init__(self, values: Any, layers: Sequence[Layer] | None = None) -> None:
+        """`layers` are the files that the values come from. Without them, the values are checked here."""
+        if layers is None:
+            layers = [Layer("", FILE_NAME, is_the_repos=True)]
+            layers[0].take(values)
+        self.layers = layers
+        self.is_set_by_the_repo = any(layer.is_the_repos and layer.values for layer in layers)
+        self.unknown_keys: list[UnknownKey] = [key for layer in layers for key in layer.unknown_keys]
         context, paths, outbound = values.get("context", {}), values.get("paths", {}), values.get("outbound", {})
         self.notes: list[str] = context.get("notes", [])
         self.context_files: list[str] = context.get("files", [])
@@ -48,7 +49,6 @@ class Config:
         self.secret_paths: list[str] = paths.get("secret", ["fixtures/sensitive/"])
         self.allowed_paths: list[str] = paths.get("allow", [])
         self.commands = [CommandRule(entry) for entry in values.get("commands", [])]
-        self.floor_commands: list[CommandRule] = []  # an untrusted repo's, which can only raise a decision
         self.wrappers: list[str] = values.get("wrappers", [])
         self.is_watching = values.get("mode") == "watch"
         self.rules = Decisions(values.get("rules", {}), {})
@@ -63,19 +63,21 @@ class Config:
         self.audit_folder: str = values.get("audit", {}).get("dir", ".hook-state")
         self.plugins: list[str] = values.get("plugins", [])
         self.on_error: dict[str, str] = values.get("on_error", {})
+        # In a repo that is not trusted. A floor can only raise a decision.
+        self.floor_commands: list[CommandRule] = []
+        self.floor_protected: list[str] = []  # those of `protected_paths` that come from the repo
+        self.floor_secret: list[str] = []
+        self.waiting: list[str] = []  # keys and files that do not apply
+        self.may_run_the_repo = True
 
     @classmethod
-    def load(cls, path: str) -> Config:
-        try:
-            return cls(jsonio.load(path, _merged))
-        except (FileNotFoundError, NotADirectoryError):
-            return cls({})
-        except UnicodeDecodeError as error:
-            raise HookError(f"{FILE_NAME} is not UTF-8 text (byte {error.start}); save it as UTF-8") from None
-        except (ValueError, RecursionError) as error:
-            raise HookError(f"{FILE_NAME} is not valid JSON: {error}") from None
-        except OSError as error:
-            raise HookError(f"{FILE_NAME} cannot be read: {error.strerror}") from None
+    def of(cls, layers: Sequence[Layer]) -> Config:
+        return cls(added_up(map(values_of, layers)), layers)
+
+
+def values_of(layer: Layer) -> Record:
+    """With each plugin's full path."""
+    return {**layer.values, "plugins": layer.files_under("plugins")} if "plugins" in layer.values else layer.values
 
 
 class PromptRule:
@@ -111,9 +113,10 @@ class HistoryBounds:
         values = setting if isinstance(setting, dict) else {}
         self.values = values
         self.is_on = setting is not False
-        self.file_bytes = int(values.get("max_file_mb", 100) * 1e6)
-        self.total_bytes = int(values.get("max_total_mb", 2000) * 1e6)
-        self.days: float = values.get("days", 14)
+        bounds = {**DEFAULT_HISTORY, **values}
+        self.file_bytes = int(bounds["max_file_mb"] * 1e6)
+        self.total_bytes = int(bounds["max_total_mb"] * 1e6)
+        self.days: float = bounds["days"]
         self.excluded = Patterns(values.get("exclude", []))
 
 
@@ -151,15 +154,3 @@ class Check:
         all_in_folder = "*" if folder in (".", "") else f"/{escape(folder)}"
         patterns = Patterns(self.files or [all_in_folder])
         return [path for path in paths if patterns.match(path)]
-
-
-def _merged(pairs: list[tuple[str, Any]]) -> Record:
-    """A repeated key adds to the first, so that a line pasted from a message never drops what was there."""
-    values: Record = {}
-    for key, value in pairs:
-        if isinstance(value, dict) and isinstance(values.get(key), dict):
-            value = _merged([*values[key].items(), *value.items()])
-        elif isinstance(value, list) and isinstance(values.get(key), list):
-            value = values[key] + value
-        values[key] = value
-    return values

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 
 from ..support.masking import excerpt
-from .config import FILE_NAME, Config
+from .config import Config
 
 
 def broken_patterns(config: Config) -> dict[str, str]:
     """Each `prompts[].pattern` that is no regular expression, with a message."""
     broken = {}
-    for index, rule in enumerate(config.prompts):
-        try:
-            re.compile(rule.pattern)
-        except re.error as error:
-            why = excerpt(str(error))
-            broken[rule.pattern] = f"{FILE_NAME}: prompts[{index}].pattern is not a regular expression: {why}"
+    for layer in config.layers:
+        for index, entry in enumerate(layer.values.get("prompts", [])):
+            try:
+                re.compile(entry.get("pattern", ""))
+            except re.error as error:
+                place = f"{excerpt(layer.name)}: prompts[{index}].pattern"
+                broken[entry["pattern"]] = f"{place} is not a regular expression: {excerpt(str(error))}"
     return broken
 
 
@@ -26,7 +27,6 @@ def unknown_keys(config: Config) -> list[str]:
         from difflib import get_close_matches
 
         (nearest,) = get_close_matches(key.place.rpartition(".")[2], key.known, n=1, cutoff=0)
-        warnings.append(
-            f'{FILE_NAME}: the key "{excerpt(key.place)}" is unknown and ignored. Did you mean "{nearest}"?'
-        )
+        slip = f'the key "{excerpt(key.place)}" is unknown and ignored. Did you mean "{nearest}"?'
+        warnings.append(f"{excerpt(key.file_name)}: {slip}")
     return warnings

@@ -25,7 +25,8 @@ _TYPE_NAMES = {
 
 
 class UnknownKey:
-    def __init__(self, place: str, known: list[str]) -> None:
+    def __init__(self, file_name: str, place: str, known: list[str]) -> None:
+        self.file_name = file_name
         self.place = place
         self.known = known  # the keys that may stand there
 
@@ -48,7 +49,10 @@ def validate(values: Any, file_name: str) -> list[UnknownKey]:
             for key, item in value.items():
                 inner = f"{place}.{key}" if place else key
                 item_schema = known.get(key) or schema["additionalProperties"]
-                found += unknown_keys(item, item_schema, inner) if item_schema else [UnknownKey(inner, list(known))]
+                if item_schema:
+                    found += unknown_keys(item, item_schema, inner)
+                else:
+                    found.append(UnknownKey(file_name, inner, list(known)))
         return found
 
     return unknown_keys(values, whole, "")

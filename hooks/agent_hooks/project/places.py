@@ -13,7 +13,7 @@ from ..support import paths
 from ..support.globs import Patterns, escape
 from ..support.paths import real, relative_to, within
 from . import secrets
-from .config import FILE_NAME
+from .layers import FILE_NAME, LOCAL_FILE_NAME, user_config_path
 from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST
 from .state.location import STATE_FOLDER, history_folder, user_folder
 
@@ -88,6 +88,12 @@ class Places:
     def is_protected(self, forms: list[str]) -> bool:
         return self._protected.covers(forms)
 
+    def is_made_by_scripts(self, path: str) -> bool:
+        """What is protected counts as generated, and so as no loss. An untrusted repo cannot say that of a file."""
+        config = self.project.config
+        trusted = [pattern for pattern in config.protected_paths if pattern not in config.floor_protected]
+        return (_PathList(self, trusted) if config.floor_protected else self._protected).covers([path])
+
     def is_allowed(self, forms: list[str]) -> bool:
         return self._allowed.covers(forms)
 
@@ -132,14 +138,17 @@ class Places:
 
         project = self.project
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
-        files += [real(paths.join(project.root, plugin)) for plugin in project.config.plugins]
-        return [*files, user_folder(), real(user_folder()), *log_paths(project)]
+        for layer in project.config.layers:
+            files += map(real, filter(None, [layer.path, *layer.files_under("plugins")]))
+        of_the_user = [user_folder(), os.path.dirname(user_config_path())]
+        return [*files, *of_the_user, *map(real, of_the_user), *log_paths(project)]
 
     def _hook_file_patterns(self) -> list[str]:
         project = self.project
         in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in self._files_in_use()]
         rotated_logs = [f"{pattern}.[0-9]" for pattern in in_any_checkout if pattern.endswith(".log")]
-        return [f"/{FILE_NAME}", STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
+        configs = [f"/{FILE_NAME}", f"/{LOCAL_FILE_NAME}"]
+        return [*configs, STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
 
     def is_history(self, forms: list[str]) -> bool:
         """Whether reading it would show what is kept for undo, secret files included."""
@@ -251,7 +260,7 @@ def _host_settings() -> list[str]:
 def _hook_entries() -> set[str]:
     """The names in a project's root under which its hook files lie."""
     of_hosts = {path.partition("/")[0] for path in _host_settings() if not path.startswith(("~", "/"))}
-    return {FILE_NAME, STATE_FOLDER, DEFAULT_FOLDER, *of_hosts}
+    return {FILE_NAME, LOCAL_FILE_NAME, STATE_FOLDER, DEFAULT_FOLDER, *of_hosts}
 
 
 def _credentials() -> dict[str, list[str]]:

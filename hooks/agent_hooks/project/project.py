@@ -8,12 +8,15 @@ from ..support import git_files, known_secrets
 from ..support.errors import HookError
 from ..support.paths import find_up, from_host, join, real, relative_to, within
 from .config import FILE_NAME, Config
+from .layers import read_layers
 from .layout import HOOKS_FOLDER, MANIFEST, USER_MARK
 from .state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from .trust import Trust
 
 ROOT_VARIABLE = "AGENT_HOOKS_PROJECT_DIR"
 
@@ -47,7 +50,9 @@ class Project:
         self.root = real(os.fspath(root))
         self.other_roots = [real(folder) for folder in other_roots]
         self.asks_for_trust = False  # true under a user-wide or plugin install
+        self.own_copy_has_fired = False  # in this session, beside such an install
         self._config = config
+        self._trust: Trust | None = None
         self._state: State | None = None
         self._checkouts: list[str] = []
         self._secret_values: dict[str, str] | None = None
@@ -66,15 +71,37 @@ class Project:
     @property
     def config(self) -> Config:
         if self._config is None:
-            path = join(self.root, FILE_NAME)
-            # A new worktree lacks a config that was never committed; the main checkout's applies there.
-            self._config = Config.load(path if os.path.lexists(path) else join(self.checkouts[0], FILE_NAME))
+            self._config = self._load_config()
         return self._config
+
+    def _load_config(self) -> Config:
+        is_fenced_in = self._was_never_trusted() and not self.own_copy_has_fired
+        layers = read_layers([self.root, self.checkouts[0]], fence=self.trust.own_folders if is_fenced_in else ())
+        if not self.asks_for_trust or self.trust.covers(layers):
+            return Config.of(layers)
+        from .untrusted import restrained
+
+        return restrained(layers, may_run=self.own_copy_has_fired)
+
+    @property
+    def trust(self) -> Trust:
+        if self._trust is None:
+            from .trust import Trust
+
+            self._trust = Trust(self.root)
+        return self._trust
+
+    def is_trusted(self) -> bool:
+        """As its config and plugins are now, whichever install asks."""
+        return self.trust.was_given and self.trust.covers(read_layers([self.root, self.checkouts[0]]))
+
+    def _was_never_trusted(self) -> bool:
+        return self.asks_for_trust and not self.trust.was_given
 
     @property
     def state(self) -> State:
         if self._state is None:
-            self._state = State(self.root)
+            self._state = State(self.root, keeps_out=self._was_never_trusted())
         return self._state
 
     @property

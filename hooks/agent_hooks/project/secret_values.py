@@ -109,7 +109,9 @@ def _is_a_secrets_name(name: str) -> bool:
 def _secret_files(project: Project, working_paths: Sequence[str]) -> list[str]:
     configured, users_home = project.config.secret_paths, home()
     patterns = Patterns(configured)
-    named = [_as_path(entry, project.root) for entry in configured if not entry.startswith("!")]
+    paths = {entry: _as_path(entry, project.root) for entry in configured if not entry.startswith("!")}
+    untrusted = project.config.floor_secret  # these may not have us read outside the repo
+    named = [path for entry, path in paths.items() if entry not in untrusted or within(real(path), project.root)]
     folders = [*_likely_folders(project, working_paths), *named, *(os.path.dirname(path) for path in named)]
     found = [path for path in named if not has_wildcard(path)]
     for folder in dict.fromkeys(folders):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from ..events.event import EVENTS, TOOL_EVENTS, Event
 from ..hosts import DEFAULT_HOST, HOSTS, Host, identify
 from ..hosts.host import ToolResult
-from ..project.layout import LAUNCHER, OWN_COPY, SCRIPTS, SHARED_INSTALLS
+from ..project.layout import LAUNCHER, OWN_COPY, SCRIPTS, SHARED_INSTALLS, USER_WIDE
 from ..project.project import Project
 from ..project.state import StateError
+from ..project.state.location import FOLDER_VARIABLE, claims_folder
 from ..support import jsonio
 from ..support.errors import HookError, LimitError
 from ..support.limits import PAYLOAD_BYTES
@@ -44,7 +46,9 @@ class Exchange:
             self.event_name, self._its_event_name = self.host.our_event(self.payload), its_name
 
     def project(self) -> Project:
-        return Project.among(self.host.workspace_roots(self.payload), self.host.cwd(self.payload))
+        project = Project.among(self.host.workspace_roots(self.payload), self.host.cwd(self.payload))
+        project.asks_for_trust = self.install in SHARED_INSTALLS
+        return project
 
     def event(self, project: Project) -> Event:
         host, payload, name = self.host, self.payload, self.event_name
@@ -90,13 +94,23 @@ class Exchange:
         """Whether this came through another host's settings, while the real host's own start us for the same event."""
         if self.flagged in (None, self.host):
             return False
-        settings = self.host.setting(f"{project.root}/{self.host.settings_file}")
+        in_the_repo = f"{project.root}/{self.host.settings_file}"
+        settings = self.host.setting(in_the_repo if self.install == OWN_COPY else self.host.user_settings_path())
         table = settings.get("hooks", settings) if isinstance(settings, dict) else None
         for its_name, entries in table.items() if isinstance(table, dict) else ():
             text = jsonio.dumps(entries)
             if self.host.events.get(its_name) == self.event_name and LAUNCHER in text and self.script in text:
                 return True
         return False
+
+    def may_have_company(self) -> bool:
+        """Whether another install may get this event too. A trial by `doctor` or by hand has none."""
+        if not (self.flagged and self.host.session_id(self.payload)) or os.environ.get(FOLDER_VARIABLE):
+            return False
+        return self.install != OWN_COPY or os.path.isdir(claims_folder()) or self.user_has_a_shared_install()
+
+    def user_has_a_shared_install(self) -> bool:
+        return self.host.user_settings_mention(f"--install {USER_WIDE}", '"agent-hooks@')
 
     def reply(self, verdict: Verdict) -> str:
         """What goes to standard output."""

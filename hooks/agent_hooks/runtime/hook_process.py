@@ -10,6 +10,7 @@ from ..events.event import Event
 from ..events.running_calls import can_change_files
 from ..model.verdict import Verdict, combine
 from ..project.layout import SCRIPTS
+from ..project.project import Project
 from ..project.state import StateError
 from ..support.deadline import set_deadline
 from ..support.errors import DeadlineError, HookError
@@ -49,12 +50,15 @@ class _Hook:
         project = exchange.project()
         if exchange.event_name not in SCRIPTS[self.script].events or exchange.is_duplicate(project):
             return Verdict()
-        self.event = exchange.event(project)
-        if exchange.flagged and self.event.session_id:  # from a host, not typed by hand
+        is_left_to_another = exchange.may_have_company() and _is_left_to_another(exchange, project)
+        if exchange.flagged and exchange.host.session_id(exchange.payload):  # from a host, not typed by hand
             try:
                 project.state.note_fired(exchange.host.name, self.script)
             except StateError:
                 pass  # only `doctor` reads it, and that names the failure
+        if is_left_to_another:
+            return Verdict()
+        self.event = exchange.event(project)
         recipient = Recipient(exchange.host, exchange.payload)
         if self.script == "quality_gate" and not can_change_files(self.event):
             return dispatch(registry_after_a_read(), self.event, recipient)
@@ -72,6 +76,12 @@ class _Hook:
         if self.script == "quality_gate":  # our fault is no reason to show a credential
             verdict = combine([verdict, *registry_after_a_read().trigger(event.name, event)])
         return conclude(event, verdict, Recipient(exchange.host, exchange.payload))
+
+
+def _is_left_to_another(exchange: Exchange, project: Project) -> bool:
+    from .acting_once import is_left_to_another
+
+    return is_left_to_another(exchange, project)
 
 
 def run(script: str) -> None:

@@ -43,12 +43,12 @@ def _vetted(result: object) -> Verdict | None:
 
 
 def add_plugins(registry: Registry, project: Project, event: str) -> None:
-    for number, name in enumerate(project.config.plugins):
+    for number, path in enumerate(project.config.plugins):
         try:
-            _load(f"agent_hooks_plugin_{number}", join(project.root, name)).register(PluginRegistry(registry))
+            _load(f"agent_hooks_plugin_{number}", join(project.root, path)).register(PluginRegistry(registry))
         except (Exception, SystemExit) as error:
             # It fails as a handler, so that the script's other handlers still have their say.
-            registry.register(event, _failing(f"the plugin {name} did not load: {describe(error)}"))
+            registry.register(event, _failing(f"the plugin {project.display(path)} did not load: {describe(error)}"))
 
 
 def _load(module_name: str, path: str) -> Any:

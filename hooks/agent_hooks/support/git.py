@@ -14,6 +14,8 @@ REDIRECTING_VARIABLES = (
     *("GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_CONFIG"),
     *("GIT_QUARANTINE_PATH", "GIT_CEILING_DIRECTORIES", "GIT_LITERAL_PATHSPECS"),
 )
+# A clone can bring a folder that looks like a bare repo, whose config names programs for git to run.
+_NO_BARE_REPO = ("-c", "safe.bareRepository=explicit")
 # Codes of a change, beside git's two letters for the index and the working tree.
 UNTRACKED, IGNORED, SKIP_WORKTREE, ASSUME_UNCHANGED = "??", "!!", "skip-worktree", "assume-unchanged"
 
@@ -27,7 +29,7 @@ def output(
 ) -> bytes:
     """`may_find_nothing` is for a subcommand that says so by exiting with 1."""
     # Without the option, `git status` rewrites the index and can collide with the user's own git.
-    command = ["git", "--no-optional-locks", "-C", folder, *args]
+    command = ["git", "--no-optional-locks", *_NO_BARE_REPO, "-C", folder, *args]
     environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
     if not may_fetch:  # a partial clone would download, and store, the objects that it lacks
         environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")

@@ -28,6 +28,14 @@ def is_linked_worktree(top: str) -> bool:
     return os.path.exists(f"{_git_folder(top)}/commondir")
 
 
+def clone_mark(top: str) -> str:
+    """It tells a clone from a later one in the same place: git writes this file once, when it makes a repo."""
+    try:
+        return str(os.stat(f"{_git_folder(top)}/description").st_mtime_ns)
+    except OSError:
+        return ""
+
+
 def is_merging(top: str) -> bool:
     folder = _git_folder(top)
     return any(os.path.exists(f"{folder}/{name}") for name in ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"))

@@ -18,7 +18,12 @@ _ONLY_THE_USER = "only the user can give an approval"
 def command_line(call: Call) -> None:
     options = call.options("--host --dir --repo --to --show", abbreviated=True)
     action, repo, *_ = [*options.operands, ".", "."]
-    if action in ("init", "uninstall") and not options.dry_run:
+    installs = action in ("init", "uninstall") and not options.dry_run
+    if action == "trust" and not options.asks_for_help:
+        call.risk("paths.hooks", "only the user can trust a repo, or take the trust back")
+    elif installs and options.has("--user"):
+        call.risk("paths.hooks", "only the user can change the hooks of all their repos")
+    elif installs or UNKNOWN in action:
         call.write(f"{repo}/{FILE_NAME}")
     elif action == "history" and (options.has("--clear") or any(UNKNOWN in word for word in options.operands)):
         call.risk("paths.hooks", "only the user can clear the history")

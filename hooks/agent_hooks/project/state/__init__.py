@@ -18,8 +18,8 @@ _QUALITY_GATE_HAS_FIRED = "quality-gate-has-fired"
 
 
 class State:
-    def __init__(self, root: str) -> None:
-        self.files = locate(root)
+    def __init__(self, root: str, keeps_out: bool = False) -> None:
+        self.files = locate(root, keeps_out)
         self.folder = self.files.folder
 
     @property

@@ -1,4 +1,4 @@
-"""Where a project's state lives: in .hook-state/, unless the repo has brought something of its own there."""
+"""Where a project's state lives: in .hook-state/, unless the repo is not trusted or has brought its own there."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 from ...support import git_files
 from ...support.errors import FactError
 from ...support.paths import home
-from ...support.records import digest
+from ...support.records import digest, quick_digest
 from .files import StateFiles
 
 STATE_FOLDER = ".hook-state"
@@ -25,13 +25,25 @@ def history_folder() -> str:
     return f"{user_folder()}/history"
 
 
-def locate(root: str) -> StateFiles:
+def claims_folder() -> str:
+    return f"{user_folder()}/claims"
+
+
+def outside_of(root: str) -> StateFiles:
+    """The state of a repo in which nothing may be written."""
+    return StateFiles(f"{user_folder()}/repos/{quick_digest(root)}", root)
+
+
+def locate(root: str, keeps_out: bool = False) -> StateFiles:
     if chosen := os.environ.get(FOLDER_VARIABLE):
         return StateFiles(chosen, root)
+    if keeps_out:
+        return outside_of(root)
     usual = StateFiles(f"{root}/{STATE_FOLDER}", root)
-    if _has_links(usual.folder) or _is_committed(usual, root):
-        return StateFiles(f"{user_folder()}/projects/{digest(root)}", root)
-    return usual
+    is_unsafe = _has_links(usual.folder) or _is_committed(usual, root)
+    if (is_unsafe or not os.path.isdir(usual.folder)) and os.path.isdir(outside_of(root).folder):
+        return outside_of(root)  # it stays there once the repo is trusted, so that a running session keeps its records
+    return StateFiles(f"{user_folder()}/projects/{digest(root)}", root) if is_unsafe else usual
 
 
 def _has_links(folder: str) -> bool:
