@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 
-from driver import Cli
+from driver import Cli, on_loopback
 from model_apis import AnthropicMessages, GeminiContent, OpenAIChat, OpenAIResponses
 from steps import Call, Edit, Read, Shell, Subagent, Write
 
@@ -20,6 +20,8 @@ class ClaudeCode(Cli):
     name = "claude-code"
     program = "claude"
     api = AnthropicMessages()
+    quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+    plugin_verb = "install"
 
     def prepare(self, repo, url, prompt, resume):
         # Tools are listed because bypassPermissions is refused for root.
@@ -28,8 +30,6 @@ class ClaudeCode(Cli):
         return [*arguments, *(["--continue"] if resume else []), "--", prompt], {
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": url,
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DISABLE_AUTOUPDATER": "1",
         }
 
     def call(self, step, repo, cwd):
@@ -49,13 +49,25 @@ class ClaudeCode(Cli):
 class Codex(Cli):
     name = program = "codex"
     api = OpenAIResponses()
-    trusted_hashes = {}  # by hook key, as its review screen records them
+    plugin_verb = "add"
+    trusted_hashes = {}  # by hook key, as `list_hooks` gives them; with none, its review of hooks is bypassed
+    plugin_settings = ""  # what its plugin commands wrote into config.toml
 
     def __init__(self, scratch, cache):
         super().__init__(scratch, cache)
         # `codex exec` shows neither a hook's notice nor its stderr, so a hook that never started would go unseen.
         (self.tools / "sh").write_text(SH_THAT_COPIES_ERRORS.format(log=shlex.quote(str(self.log))))
         (self.tools / "sh").chmod(0o755)
+
+    def install(self, kind, source=None):
+        config = self.home / ".codex/config.toml"
+        config.unlink(missing_ok=True)  # `prepare` writes it anew.
+        super().install(kind, source)
+        if kind == "plugin":
+            self.plugin_settings = config.read_text(encoding="utf-8")
+
+    def trust_every_hook(self, repo):
+        self.trusted_hashes = {hook["key"]: hook["currentHash"] for hook in self.list_hooks(repo)}
 
     def prepare(self, repo, url, prompt, resume):
         settings = [
@@ -64,7 +76,7 @@ class Codex(Cli):
             "check_for_update_on_startup = false",
             "allow_login_shell = false",  # A login shell would replace PATH.
             "analytics = { enabled = false }",
-            "features = { plugins = false, apps = false }",
+            f"features = {{ plugins = {json.dumps(bool(self.plugin_settings))}, remote_plugin = false, apps = false }}",
             "[model_providers.mock]",
             'name = "mock"',
             f'base_url = "{url}/v1"',
@@ -75,10 +87,12 @@ class Codex(Cli):
         ]
         for key, trusted in self.trusted_hashes.items():
             settings += [f"[hooks.state.{json.dumps(key, ensure_ascii=False)}]", f'trusted_hash = "{trusted}"']
-        self.write_setting(".codex/config.toml", "\n".join(settings) + "\n")
-        arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
+        self.write_setting(".codex/config.toml", "\n".join([*settings, self.plugin_settings]))
+        arguments = ["exec", "--sandbox", "danger-full-access"]
+        arguments += [] if self.trusted_hashes else ["--dangerously-bypass-hook-trust"]
         arguments += ["--skip-git-repo-check", *self.options, *(["resume", "--last"] if resume else [])]
-        return [*arguments, "--", prompt], {"MOCK_API_KEY": "dummy"}
+        # With plugins on, it would fetch its maker's catalogue at each start.
+        return [*arguments, "--", prompt], {"MOCK_API_KEY": "dummy", **on_loopback(url)}
 
     def call(self, step, repo, cwd):
         if isinstance(step, Shell):
@@ -116,7 +130,8 @@ class Gemini(Cli):
     name = program = "gemini"
     api = GeminiContent()
 
-    def prepare(self, repo, url, prompt, resume):
+    def __init__(self, scratch, cache):
+        super().__init__(scratch, cache)
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "privacy": {"usageStatisticsEnabled": False},
@@ -125,6 +140,8 @@ class Gemini(Cli):
             "model": {"disableLoopDetection": True},  # A script may repeat itself on purpose.
         }
         self.write_setting(".gemini/settings.json", json.dumps(settings))
+
+    def prepare(self, repo, url, prompt, resume):
         arguments = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", f"--prompt={prompt}", *self.options]
         return [*arguments, *(["--resume", "latest"] if resume else [])], {
             "GEMINI_API_KEY": "dummy",

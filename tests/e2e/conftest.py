@@ -1,8 +1,9 @@
 import os
+import shutil
 import subprocess
 
 import pytest
-from sample_repo import REPO
+from sample_repo import REPO, commit_all
 
 from clis import CLIS
 
@@ -30,4 +31,14 @@ def demo(tmp_path):
     """Installed for all six hosts, so Copilot also loads Claude Code's entries."""
     repo = tmp_path.resolve() / "my café"
     subprocess.run(["bash", REPO / "scripts/reset-demo.sh", repo], check=True, capture_output=True)
+    return repo
+
+
+@pytest.fixture
+def bare_demo(tmp_path):
+    """With its config, but no copy of the hooks. For `cli.install("user")` and `cli.install("plugin")`."""
+    repo = shutil.copytree(
+        REPO / "demo", tmp_path.resolve() / "bare café", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    commit_all(repo)
     return repo

@@ -10,10 +10,27 @@ import sys
 import threading
 from pathlib import Path
 
+from sample_repo import REPO, commit_all
+
 from harness import log_lines, refuse_unexpected_faults
 from scripted_model import ScriptedModel
 
 INSTALLED = Path(__file__).resolve().parent / "node_modules" / ".bin"
+PLUGIN_ID = "agent-hooks@agent-hooks"
+
+
+def on_loopback(url):
+    """The scripted model's server stands in as a proxy, and refuses all that is meant for another host."""
+    proxies = {"https_proxy": url, "http_proxy": url, "no_proxy": "127.0.0.1"}
+    return {**proxies, **{name.upper(): value for name, value in proxies.items()}}
+
+
+def lay_out_checkout(folder):
+    """What a clone of the working tree would hold, as far as an install needs it."""
+    for name in (".claude-plugin", ".codex-plugin", "adapters", "bin", "hooks", "scripts"):
+        shutil.copytree(REPO / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    commit_all(folder)
+    return folder
 
 
 class Run:
@@ -39,10 +56,12 @@ class Cli:
     """A host sets `name`, `program` and `api`, and implements `prepare` and `call`."""
 
     timeout = 120
+    quiet = {}  # Environment that keeps it from calling home.
+    plugin_verb = None  # Of its command that installs a plugin.
 
     def __init__(self, scratch, cache):
         self.home, tools, temp = scratch / "home", scratch / "bin", scratch / "tmp"
-        self.tools, self.log = tools, scratch / "output.log"
+        self.tools, self.log, self.checkout = tools, scratch / "output.log", scratch / "checkout"
         for folder in (self.home, tools, temp):
             folder.mkdir()
         # Links, because the folders that hold these may also hold the developer's own agent CLIs.
@@ -56,6 +75,7 @@ class Cli:
             "XDG_CACHE_HOME": str(cache),
             "LANG": "C.UTF-8",
             "NO_COLOR": "1",
+            **self.quiet,
         }
         self.options = []  # More arguments for the CLI.
         self._cwd = None
@@ -63,6 +83,32 @@ class Cli:
     @classmethod
     def installed(cls):
         return (INSTALLED / cls.program).exists() and shutil.which("node") is not None
+
+    def install(self, kind, source=None):
+        """For every repo: `kind` is "user" or "plugin". `source` is a plugin's path or URL.
+
+        The `bare_demo` fixture has no copy of its own, and `demo` has one.
+        """
+        if kind == "user":
+            self.agent_hooks("init", "--user", "--host", self.name)
+        else:
+            self.command("plugin", "marketplace", "add", source or lay_out_checkout(self.checkout))
+            self.command("plugin", self.plugin_verb, PLUGIN_ID)
+
+    def agent_hooks(self, *arguments, cwd=None, check=True):
+        """Runs our command as this CLI's user."""
+        return self._as_its_user([sys.executable, REPO / "scripts/agent-hooks", *arguments], cwd, check, {})
+
+    def command(self, *arguments):
+        """Runs one of the CLI's own subcommands."""
+        with self._model(None, []) as model:
+            return self._as_its_user([INSTALLED / self.program, *arguments], None, True, on_loopback(model.url))
+
+    def _as_its_user(self, command, cwd, check, env):
+        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "encoding": "utf-8", "timeout": self.timeout}
+        done = subprocess.run(command, cwd=cwd or self.home, env={**env, **self.env}, **options)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
 
     def run(self, repo, prompt, steps, cwd=None):
         """Starts a session in `cwd` (absolute or relative to `repo`; by default `repo`)."""

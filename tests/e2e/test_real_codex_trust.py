@@ -23,10 +23,6 @@ def installed(tmp_path):
     return repo
 
 
-def trust_every_hook(cli, repo):
-    cli.trusted_hashes = {hook["key"]: hook["currentHash"] for hook in cli.list_hooks(repo)}
-
-
 def doctor(cli, repo):
     return agent_hooks("doctor", repo, env={"HOME": str(cli.home)})
 
@@ -41,14 +37,14 @@ def test_doctor_is_content_once_codex_trusts_every_hook(cli, installed):
     assert {hook["trustStatus"] for hook in cli.list_hooks(installed)} == {"untrusted"}
     assert "some hooks are untrusted" in doctor(cli, installed).stdout
 
-    trust_every_hook(cli, installed)
+    cli.trust_every_hook(installed)
     assert {hook["trustStatus"] for hook in cli.list_hooks(installed)} == {"trusted"}
     done = doctor(cli, installed)
     assert done.returncode == 0, done.stdout
 
 
 def test_doctor_fails_on_a_hook_that_changed_after_it_was_trusted(cli, installed):
-    trust_every_hook(cli, installed)
+    cli.trust_every_hook(installed)
     settings = json.loads((installed / SETTINGS).read_text())
     settings["hooks"]["Stop"][0]["hooks"][0]["timeout"] += 1
     write(installed, {SETTINGS: json.dumps(settings)})

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from sample_repo import git, make_repo, write
+from sample_repo import REPO, git, make_repo, write
 
 from agent_hooks.hosts import HOSTS
 from agent_hooks.hosts.setup import SETUPS
@@ -58,6 +58,19 @@ def test_it_stops_a_call_and_passes_another_in_silence(installed, line):
     stopped = run(line, installed / "src", installed)
     assert "[paths.protected]" in stopped.stdout and "generated/é" in json.dumps(stopped.json, ensure_ascii=False)
     assert run(line, installed, installed, "echo ok").silent
+
+
+def test_the_user_wide_line(repo, host, tmp_path, monkeypatch):
+    (tmp_path / "Zoë's [own] home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "Zoë's [own] home"))
+    agent_hooks("init", "--user", "--host", host)
+    line = guards_line(Path(HOSTS[host].user_settings_path()), host)
+    assert "[paths.protected]" in run(line, repo / "src", repo).stdout
+
+
+def test_the_plugins_line(repo):
+    line = guards_line(REPO / SETUPS["codex"].plugin_hooks_file, "codex")
+    assert "[paths.protected]" in run(line, repo / "src", repo, env={"PLUGIN_ROOT": str(REPO)}).reason
 
 
 def test_a_worktree_that_lacks_the_copy_uses_the_main_checkouts(tmp_path, repo):

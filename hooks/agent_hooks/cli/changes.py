@@ -6,7 +6,7 @@ from ..install.installer import Installation
 from .terminal import Report, show
 
 
-def carry_out(installation: Installation, dry_run: bool) -> Report:
+def carry_out(installation: Installation, dry_run: bool, is_user_wide: bool = False) -> Report:
     plan, changes = installation.plan, []
     for path in plan.contents:
         folder = next((folder for folder in installation.folders if path.startswith(f"{folder}/")), "")
@@ -16,12 +16,14 @@ def carry_out(installation: Installation, dry_run: bool) -> Report:
         changes.append(change)
     if not dry_run:
         plan.apply()
-    return {"repo": str(plan.root), "dry_run": dry_run, "changes": changes, "notes": plan.notes}
+    repo = None if is_user_wide else str(plan.root)
+    return {"repo": repo, "dry_run": dry_run, "changes": changes, "notes": plan.notes}
 
 
 def display(report: Report) -> None:
     verb = "Would change" if report["dry_run"] else "Changed"
-    show(f"{verb} in {report['repo']}:" if report["changes"] else "Nothing to change.")
+    place = f"in {report['repo']}" if report["repo"] else "for all of your repos"
+    show(f"{verb} {place}:" if report["changes"] else "Nothing to change.")
     groups: dict[tuple[str, str], list[dict[str, str]]] = {}
     for change in report["changes"]:
         groups.setdefault((change["action"], change["folder"] or change["path"]), []).append(change)

@@ -7,14 +7,15 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-from ..install.diagnosis import diagnose
+from ..install.diagnosis import diagnose, diagnose_user
 from ..install.finding import ERROR
 from .terminal import Report, show
 
 
 def report(root: Path, args: Namespace) -> Report:
-    findings = [{"subject": subject, **asdict(found)} for subject, rows in diagnose(root).items() for found in rows]
-    return {"repo": str(root), "ok": all(finding["level"] != ERROR for finding in findings), "findings": findings}
+    sections, repo = (diagnose_user(), None) if args.user else (diagnose(root), str(root))
+    findings = [{"subject": subject, **asdict(found)} for subject, rows in sections.items() for found in rows]
+    return {"repo": repo, "ok": all(finding["level"] != ERROR for finding in findings), "findings": findings}
 
 
 def display(report: Report) -> None:

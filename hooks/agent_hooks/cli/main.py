@@ -89,6 +89,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _root(args: argparse.Namespace) -> Path:
+    if getattr(args, "user", False):
+        if args.repo or getattr(args, "dir", None):
+            raise HookError("--user is for all of your repos, so it takes neither a REPO nor --dir")
+        return Path.home()
     if args.action in ("history", "undo"):
         return Path(_checkout_or_folder(args.repo))
     if args.repo and not os.path.isdir(args.repo):

@@ -114,7 +114,7 @@ class InstalledCopy:
         edited = [name for name in names if self._is_edited(name, release)]
         forced = [name for name in edited if plan.force and name not in _MAY_BE_THE_USERS]
         if forced:
-            saved_in = plan.save_first([f"{self.folder}/{name}" for name in forced]) / self.folder
+            saved_in = plan.save_first([f"{self.folder}/{name}" for name in forced]) / self.folder.lstrip("/")
             plan.notes.append(f"Your edits to {listing(forced)} give way to --force. Your versions go to {saved_in}/.")
         return [name for name in edited if name not in forced]
 

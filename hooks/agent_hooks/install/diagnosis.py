@@ -2,159 +2,119 @@
 
 from __future__ import annotations
 
-import time
-from collections import Counter
-from collections.abc import Iterator
+import tempfile
 from pathlib import Path
 
-from ..hosts.setup import SETUPS, Setup
-from ..project.config import FILE_NAME
-from ..project.layout import SCRIPTS, VERSION
+from ..hosts.setup import SETUPS, USER_SETUPS, Setup
+from ..project.invocation import invocation
+from ..project.layout import OWN_COPY, PLUGIN, USER_WIDE, VERSION
 from ..project.project import Project
-from ..project.state.location import user_folder
 from ..support.errors import HookError
 from .copies import InstalledCopy
 from .finding import ERROR, OK, WARNING, Diagnosis
+from .host_diagnosis import HookSource, diagnose_settings, last_fired
 from .installer import is_in_use
-from .probes import HookProbe
 from .project_diagnosis import diagnose_project
 from .settings import Settings, setups_with_our_entries
+from .user_installer import user_setups_with_our_entries
+
+Sections = dict[str, list[Diagnosis]]  # the findings under each subject
 
 _INIT = "Run `agent-hooks init` again, from a checkout or a pip install."
+_INIT_USER = "Run `agent-hooks init --user` again, from a checkout or a pip install."
+_SUBJECTS = {OWN_COPY: "{}", USER_WIDE: "{}, user-wide", PLUGIN: "{}, plugin"}
 
 
-def diagnose(root: Path) -> dict[str, list[Diagnosis]]:
-    """The findings under each subject."""
-    project, installed = Project(root), setups_with_our_entries(root)
-    sections = diagnose_project(project)
-    folders: list[str] = []
-    for setup in installed:
-        try:
-            settings = Settings.read(setup, root)
-        except HookError as error:
-            sections[setup.host.name] = [Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it.")]
-            continue
-        folders += settings.folders()
-        sections[setup.host.name] = [*_settings(settings), *_probes(settings), *_last_fired(setup, project)]
-    for setup in SETUPS.values():
-        for caution in setup.cautions(root.as_posix()) if setup in installed or is_in_use(setup, root) else ():
-            sections.setdefault(setup.host.name, []).append(Diagnosis(WARNING, caution.message, caution.fix))
-    for folder in dict.fromkeys(folders):
-        sections[f"{folder}/"] = [_copy(root, folder)]
-    if not installed:
-        sections["hosts"] = [Diagnosis(ERROR, "no host's settings register the hooks", "Run `agent-hooks init`.")]
+def diagnose(root: Path) -> Sections:
+    """Of every install that serves this repo."""
+    own = [HookSource(setup, setup.host.settings_file, OWN_COPY, _INIT) for setup in setups_with_our_entries(root)]
+    sources = [*own, *_shared_sources(root)]
+    project = Project(root)
+    project.asks_for_trust = bool(sources) and not own
+    sections = diagnose_project(project) | _installs(root, sources, project)
+    _add_cautions(sections, root, SETUPS, sources)
+    if not sources:
+        fix = f"Run `{invocation(root.as_posix())} init`; with --user, it serves all of your repos."
+        sections["hosts"] = [Diagnosis(ERROR, "no host's settings register the hooks", fix)]
     return sections
 
 
-def _settings(settings: Settings) -> Iterator[Diagnosis]:
-    setup, mistakes = settings.setup, settings.mistakes()
-    yield from (Diagnosis(ERROR, mistake, "Mend it; the host may drop every hook in the file.") for mistake in mistakes)
-    if not mistakes:
-        yield Diagnosis(OK, f"{settings.name} is valid")
-        traps = setup.traps(settings.root.as_posix(), settings.values, list(settings.ours()))
-        yield from (Diagnosis(ERROR, trap.message, trap.fix) for trap in traps)
-    for event in sorted(settings.table.keys() - setup.host.known_events()):
-        yield Diagnosis(WARNING, f"{event} is not a known event, so its hooks never fire", "Check its spelling.")
-    yield from _registrations(settings)
-    loaded = [found.ours() for found in (settings, *_also_loaded(settings))]
-    counts = Counter((hook.event, command.script) for ours in loaded for hook, command in ours.items())
-    if twice := sorted({script for (_, script), count in counts.items() if count > 1}):
-        fix = f"Keep one entry each, in {settings.name}; look in {', '.join(setup.host.other_settings[:2])} too."
-        yield Diagnosis(ERROR, f"registered twice, so events are acted on twice: {', '.join(twice)}", fix)
+def diagnose_user() -> Sections:
+    """Of the user-wide install and the plugins. They are tried in an empty folder, so that no repo has a say."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve()
+        sources = _shared_sources(root)
+        sections = _installs(root, sources, None)
+        _add_cautions(sections, root, USER_SETUPS, sources)
+    if not sources:
+        fix = f"Run `{invocation()} init --user`."
+        sections["hosts"] = [Diagnosis(ERROR, "no host's user settings or plugins register the hooks", fix)]
+    return sections
 
 
-def _registrations(settings: Settings) -> Iterator[Diagnosis]:
-    setup = settings.setup
-    hooks = {(hook.event, command.script): hook for hook, command in settings.ours().items()}
-    for wanted in setup.registrations:
-        hook, script = hooks.get((wanted.event, wanted.script)), wanted.script
-        if hook is None:
-            yield Diagnosis(ERROR, f"{script} is not registered for {wanted.event}", _INIT)
-        elif setup.missed_tools(hook, wanted.matcher):
-            message = f"{script} has the matcher {hook.matcher!r}, which misses some of {wanted.matcher!r}"
-            if script == "quality_gate":
-                message += "; credentials in what those tools read stay unredacted until `init` adds them"
-            yield Diagnosis(ERROR, message, _INIT)
-        elif setup.timeout_key in hook.handler and not settings.has_time_for(hook, script):
-            yield Diagnosis(
-                ERROR, f"{script} has a timeout below its own deadline, so it can be cut off unnoticed", _INIT
-            )
+def _shared_sources(root: Path) -> list[HookSource]:
+    sources = [
+        HookSource(setup, setup.host.user_settings_path(), USER_WIDE, _INIT_USER)
+        for setup in user_setups_with_our_entries()
+    ]
+    for setup in USER_SETUPS.values():
+        for plugin in setup.plugins(root.as_posix()):
+            repair = f"Install the plugin again, with `{setup.program} plugin`."
+            sources.append(HookSource(setup, f"{plugin.folder}/{setup.plugin_hooks_file}", PLUGIN, repair, plugin))
+    return sources
 
 
-def _also_loaded(settings: Settings) -> Iterator[Settings]:
-    host, root = settings.setup.host, settings.root
-    for pattern in host.relocated(host.other_settings):
-        path = root / Path(pattern).expanduser()
-        for other in path.parent.glob(path.name):
-            try:
-                if other.suffix == ".json" and other != root / host.settings_file:
-                    yield Settings.read(settings.setup, root, str(other))
-            except (HookError, OSError):
-                continue  # it registers nothing
+def _installs(root: Path, sources: list[HookSource], project: Project | None) -> Sections:
+    sections: Sections = {}
+    repairs: dict[str, str] = {}  # by the folder of each copy
+    for source in sources:
+        findings = sections.setdefault(_SUBJECTS[source.install].format(source.setup.host.name), [])
+        if problem := _plugin_problem(source, sources):
+            findings.append(problem)
+            continue
+        try:
+            settings = Settings.read(source.setup, root, source.name, source.install)
+        except HookError as error:
+            findings.append(Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it."))
+            continue
+        findings += diagnose_settings(settings, source)
+        findings += last_fired(source.setup, project) if project else []
+        repairs |= {} if source.plugin else dict.fromkeys(settings.folders(), source.repair)
+    return sections | {f"{folder}/": [_copy(root, folder, repair)] for folder, repair in repairs.items()}
 
 
-def _probes(settings: Settings) -> Iterator[Diagnosis]:
-    scripts = {hook.command: command.script for hook, command in settings.ours().items() if command.is_safe_to_run}
-    if untried := sorted({command.script for command in settings.ours().values() if not command.is_safe_to_run}):
-        yield Diagnosis(
-            WARNING, f"not tried, since the command line does more than start it: {', '.join(untried)}", _INIT
-        )
-    probes = [HookProbe(settings.setup.host, settings.root, script, line) for line, script in scripts.items()]
-    failing: dict[str, list[str]] = {}
-    for probe in probes:
-        if problem := probe.problem():
-            failing.setdefault(problem, []).append(probe.script)
-    for problem, names in failing.items():
-        yield Diagnosis(ERROR, f"{', '.join(names)}: {problem}", _fix_for(problem.lower()))
-    if failing or not probes:
-        return
-    yield Diagnosis(OK, f"{len(probes)} scripts answer; the guards pass a harmless sample and stop a forbidden one")
-    for probe in probes:
-        if probe.script == "command_policy" and (seconds := probe.seconds_if_slow()):
-            fix = f"A pyenv-style shim is the usual cause: put the real interpreter's path in {user_folder()}/python."
-            yield Diagnosis(WARNING, f"slow: every tool call waits {seconds * 1000:.0f} ms", fix)
+def _plugin_problem(source: HookSource, sources: list[HookSource]) -> Diagnosis | None:
+    if source.plugin and not source.plugin.is_enabled:
+        is_served_anyway = any(other.setup.host is source.setup.host and not other.plugin for other in sources)
+        level = WARNING if is_served_anyway else ERROR
+        return Diagnosis(level, f"{source.plugin.id} is switched off", f"Switch it on in `{source.setup.program}`.")
+    if source.plugin and not Path(source.name).is_file():
+        return Diagnosis(ERROR, f"{source.name} is missing", source.repair)
+    return None
 
 
-def _fix_for(problem: str) -> str:
-    fixes = {
-        "incomplete or damaged": _INIT,
-        "plugin": "Mend the plugin, or take it out of the config.",
-        FILE_NAME: f"Mend {FILE_NAME}.",
-        "python 3.9": f"Put Python 3.9 or newer on PATH and delete {user_folder()}/python, which caches its path.",
-    }
-    return next((fix for clue, fix in fixes.items() if clue in problem), _INIT)
+def _add_cautions(sections: Sections, root: Path, setups: dict[str, Setup], sources: list[HookSource]) -> None:
+    installed = [source.setup for source in sources]
+    for name, setup in setups.items():
+        for caution in setup.cautions(root.as_posix()) if setup in installed or is_in_use(setup, root) else ():
+            sections.setdefault(name, []).append(Diagnosis(WARNING, caution.message, caution.fix))
 
 
-def _last_fired(setup: Setup, project: Project) -> Iterator[Diagnosis]:
-    moments = {script: project.state.fired_at(setup.host.name, script) for script in SCRIPTS}
-    if fired := [f"{script} {_ago(moment)}" for script, moment in moments.items() if moment]:
-        yield Diagnosis(OK, "last fired: " + ", ".join(fired))
-    if never := [script for script, moment in moments.items() if not moment]:
-        fix = " ".join([f"Run a session in `{setup.program}`.", *setup.next_steps])
-        yield Diagnosis(WARNING, f"never fired yet: {', '.join(never) if fired else 'any hook'}", fix)
-
-
-def _ago(moment: float) -> str:
-    seconds = max(int(time.time() - moment), 0)
-    for size, unit in ((86400, "d"), (3600, "h"), (60, "min")):
-        if seconds >= size:
-            return f"{seconds // size} {unit} ago"
-    return f"{seconds} s ago"
-
-
-def _copy(root: Path, folder: str) -> Diagnosis:
+def _copy(root: Path, folder: str, repair: str) -> Diagnosis:
     try:
         copy = InstalledCopy(root, folder)
     except HookError as error:
-        return Diagnosis(ERROR, str(error), _INIT)
+        return Diagnosis(ERROR, str(error), repair)
     if missing := copy.missing_files():
-        return Diagnosis(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", _INIT)
+        return Diagnosis(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", repair)
     if copy.is_newer:
         return Diagnosis(
-            WARNING, f"the copy is {copy.version}, newer than this command", f"Run python3 {folder}/agent-hooks."
+            WARNING,
+            f"the copy is {copy.version}, newer than this command",
+            f"Run {invocation(root.as_posix(), copy.path.as_posix())}.",
         )
     if copy.is_stale:
-        return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", _INIT)
+        return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", repair)
     if unmerged := copy.unmerged_files():
         fix = "Merge it into your edited file, then delete it."
         return Diagnosis(WARNING, f"stale: an upgrade left {unmerged[0]}", fix)

@@ -6,6 +6,7 @@ import difflib
 import os
 import shutil
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from ..project.state import State
@@ -20,7 +21,9 @@ class Plan:
         self.contents: dict[str, bytes | None] = {}  # None removes the file
         self.backups: dict[str, bytes] = {}  # each host's settings as they were
         self.notes: list[str] = []
+        self.may_prune: Callable[[str], bool] = lambda folder: True  # once a removal has left it empty
         self._saved: dict[Path, bytes] = {}
+        self._private: set[str] = set()
 
     def current(self, name: str) -> bytes | None:
         path = self.root / name
@@ -30,10 +33,16 @@ class Plan:
         if content != self.current(name):
             self.contents[name] = content
 
+    def set_backup_file(self, name: str, content: bytes) -> None:
+        """It is written before all else, and for the user alone to read."""
+        if content != self.current(name):
+            self.contents = {name: content, **self.contents}
+            self._private.add(name)
+
     def save_first(self, names: list[str]) -> Path:
         """Returns the folder, outside the repo, that gets these files before anything changes."""
         folder = Path(user_folder(), "replaced", f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}")
-        self._saved |= {folder / name: (self.root / name).read_bytes() for name in names}
+        self._saved |= {Path(f"{folder}/{name}"): (self.root / name).read_bytes() for name in names}
         return folder
 
     def action(self, name: str) -> str:
@@ -55,7 +64,8 @@ class Plan:
             if content is None:
                 self._remove(self.root / name)
             else:
-                _replace((self.root / name).resolve(), content)  # through a symlink, which stays one
+                # Through a symlink, which stays one.
+                _replace((self.root / name).resolve(), content, is_private=name in self._private)
 
     def _remove(self, path: Path) -> None:
         path.unlink()
@@ -64,12 +74,15 @@ class Plan:
         for folder in path.parents:
             if folder == self.root or folder.is_symlink() or any(folder.iterdir()):
                 return
+            if not self.may_prune(folder.as_posix()):
+                return
             folder.rmdir()
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, content: bytes, is_private: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    draft.touch(0o600 if is_private or path.exists() else 0o666)  # settings may hold keys
     draft.write_bytes(content)
     if path.exists():
         shutil.copymode(path, draft)

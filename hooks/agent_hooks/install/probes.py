@@ -46,6 +46,7 @@ class HookProbe:
     root: Path
     script: str
     command: str
+    variables: dict[str, str]  # that the host sets for this line
 
     def problem(self) -> str:
         harmless = self._try(_HARMLESS.get(self.script))
@@ -100,4 +101,4 @@ class HookProbe:
         environment[FOLDER_VARIABLE] = state
         if self.host.project_variable:
             environment[self.host.project_variable] = str(self.root)
-        return environment
+        return environment | self.variables

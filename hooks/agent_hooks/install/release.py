@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST
+from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, USER_MARK
 from . import keep_out
 from .formatters import json_style
 from .json_style import JsonStyle
@@ -53,6 +53,6 @@ def fitted_release(root: Path, folder: str, installed: Collection[str]) -> Fitte
     style = json_style(root, f"{folder}.json" if has_our_configs else f"{folder}/{MANIFEST}")
     files |= {name: style.document(json.loads(content)) for name, content in files.items() if name.endswith(".json")}
     present = {path.relative_to(root / folder).as_posix() for path in (root / folder).rglob("*") if path.is_file()}
-    if all(map(_NOT_FOR_PRETTIER_OR_BIOME.search, present - {*files, *installed, MANIFEST})):
+    if all(map(_NOT_FOR_PRETTIER_OR_BIOME.search, present - {*files, *installed, MANIFEST, USER_MARK})):
         files |= keep_out.formatter_configs(style)
     return FittedRelease(files, style)

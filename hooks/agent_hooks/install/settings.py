@@ -31,7 +31,7 @@ class Settings:
         try:
             self._text = (content or b"").decode("utf-8-sig")
             bare = without_comments(self._text) if setup.host.allows_comments else self._text
-            self.values = json.loads(bare, object_pairs_hook=_unique) if bare.strip() else setup.empty_settings()
+            self.values = parse_json(bare) if bare.strip() else setup.empty_settings()
         except ValueError as error:
             raise HookError(f"{self.name} is not valid JSON: {error}") from None
         if not isinstance(self.values, dict) or not isinstance(self.table, dict):
@@ -133,14 +133,14 @@ class Settings:
 
 
 def setups_with_our_entries(root: Path) -> list[Setup]:
-    return [setup for setup in SETUPS.values() if _has_our_entries(setup, root)]
+    return [setup for setup in SETUPS.values() if has_our_entries(setup, root, setup.host.settings_file, OWN_COPY)]
 
 
-def _has_our_entries(setup: Setup, root: Path) -> bool:
+def has_our_entries(setup: Setup, root: Path, name: str, install: str) -> bool:
     try:
-        return bool(Settings.read(setup, root).ours())
+        return bool(Settings.read(setup, root, name, install).ours())
     except HookError:
-        return is_mentioned_in((root / setup.host.settings_file).read_text("utf-8", "replace"))
+        return is_mentioned_in((root / name).read_text("utf-8", "replace"))
 
 
 def _with_additions(ours: str, actual: str) -> str:
@@ -152,6 +152,11 @@ def _with_additions(ours: str, actual: str) -> str:
         part for part in actual.strip("^()$").split("|") if part not in own_parts and re.fullmatch(r"\w[\w.*:-]*", part)
     ]
     return ours.replace("|".join(own_parts), "|".join(own_parts + added))
+
+
+def parse_json(text: str) -> Any:
+    """A repeated key is a ValueError, since rewriting the text would lose one of its values."""
+    return json.loads(text, object_pairs_hook=_unique)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> Json:

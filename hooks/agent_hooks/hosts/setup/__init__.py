@@ -6,11 +6,10 @@ from .copilot import CopilotSetup
 from .cursor import CursorSetup
 from .devin import DevinSetup
 from .gemini import GeminiSetup
-from .setup import Hook, Registration, Setup, Trap
+from .setup import Hook, Plugin, Registration, Setup, Trap
 
-__all__ = ["SETUPS", "Hook", "Registration", "Setup", "Trap"]
+__all__ = ["SETUPS", "USER_SETUPS", "Hook", "Plugin", "Registration", "Setup", "Trap"]
 
-SETUPS: dict[str, Setup] = {
-    setup.host.name: setup
-    for setup in (ClaudeCodeSetup(), CodexSetup(), CursorSetup(), DevinSetup(), GeminiSetup(), CopilotSetup())
-}
+_KINDS = (ClaudeCodeSetup, CodexSetup, CursorSetup, DevinSetup, GeminiSetup, CopilotSetup)
+SETUPS: dict[str, Setup] = {kind.host.name: kind() for kind in _KINDS}
+USER_SETUPS: dict[str, Setup] = {kind.host.name: kind(is_user_wide=True) for kind in _KINDS}

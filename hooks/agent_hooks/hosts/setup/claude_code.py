@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
+from ...support.paths import real
 from ..claude_code import ClaudeCode
-from .setup import GUARDS, Hook, Json, Registration, Setup, Trap
+from .setup import GUARDS, PLUGIN_NAME, Hook, Json, Plugin, Registration, Setup, Trap, objects_in
 
 _EDITS = "Write|Edit|MultiEdit|NotebookEdit"
 _READS = "Read|Grep|WebFetch|WebSearch|TaskOutput|ReadMcpResourceTool"
@@ -38,3 +41,23 @@ class ClaudeCodeSetup(Setup):
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         switched_off = self.host.settings_with(root, "disableAllHooks")
         return [Trap(f"disableAllHooks is set in {path}", "Remove that key.") for path in switched_off]
+
+    def plugins(self, root: str) -> list[Plugin]:
+        records = f"{os.path.dirname(self.host.user_settings_path())}/plugins"
+        installed = self.host.setting(f"{records}/installed_plugins.json", "plugins")
+        found = []
+        for plugin_id, scopes in installed.items() if isinstance(installed, dict) else ():
+            name, _, marketplace = plugin_id.partition("@")
+            here = [scope for scope in objects_in(scopes) if real(scope.get("projectPath") or root) == real(root)]
+            if name == PLUGIN_NAME and here:
+                source = self.host.setting(f"{records}/known_marketplaces.json", marketplace, "source")
+                runs_in_place = isinstance(source, dict) and source.get("source") == "directory"
+                folder = source.get("path") if runs_in_place else here[0].get("installPath")
+                found.append(Plugin(plugin_id, str(folder), self._is_on(plugin_id, root)))
+        return found
+
+    def _is_on(self, plugin_id: str, root: str) -> bool:
+        strongest_first = [f"{root}/.claude/settings.local.json", f"{root}/{self.host.settings_file}"]
+        paths = [*strongest_first, self.host.user_settings_path()]
+        choices = (self.host.setting(path, "enabledPlugins", plugin_id) for path in paths)
+        return next((bool(choice) for choice in choices if choice is not None), False)

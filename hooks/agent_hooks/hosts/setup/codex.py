@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from pathlib import Path
 
 from ...support import git_files, toml
 from ..codex import Codex
-from .setup import Hook, Json, Registration, Setup, Trap
+from .setup import PLUGIN_NAME, Hook, Json, Plugin, Registration, Setup, Trap
 
 _TRUST_FOLDER = "Trust the folder: start `codex` in the repo and accept its prompt."
 _TRUST_HOOKS = "Trust each hook: accept the review screen at start-up, or use /hooks. Until then Codex skips them."
@@ -21,6 +22,7 @@ class CodexSetup(Setup):
     program = "codex"
     signs = (".codex",)
     next_steps = (_TRUST_FOLDER, _TRUST_HOOKS)
+    user_next_steps = (_TRUST_HOOKS,)
     after_change = "Codex skips each new or changed hook until you trust it: accept its review screen, or use /hooks."
     # Codex ties its trust to the whole entry, so a change here switches that hook off for every user.
     # It reads files through the shell, so redaction needs no more tools than the quality gate does.
@@ -42,25 +44,43 @@ class CodexSetup(Setup):
     plugin_variable = "PLUGIN_ROOT"
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
-        if git_files.is_linked_worktree(root):  # there, Codex goes by the main checkout
-            root = git_files.worktrees(root)[0]
+        name = self.host.user_settings_file if self.is_user_wide else self.host.settings_file
         found = [
-            Trap(f"the top-level key `{key}` makes Codex discard {self.host.settings_file}", "Remove that key.")
+            Trap(f"the top-level key `{key}` makes Codex discard {name}", "Remove that key.")
             for key in settings
             if key not in ("hooks", "description")
         ]
         user = toml.values_in(self.host.user_config())
-        for config in (user, toml.values_in(f"{root}/.codex/config.toml")):
+        for config in (user, toml.values_in(f"{_main_checkout(root)}/.codex/config.toml")):
             if False in (config.get(("features", "hooks")), config.get(("features", "codex_hooks"))):
                 found.append(Trap("hooks are switched off under [features] in config.toml", "Remove that line."))
-        if user.get(("projects", root, "trust_level")) != "trusted":
-            found.append(Trap("Codex does not trust this folder", _TRUST_FOLDER))
-        return found + self._trust_traps(root, user, ours)
+        return found
 
-    def _trust_traps(self, root: str, user: dict[tuple[str, ...], toml.Value], ours: list[Hook]) -> list[Trap]:
+    def plugins(self, root: str) -> list[Plugin]:
+        found = []
+        for key, value in toml.values_in(self.host.user_config()).items():
+            if key[::2] == ("plugins", "enabled") and key[1].startswith(f"{PLUGIN_NAME}@"):
+                cache = Path(self.host.user_config()).with_name("plugins") / "cache"
+                versions = cache / key[1].partition("@")[2] / PLUGIN_NAME
+                latest = max(versions.glob("*/"), key=lambda folder: folder.stat().st_mtime, default=versions)
+                found.append(Plugin(key[1], latest.as_posix(), value is True))
+        return found
+
+    def trust_traps(self, root: str, ours: list[Hook], plugin: Plugin | None) -> list[Trap]:
+        user = toml.values_in(self.host.user_config())
+        if plugin:
+            return self._untrusted_hooks(f"{plugin.id}:{self.plugin_hooks_file}", user, ours)
+        if self.is_user_wide:
+            return self._untrusted_hooks(self.host.user_settings_path(), user, ours)
+        root = _main_checkout(root)
+        is_trusted = user.get(("projects", root, "trust_level")) == "trusted"
+        found = [] if is_trusted else [Trap("Codex does not trust this folder", _TRUST_FOLDER)]
+        return found + self._untrusted_hooks(f"{root}/{self.host.settings_file}", user, ours)
+
+    def _untrusted_hooks(self, source: str, user: dict[tuple[str, ...], toml.Value], ours: list[Hook]) -> list[Trap]:
         untrusted, stale, disabled = [], [], []
         for hook in ours:
-            key = f"{root}/{self.host.settings_file}:{_snake_case(hook.event)}:{hook.entry_index}:{hook.handler_index}"
+            key = f"{source}:{_snake_case(hook.event)}:{hook.entry_index}:{hook.handler_index}"
             trusted = user.get(("hooks", "state", key, "trusted_hash"))
             if user.get(("hooks", "state", key, "enabled")) is False:
                 disabled.append(hook.event)
@@ -78,6 +98,11 @@ class CodexSetup(Setup):
             for problem, events in problems.items()
             if events
         ]
+
+
+def _main_checkout(root: str) -> str:
+    """In a worktree, Codex goes by that."""
+    return git_files.worktrees(root)[0] if git_files.is_linked_worktree(root) else root
 
 
 def trust_hash(hook: Hook) -> str:

@@ -30,6 +30,15 @@ class Trap:
     fix: str
 
 
+@dataclass(frozen=True)
+class Plugin:
+    """This repo, as a host has installed it."""
+
+    id: str  # NAME@MARKETPLACE
+    folder: str
+    is_enabled: bool
+
+
 @dataclass(eq=False)
 class Hook:
     """One handler in a settings file. Where handlers are not nested, it is its own `entry`."""
@@ -58,6 +67,7 @@ class Setup:
     program = ""
     signs: Sequence[str] = ()  # files in a repo or a home folder that show it is in use
     next_steps: Sequence[str] = ()  # what the user must do before the hooks fire
+    user_next_steps: Sequence[str] = ()  # the same, for the user's own settings
     after_change = ""  # what the user must do once an upgrade has changed its settings; it keeps older lines, too
     registrations: Sequence[Registration] = ()
     nests_handlers = True  # an entry in its settings holds a list of handlers, rather than being one
@@ -69,6 +79,9 @@ class Setup:
     powershell_key = ""  # of the command that a handler runs on Windows
     plugin_manifest = ""  # in this repo, if it installs as that host's plugin
     plugin_variable = ""  # names a plugin's folder
+
+    def __init__(self, is_user_wide: bool = False) -> None:
+        self.is_user_wide = is_user_wide  # it is about the user's settings, and not a repo's
 
     @property
     def plugin_hooks_file(self) -> str:
@@ -97,8 +110,8 @@ class Setup:
         """Those that are well formed."""
         found = []
         for event, entries in self.hook_table(settings).items():
-            for entry_index, entry in enumerate(_objects_in(entries)):
-                handlers = _objects_in(entry.get("hooks")) if self.nests_handlers else [entry]
+            for entry_index, entry in enumerate(objects_in(entries)):
+                handlers = objects_in(entry.get("hooks")) if self.nests_handlers else [entry]
                 found += [Hook(event, entry, handler, entry_index, index) for index, handler in enumerate(handlers)]
         return found
 
@@ -152,14 +165,22 @@ class Setup:
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         return []
 
+    def trust_traps(self, root: str, ours: list[Hook], plugin: Plugin | None) -> list[Trap]:
+        """Where the host records what the user has let it run."""
+        return []
+
+    def plugins(self, root: str) -> list[Plugin]:
+        """Those that serve this folder."""
+        return []
+
     def cautions(self, root: str) -> list[Trap]:
         """What the user should know, though our own hooks do fire."""
         return []
 
 
-def _objects_in(value: object) -> list[Json]:
+def objects_in(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _is_object_list(value: object) -> bool:
-    return _objects_in(value) == value
+    return objects_in(value) == value

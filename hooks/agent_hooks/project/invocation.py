@@ -1,0 +1,22 @@
+"""How a person or an agent starts the `agent-hooks` command. Only a pip install has it on PATH."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from ..support.paths import home, real, relative_to, within
+from .layout import HOOKS_FOLDER
+
+
+def invocation(root: str = "", folder: str = HOOKS_FOLDER) -> str:
+    """For the hooks in `folder`, by default the running ones. With a `root`, it is to be typed there."""
+    script = f"{folder}/agent-hooks"
+    if folder == HOOKS_FOLDER and not os.path.isfile(script):
+        return "agent-hooks"
+    if root and within(script, root):
+        return f"python3 {shlex.quote(relative_to(script, root))}"
+    for users in (home(), real(home())):
+        if within(script, users):
+            return f"python3 ~/{shlex.quote(relative_to(script, users))}"
+    return f"python3 {shlex.quote(script)}"
