@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ..project.layout import HOOKS_FOLDER, MANIFEST, SCRIPTS, VERSION
-from ..project.manifest import fingerprint, read_manifest
+from ..project.layout import DEFAULT_FOLDER, HOOKS_FOLDER, MANIFEST, SCRIPTS, VERSION
+from ..project.manifest import FORMATTER_CONFIGS, SEARCH_LIST, fingerprint, read_manifest
 from ..project.state.files import FORMAT
 from ..support.errors import HookError
 from ..support.masking import listing
-from .keep_out import FORMATTER_CONFIGS, SEARCH_LIST, is_only_for_tools, without_header
+from .keep_out import is_only_for_tools, without_header
 from .plan import Plan
 from .release import GIT_FILES, engine_files, fitted_release, release_files, source_files
 from .shapes import shape, was_released
@@ -92,11 +92,10 @@ class InstalledCopy:
                 " move it away, choose another --dir, or replace it with --force"
             )
         for name in names:
-            if name in edited:
-                self._plan_for_edited(plan, name, release.get(name))
-            else:
+            if name not in edited:
                 self._plan_file(plan, name, release.get(name))
                 self._plan_dropping_unmerged(plan, name)
+        self._plan_for_edited(plan, edited, release)
         users_own = {name for name in edited if name not in self.installed and name == SEARCH_LIST}
         files = {name: value for name, value in _unedited_fingerprints(release).items() if name not in users_own}
         self._plan_file(plan, MANIFEST, style.document({"format": FORMAT, "version": VERSION, "files": files}))
@@ -115,8 +114,13 @@ class InstalledCopy:
         forced = [name for name in edited if plan.force and name not in _MAY_BE_THE_USERS]
         if forced:
             saved_in = plan.save_first([f"{self.folder}/{name}" for name in forced]) / self.folder.lstrip("/")
-            plan.notes.append(f"Your edits to {listing(forced)} give way to --force. Your versions go to {saved_in}/.")
+            plan.notes.append(
+                f"--force drops your edits to {self._listing(forced)}. It keeps your versions in {saved_in}/."
+            )
         return [name for name in edited if name not in forced]
+
+    def _listing(self, names: list[str]) -> str:
+        return listing([f"{self.folder}/{name}" for name in names], most=20)
 
     def _plan_file(self, plan: Plan, name: str, content: bytes | None) -> None:
         present = self._content(name)
@@ -127,21 +131,29 @@ class InstalledCopy:
         if name in self.installed and self.on_disk(f"{name}.new") == self.installed[name]:
             plan.set(f"{self.folder}/{name}.new", None)
 
-    def _plan_for_edited(self, plan: Plan, name: str, content: bytes | None) -> None:
-        if name in _MAY_BE_THE_USERS and name not in GIT_FILES:
-            return  # the copy works without ours
-        target = f"{self.folder}/{name}"
-        forms = [] if content is None else [fingerprint(content), fingerprint(without_header(content))]
+    def _plan_for_edited(self, plan: Plan, edited: list[str], release: dict[str, bytes]) -> None:
+        kept = []
+        for name in edited:
+            if name in (SEARCH_LIST, *FORMATTER_CONFIGS):
+                continue  # the copy works without ours
+            target, content = f"{self.folder}/{name}", release.get(name)
+            if content is not None and self._fits_release(name, content):
+                kept.append(name)
+            elif content is not None and name in _WORK_WITH_ANY_RELEASE:
+                plan.set(f"{target}.new", content)
+                plan.notes.append(f"Kept your {target}, which this release changes too: merge {target}.new into it.")
+            else:
+                self._plan_setting_aside(plan, name, content)
+        if kept:
+            plan.notes.append(f"Kept your edits to {self._listing(kept)}.")
+        if {*kept} - _MAY_BE_THE_USERS:
+            plan.notes.append("`init --force` replaces edited files too.")
+
+    def _fits_release(self, name: str, content: bytes) -> bool:
+        """Whether the user's edits were made to the same code that this release has."""
+        is_unchanged = self.installed.get(name) in (fingerprint(content), fingerprint(without_header(content)))
         is_behind = self.on_disk(f"{name}.new") is not None  # release 0.1 left the engine's files so, too
-        way_out = "" if name in _MAY_BE_THE_USERS else " `init --force` drops the edits."
-        if self.installed.get(name) in forms and (name in _WORK_WITH_ANY_RELEASE or not is_behind):
-            plan.notes.append(f"Kept your edits to {target}.{way_out}")
-        elif name in _WORK_WITH_ANY_RELEASE and content is not None:
-            plan.set(f"{target}.new", content)
-            advice = f"merge {target}.new into it.{way_out}"
-            plan.notes.append(f"Kept your {target}, which this release changes too: {advice}")
-        else:
-            self._plan_setting_aside(plan, name, content)
+        return is_unchanged and (name in _WORK_WITH_ANY_RELEASE or not is_behind)
 
     def _plan_setting_aside(self, plan: Plan, name: str, replacement: bytes | None) -> None:
         """One file of another release among this one's would switch all the hooks off."""
@@ -168,9 +180,10 @@ class InstalledCopy:
                 plan.set(f"{self.folder}/{name}", None)
             self._plan_dropping_unmerged(plan, name)
         plan.set(f"{self.folder}/{MANIFEST}", None)
-        for name in kept:
-            way_out = "" if name in _MAY_BE_THE_USERS else " `uninstall --force` removes edited files too."
-            plan.notes.append(f"Kept {self.folder}/{name}, which you have edited.{way_out}")
+        if kept:
+            plan.notes.append(f"Kept {self._listing(kept)}, which you have edited.")
+        if {*kept} - _MAY_BE_THE_USERS and self.folder == DEFAULT_FOLDER:  # nothing leads to another one any more
+            plan.notes.append("`uninstall --force` removes edited files too.")
 
 
 def _unedited_fingerprints(release: dict[str, bytes]) -> dict[str, str]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 
 from ..project.layout import MANIFEST
+from ..project.manifest import FORMATTER_CONFIGS, MYPY_STUB, PYTEST_FOLDER
 from .json_style import JsonStyle
 
 # ruff obeys flake8's lines. The second excuses the first, which ruff would report as a blanket.
@@ -21,46 +22,38 @@ HEADER = b"""\
 # mypy: ignore-errors
 # pylint: skip-file
 """
-SEARCH_LIST = ".ignore"
-FORMATTER_CONFIGS = [".prettierrc", "biome.json"]
-_PYTEST_FOLDER = "_agent_hooks_pytest"  # pytest gets to it first; a conftest.py outside a package would clash
-_MYPY_STUB = "common/_agent_hooks_mypy.pyi"
+_OWN_NOQA = re.compile(rb"(?m)  # noqa: [A-Z]+\d+(?:, [A-Z]+\d+)* *([^\"'\n]*)$")  # and the reason beside it
 _FOLDED = "linguist-generated gitlab-generated"
 _FOLDING_TITLE = b"# Forges fold the copied files away in diffs.\n"
 
-_CONFTEST = b'''\
-"""Keeps `pytest --doctest-modules` from importing the copied hooks."""
+_CONFTEST = """\
+# Keeps pytest from importing the copied hooks, as `--doctest-modules` would.
 
-import json
 import sys
 from pathlib import Path
 
 import pytest
 
 COPY = Path(__file__).parent.parent
+OURS = {{COPY / name for name in {names}}}
 
 if sys.path[0] == str(COPY):  # pytest put it first, where common.py would hide the project's own
     sys.path.append(sys.path.pop(0))
 
 
 class SkipCopiedFiles:
-    def __init__(self):
-        manifest = COPY / "install.json"
-        names = json.loads(manifest.read_text("utf-8-sig"))["files"] if manifest.exists() else []
-        self.paths = {COPY / name for name in names}
-
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector):
-        if getattr(collector, "path", None) in self.paths:
+        path = getattr(collector, "path", None)
+        if path and OURS.intersection([path, *path.parents]) and path.is_file():
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
 
 def pytest_configure(config):
     for name in (__name__, __package__):  # a monorepo may hold another copy
         sys.modules.pop(name, None)
-    if config.getoption("doctestmodules", False):
-        config.pluginmanager.register(SkipCopiedFiles())
-'''
+    config.pluginmanager.register(SkipCopiedFiles())
+"""
 _STUB = b'''\
 """mypy takes this folder in place of common.py, which it would refuse beside a project's own of that name."""
 '''
@@ -73,27 +66,34 @@ def is_python(name: str, content: bytes) -> bool:
 def is_only_for_tools(name: str) -> bool:
     """The hooks run without it."""
     is_config = name.rpartition("/")[2].startswith(".") or name in FORMATTER_CONFIGS
-    return is_config or name.startswith((_PYTEST_FOLDER, _MYPY_STUB))
+    return is_config or name.startswith((PYTEST_FOLDER, MYPY_STUB))
 
 
 def without_header(content: bytes) -> bytes:
-    return content.replace(b"\r\n", b"\n").replace(HEADER, b"", 1)
+    shebang, rest = _split_at_shebang(content.replace(b"\r\n", b"\n"))
+    return shebang + rest.removeprefix(HEADER)
 
 
 def _with_header(content: bytes) -> bytes:
     """A line's own `noqa` has no more use, and ruff has a rule against it that no header lifts."""
-    source = re.sub(rb"(?m)  # noqa: [A-Z]+\d+[^\"'\n]*$", b"", without_header(content))
-    start = source.find(b"\n") + 1 if source.startswith(b"#!") else 0
-    return source[:start] + HEADER + source[start:]
+    source = _OWN_NOQA.sub(lambda found: b"  # " + found[1] if found[1] else b"", without_header(content))
+    shebang, rest = _split_at_shebang(source)
+    return shebang + HEADER + rest
+
+
+def _split_at_shebang(source: bytes) -> tuple[bytes, bytes]:
+    end = source.find(b"\n") + 1 if source.startswith(b"#!") else 0
+    return source[:end], source[end:]
 
 
 def with_marks(sources: dict[str, bytes]) -> dict[str, bytes]:
     """The files that every copy has. The sources may be those of a copy."""
-    files = {**sources, f"{_PYTEST_FOLDER}/__init__.py": b"", f"{_PYTEST_FOLDER}/conftest.py": _CONFTEST}
-    files = {name: _with_header(content) if is_python(name, content) else content for name, content in files.items()}
     at_top = [name for name in sources if "/" not in name and not name.startswith(".")]
+    conftest = _CONFTEST.format(names=[*at_top, "agent_hooks", PYTEST_FOLDER]).encode()
+    files = {**sources, f"{PYTEST_FOLDER}/__init__.py": b"", f"{PYTEST_FOLDER}/conftest.py": conftest}
+    files = {name: _with_header(content) if is_python(name, content) else content for name, content in files.items()}
     own_lines = sources.get(".gitattributes", b"").replace(b"\r\n", b"\n").partition(_FOLDING_TITLE)[0]
-    folded = [*at_top, MANIFEST, f"{_PYTEST_FOLDER}/*", _MYPY_STUB]
+    folded = [*at_top, MANIFEST, f"{PYTEST_FOLDER}/*", MYPY_STUB]
     files[".gitattributes"] = own_lines + _FOLDING_TITLE + _lines(f"/{name} {_FOLDED}" for name in folded)
     unfolded = " ".join(f"-{attribute}" for attribute in _FOLDED.split())
     files["agent_hooks/.gitattributes"] = _FOLDING_TITLE + _lines([f"* {_FOLDED}", f"*.edited* {unfolded}"])
@@ -103,13 +103,13 @@ def with_marks(sources: dict[str, bytes]) -> dict[str, bytes]:
 def search_list(files: dict[str, bytes]) -> bytes:
     """Only Python is listed: biome reads it too, and fails when it is given nothing but ignored files."""
     at_top = [name for name, content in files.items() if "/" not in name and is_python(name, content)]
-    names = [*at_top, "agent_hooks/**/*.py", f"{_PYTEST_FOLDER}/*.py", _MYPY_STUB]
+    names = [*at_top, "agent_hooks/**/*.py", f"{PYTEST_FOLDER}/*.py", MYPY_STUB]
     return _lines(["# ruff and ripgrep pass these by. git does not read this file.", *(f"/{name}" for name in names)])
 
 
 def for_visible_folder() -> dict[str, bytes]:
     """`mypy .` passes hidden folders by."""
-    return {_MYPY_STUB: _with_header(_STUB)}
+    return {MYPY_STUB: _with_header(_STUB)}
 
 
 def formatter_configs(style: JsonStyle) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, USER_MARK
+from ..project.manifest import FORMATTER_CONFIGS, SEARCH_LIST
 from . import keep_out
 from .formatters import json_style
 from .json_style import JsonStyle
@@ -45,11 +46,11 @@ def engine_files(engine: Path) -> dict[str, Path]:
 def fitted_release(root: Path, folder: str, installed: Collection[str]) -> FittedRelease:
     """With what depends on the folder, on the user's files in it, and on the repo's formatter."""
     files = release_files()
-    files[keep_out.SEARCH_LIST] = keep_out.search_list(files)
+    files[SEARCH_LIST] = keep_out.search_list(files)
     if not any(part.startswith(".") for part in Path(folder).parts):
         files |= keep_out.for_visible_folder()
     # Our own configs say nothing of the repo's style, so then it is asked for a file beside the folder.
-    has_our_configs = any(name in installed for name in keep_out.FORMATTER_CONFIGS)
+    has_our_configs = any(name in installed for name in FORMATTER_CONFIGS)
     style = json_style(root, f"{folder}.json" if has_our_configs else f"{folder}/{MANIFEST}")
     files |= {name: style.document(json.loads(content)) for name, content in files.items() if name.endswith(".json")}
     present = {path.relative_to(root / folder).as_posix() for path in (root / folder).rglob("*") if path.is_file()}

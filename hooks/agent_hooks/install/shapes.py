@@ -6,6 +6,7 @@ released_shapes.py holds the shapes of earlier releases, so a change to this dig
 from __future__ import annotations
 
 import ast
+import codecs
 import hashlib
 import io
 import re
@@ -18,9 +19,11 @@ from .keep_out import is_python, without_header
 from .released_shapes import SHAPES
 
 _RELEASED = frozenset(SHAPES.split())
+_NOQA = re.compile(r"#\s*noqa\b(?::\s*[A-Z]+\d+(?:,\s*[A-Z]+\d+)*)?")  # linters add and remove these
 
 
 def shape(name: str, content: bytes) -> str:
+    content = content.removeprefix(codecs.BOM_UTF8)
     essence = _python_essence(content) if is_python(name, content) else fingerprint(content)
     return hashlib.sha256(f"{name} {essence}".encode()).hexdigest()[:8]
 
@@ -39,7 +42,7 @@ def _python_essence(content: bytes) -> str:
             tokens = list(tokenize.tokenize(io.BytesIO(source).readline))
     except (SyntaxError, ValueError, tokenize.TokenError):
         return fingerprint(content)  # no formatter does that
-    comments = [re.sub(r"#\s*noqa\b.*", "", token.string) for token in tokens if token.type == tokenize.COMMENT]
+    comments = [_NOQA.sub("", token.string) for token in tokens if token.type == tokenize.COMMENT]
     return ascii([_plain(tree), sorted(" ".join(comments).replace("#", " ").split())])
 
 

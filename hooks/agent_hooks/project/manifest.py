@@ -10,7 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .layout import MANIFEST
+from .layout import FILES_BESIDE_ENGINE, MANIFEST
+
+# What a copy carries for the repo's tools; install/keep_out.py writes it.
+SEARCH_LIST = ".ignore"
+FORMATTER_CONFIGS = [".prettierrc", "biome.json"]
+PYTEST_FOLDER = "_agent_hooks_pytest"  # pytest gets to it first; a conftest.py outside a package would clash
+MYPY_STUB = "common/_agent_hooks_mypy.pyi"
 
 
 class Manifest(NamedTuple):
@@ -40,6 +46,12 @@ def fingerprint(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:20]
 
 
+def _may_be_copied(name: str) -> bool:
+    """Anyone can write a manifest, so it cannot speak for a project's tests."""
+    names = (*FILES_BESIDE_ENGINE, *FORMATTER_CONFIGS, SEARCH_LIST, MYPY_STUB)
+    return name in names or name.startswith(("agent_hooks/", f"{PYTEST_FOLDER}/"))
+
+
 def copied_file_test(root: str) -> Callable[[str], bool]:
     """Tells whether a path is a file of some copy of the hooks, still as `init` wrote it."""
 
@@ -49,7 +61,8 @@ def copied_file_test(root: str) -> Callable[[str], bool]:
             files = read_manifest(root / folder).files
         except (OSError, ValueError):
             return {}  # no copy, so its files count as the project's own
-        return files if "agent_hooks/__init__.py" in files else {}
+        is_copy = (root / folder / "agent_hooks/__init__.py").is_file()
+        return {name: value for name, value in files.items() if is_copy and _may_be_copied(name)}
 
     def is_copied(path: str) -> bool:
         for folder in Path(path).parents:
