@@ -142,7 +142,7 @@ def test_force_saves_an_edit_before_it_gives_way(home):
     user("init", "--host=codex")
     with (home / COPY / "stop_gate.py").open("a") as script:
         script.write("MINE = 1\n")
-    assert f"go to {home}/.local/state/agent-hooks/replaced/" in user("uninstall", "--force")
+    assert f"versions in {home}/.local/state/agent-hooks/replaced/" in user("uninstall", "--force")
     (saved,) = home.rglob("stop_gate.py")
     assert "replaced" in saved.parts and "MINE" in saved.read_text()
 
