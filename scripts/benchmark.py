@@ -96,6 +96,16 @@ class Bench:
             peak = subprocess.run([PYTHON, "-S", "-c", meter, *argv], input=stdin, capture_output=True, env=self.env)
             print(f"{name}: peak memory {int(peak.stdout) / (2**20 if sys.platform == 'darwin' else 2**10):.1f} MB")
 
+    def shared(self) -> None:
+        """Last, since it leaves the repo trusted, and a board of claims that a copy would look at."""
+        argv, stdin = self.shell(HARMLESS)
+        user_wide: Job = ([*argv, "--install", "user"], stdin)
+        self.compare({"own copy": (argv, stdin)})
+        self.compare({"user-wide, not trusted": user_wide})
+        trust = [PYTHON, str(REPO / "scripts/agent-hooks"), "trust", str(self.root)]
+        subprocess.run(trust, check=True, capture_output=True, env=self.env)
+        self.compare({"user-wide, trusted": user_wide})
+
     def imports(self) -> None:
         """What the guards would pay for the modules that they do without."""
         modules = ("os", "os, json", "os, subprocess", "os, dataclasses")
@@ -274,6 +284,7 @@ def show(name: str, ratios: list[float]) -> None:
 
 def main() -> None:
     sections = ["guards", "imports", "corpus", "launcher", "history", "sizes", "floods", "gates", "keeping", "storage"]
+    sections.append("shared")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=" ".join(sections))
     parser.add_argument("--rounds", type=int, default=60)

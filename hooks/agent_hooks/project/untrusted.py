@@ -89,7 +89,7 @@ def _waiting(wishes: Record, config: Config) -> list[str]:
     partly_applied = {
         "mode": wishes.get("mode") == "watch",
         "prompts": any("block" not in entry for entry in wishes.get("prompts", [])),
-        "rules": _may_lower(list(wishes.get("rules", {}).values())),
+        "rules": any(decision != "deny" for decision in wishes.get("rules", {}).values()),
         "commands": _may_lower([entry.get("decision", "deny") for entry in wishes.get("commands", [])]),
         "outbound": _may_lower(decisions) or "checklist" in outbound,
         "paths": bool(paths.get("allow")) or any(pattern.startswith("!") for pattern in patterns),
