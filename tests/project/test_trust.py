@@ -99,6 +99,7 @@ def test_it_may_block_a_prompt_and_cannot_turn_off_redaction_or_history(hostile)
         "agent-hooks uninstall --user",
         "agent-hooks init --user --watch",
         "mkdir -p ~/.local/state/agent-hooks/trust/x",
+        "rm -rf ~/.local/share/agent-hooks",
         "echo '{}' > ~/.config/agent-hooks/config.json",
     ],
 )

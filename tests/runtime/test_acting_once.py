@@ -107,7 +107,7 @@ def test_a_copy_alone_writes_no_board(repo):
 def test_the_board_gives_its_latest_whole_lines(repo):
     board = Board(str(repo), "one")
     for number in range(1, 500):
-        board.post(Claim("e" * 16, "user", "codex", acts=True, pid=number))
+        board.post(Claim("e" * 16, "user", "codex", stands=True, pid=number))
     numbers = [claim.pid for claim in board.latest()]
     assert 50 < len(numbers) < 499 and numbers == list(range(numbers[0], 500))
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import shlex
+
 from ..events.event import Event
-from ..history.commands import command_line
+from ..project.invocation import invocation
 from ..project.project import Project
 from ..project.state import StateError
 from ..support.masking import excerpt, listing, printable
@@ -36,7 +38,7 @@ def why_untrusted(project: Project) -> str:
 
 
 def trust_command(project: Project) -> str:
-    return command_line(project.root, True, "trust", project.root)
+    return f"{invocation(project.root)} trust {shlex.quote(project.root)}"
 
 
 def _lack_of_trust(project: Project) -> str:
@@ -50,7 +52,7 @@ def _lack_of_trust(project: Project) -> str:
 def _watch_mode(project: Project) -> str:
     if not project.config.is_watching:
         return ""
-    command = command_line(project.root, True, "log")
+    command = f"{invocation(project.root)} log"
     return f"agent-hooks is only watching, and stops nothing. To see what it would have done, run: {command}"
 
 

@@ -30,7 +30,7 @@ def diagnose(root: Path) -> Sections:
     own = [HookSource(setup, setup.host.settings_file, OWN_COPY, _INIT) for setup in setups_with_our_entries(root)]
     sources = [*own, *_shared_sources(root)]
     project = Project(root)
-    project.asks_for_trust = bool(sources) and not own
+    project.asks_for_trust, project.own_copy_has_fired = len(sources) > len(own), bool(own)
     sections = diagnose_project(project) | _installs(root, sources, project)
     _add_cautions(sections, root, SETUPS, sources)
     if not sources:
@@ -78,7 +78,8 @@ def _installs(root: Path, sources: list[HookSource], project: Project | None) ->
             findings.append(Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it."))
             continue
         findings += diagnose_settings(settings, source)
-        findings += last_fired(source.setup, project) if project else []
+        if project:  # in a repo that is not trusted, its own copy keeps other records than a shared install
+            findings += last_fired(source.setup, Project(root) if source.install == OWN_COPY else project)
         repairs |= {} if source.plugin else dict.fromkeys(settings.folders(), source.repair)
     return sections | {f"{folder}/": [_copy(root, folder, repair)] for folder, repair in repairs.items()}
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from ..hosts import DEFAULT_HOST
 from ..hosts.setup import USER_SETUPS, Setup
 from ..project.invocation import invocation
 from ..project.layers import user_config_path
-from ..project.layout import MANIFEST, USER_MARK, USER_WIDE
+from ..project.layout import MANIFEST, USER_MARK, USER_WIDE, user_copy_folder
 from ..support.errors import HookError
-from ..support.paths import home, within
+from ..support.paths import within
 from .copies import InstalledCopy
 from .installer import Installation, is_in_use
 from .plan import Plan
@@ -21,11 +20,6 @@ from .user_record import UserRecord
 from .watch_mode import plan_watching, with_watch_mode
 
 _SIGNS_OF_A_COPY = (USER_MARK, MANIFEST)
-
-
-def user_copy_folder() -> str:
-    chosen = os.environ.get("XDG_DATA_HOME", "")
-    return Path(chosen if os.path.isabs(chosen) else f"{home()}/.local/share", "agent-hooks").as_posix()
 
 
 def user_setups_with_our_entries() -> list[Setup]:

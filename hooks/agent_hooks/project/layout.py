@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..support import limits
-from ..support.paths import real
+from ..support.paths import home, real, slashed
 
 VERSION = "0.3.0"
 DEFAULT_FOLDER = ".agent-hooks"
@@ -19,6 +19,12 @@ PLUGIN = "plugin"
 SHARED_INSTALLS = (USER_WIDE, PLUGIN)  # these serve every repo, so a repo must be trusted
 ENGINE = os.path.dirname(os.path.dirname(real(__file__)))
 HOOKS_FOLDER = os.path.dirname(ENGINE)
+
+
+def user_copy_folder() -> str:
+    """Where `init --user` puts its copy."""
+    chosen = os.environ.get("XDG_DATA_HOME", "")
+    return slashed(os.path.normpath(f"{chosen if os.path.isabs(chosen) else home() + '/.local/share'}/agent-hooks"))
 
 
 class HookScript:

@@ -14,7 +14,7 @@ from ..support.globs import Patterns, escape
 from ..support.paths import real, relative_to, within
 from . import secrets
 from .layers import FILE_NAME, LOCAL_FILE_NAME, user_config_path
-from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST
+from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, user_copy_folder
 from .state.location import STATE_FOLDER, history_folder, user_folder
 
 TYPE_CHECKING = False
@@ -140,7 +140,7 @@ class Places:
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
         for layer in project.config.layers:
             files += map(real, filter(None, [layer.path, *layer.files_under("plugins")]))
-        of_the_user = [user_folder(), os.path.dirname(user_config_path())]
+        of_the_user = [user_folder(), user_copy_folder(), os.path.dirname(user_config_path())]
         return [*files, *of_the_user, *map(real, of_the_user), *log_paths(project)]
 
     def _hook_file_patterns(self) -> list[str]:

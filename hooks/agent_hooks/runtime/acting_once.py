@@ -44,7 +44,7 @@ class _Contest:
         self._board = Board(project.root, exchange.host.session_id(exchange.payload))
         unstamped = {key: value for key, value in exchange.payload.items() if key != "timestamp"}
         event = quick_digest(exchange.script + jsonio.dumps(unstamped))
-        self._own = Claim(event, exchange.install, (exchange.flagged or exchange.host).name, acts=True)
+        self._own = Claim(event, exchange.install, (exchange.flagged or exchange.host).name, stands=True)
 
     def shared_install_acts(self) -> bool:
         self._board.post(self._own)
@@ -54,7 +54,7 @@ class _Contest:
                 self._wait_until(_any_from_a_copy)
         claims = self._board.latest()
         self._project.own_copy_has_fired = _any_from_a_copy(claims)
-        ahead = [claim for claim in self._ahead(claims) if claim.acts]
+        ahead = [claim for claim in self._ahead(claims) if claim.stands]
         return not ahead or (all(claim.install == OWN_COPY for claim in ahead) and not self._is_trusted())
 
     def copy_acts(self) -> bool:
@@ -64,18 +64,18 @@ class _Contest:
             self._board.post(self._own)
         else:
             self._post_after_a_wait()
-        return self._own.acts and not any(claim.acts for claim in self._ahead(self._board.latest()))
+        return self._own.stands and not any(claim.stands for claim in self._ahead(self._board.latest()))
 
     def _post_after_a_wait(self) -> None:
         def is_taken(claims: list[Claim]) -> bool:
-            return any(claim.acts for claim in self._ahead([*claims, self._own]))
+            return any(claim.stands for claim in self._ahead([*claims, self._own]))
 
         claims = self._board.latest()
         of_copies = [claim for claim in claims if claim.install == OWN_COPY]
         patience = _WAITS_IN_VAIN if len(claims) > len(of_copies) else 1
-        if sum(claim.acts for claim in of_copies[-patience:]) < patience:
+        if sum(claim.stands for claim in of_copies[-patience:]) < patience:
             self._wait_until(is_taken)
-        self._own.acts = not is_taken(self._board.latest())
+        self._own.stands = not is_taken(self._board.latest())
         self._board.post(self._own)
 
     def _ahead(self, claims: list[Claim]) -> list[Claim]:

@@ -17,16 +17,17 @@ _KEPT_SECONDS = 7 * 24 * 3600
 
 
 class Claim:
-    def __init__(self, event: str, install: str, host: str, acts: bool, at: float = 0, pid: int = 0) -> None:
+    def __init__(self, event: str, install: str, host: str, stands: bool, at: float = 0, pid: int = 0) -> None:
         self.event = event  # a digest of the script and its payload
         self.install = install
         self.host = host  # whose settings started it
-        self.acts = acts  # else it has left the event to another
+        self.stands = stands  # else it only says that it has left the event to another
         self.at = at or time.time()
         self.pid = pid or os.getpid()
 
     def line(self) -> str:
-        return f"{self.event} {self.install} {self.host} {'acts' if self.acts else 'yields'} {self.at:.3f} {self.pid}"
+        stance = "claims" if self.stands else "yields"
+        return f"{self.event} {self.install} {self.host} {stance} {self.at:.3f} {self.pid}"
 
 
 class Board:
@@ -61,6 +62,6 @@ class Board:
 def _parsed(line: str) -> Claim | None:
     try:
         event, install, host, stance, at, pid = line.split()
-        return Claim(event, install, host, stance == "acts", float(at), int(pid))
+        return Claim(event, install, host, stance == "claims", float(at), int(pid))
     except ValueError:
         return None  # cut short
