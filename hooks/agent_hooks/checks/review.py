@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ..events import journal
 from ..events.event import STOP_EVENTS, Event
 from ..project.config import Check
+from ..project.state import waits
 from ..project.state.turn import RAN_CHECK
 from ..support.errors import FactError, describe
 from ..support.masking import excerpt
@@ -38,6 +41,7 @@ def review(
     event: Event, ledger: Ledger, check: Check, edited_file: str, *, run_deadline: float, deadline: float
 ) -> Review:
     """Runs the check unless its result is known, and after a failure its baseline too."""
+    began = time.monotonic()
     result = running.current(event, ledger, check, run_deadline, edited_file)
     note_status(ledger, check, result.status)
     if result.status in (PASSED, FAILED):
@@ -52,6 +56,7 @@ def review(
         except (FactError, OSError) as error:
             reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
     red_spells.note_result(ledger, check, result, tests_before)
+    journal.record_wait(event, waits.CHECK, time.monotonic() - began)
     return reviewed
 
 

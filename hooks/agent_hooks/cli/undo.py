@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
 from argparse import Namespace
 from pathlib import Path
@@ -9,6 +10,9 @@ from pathlib import Path
 from ..history import undoing
 from ..history.points import PROMPT, Point
 from ..history.undo_plan import BranchChangedError, Plan, Step, plan_undo
+from ..project import audit
+from ..project.project import Project
+from ..project.state import StateError
 from ..support import git_files
 from ..support.errors import HookError
 from ..support.masking import excerpt, listing
@@ -40,6 +44,8 @@ def report(start: Path, args: Namespace) -> Report:
         else:
             label = shlex.join(["undo", *paths, *(["--to", str(target.id)] if target else [])])
             outcome = undoing.carry_out(history, plan.steps, excerpt(label, 100))
+    if outcome.done and not args.dry_run:
+        _log(found.checkout.project, [step.path for step in outcome.done])
     can_reverse = outcome.point_before and outcome.done
     return {
         "ok": not outcome.failed,
@@ -54,6 +60,14 @@ def report(start: Path, args: Namespace) -> Report:
         "point_before": outcome.point_before if can_reverse else None,
         "reverse": found.undo_command(paths, outcome.point_before) if can_reverse else "",
     }
+
+
+def _log(project: Project, paths: list[str]) -> None:
+    """Only where the hooks still have their state. The files are back either way, and history has the undo."""
+    record = {"event": "undone", "files": len(paths), "message": excerpt(f"Undid {listing(sorted(paths))}.", 400)}
+    with contextlib.suppress(StateError):
+        if project.state.has_sessions():
+            audit.Log(project, audit.HOOK_LOG).write(record)
 
 
 def _goal(plan: Plan, points: list[Point], target: Point | None) -> str:

@@ -32,6 +32,14 @@ def log_if_possible(event: Event, what: str, **details: object) -> None:
         pass
 
 
+def record_wait(event: Event, part: str, seconds: float) -> None:
+    try:
+        if event.session_id and event.session.is_known:  # timing alone makes no state
+            event.session.waits.add(part, event.name, seconds)
+    except StateError:
+        pass  # the gates name that failure
+
+
 def record_verdict(event: Event, verdict: Verdict) -> None:
     tool = event.tool.name if event.tool else ""
     if verdict.is_fault:

@@ -29,7 +29,7 @@ def handle(event: Event) -> Verdict:
     }
     masked = {key: excerpt(value, 1000) for key, value in about.items()}
     audit.Log(event.project, audit.SESSION_LOG).write(
-        {"event": "SessionEnd", **masked, "summary": _summary(event.session)}
+        {"event": "SessionEnd", **masked, "summary": _summary(event.session), "waited": event.session.waits.totals()}
     )
     return Verdict()
 

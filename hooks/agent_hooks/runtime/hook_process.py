@@ -5,13 +5,15 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which is slow to load
 import os
 import sys
+import time
 
+from ..events import journal
 from ..events.event import Event
 from ..events.running_calls import can_change_files
 from ..model.verdict import Verdict, combine
 from ..project.layout import SCRIPTS
 from ..project.project import Project
-from ..project.state import StateError
+from ..project.state import StateError, waits
 from ..support.deadline import set_deadline
 from ..support.errors import DeadlineError, HookError
 from .builtin_hooks import registry_after_a_read, registry_for
@@ -85,6 +87,7 @@ def _is_left_to_another(exchange: Exchange, project: Project) -> bool:
 
 
 def run(script: str) -> None:
+    began = time.monotonic() - time.process_time()  # Python's start and our imports are waited for too
     hook = _Hook(script)
     # Whatever a plugin or its child process prints must not land in front of the reply.
     reply_descriptor, sys.stdout = os.dup(1), sys.stderr
@@ -97,6 +100,8 @@ def run(script: str) -> None:
         sys.exit(130)
     os.dup2(reply_descriptor, 1)
     exit_code = hook.exchange.answer(verdict)
+    if hook.event:
+        journal.record_wait(hook.event, waits.HOOK, time.monotonic() - began)
     if hook.has_plugins:
         sys.exit(exit_code)
     os._exit(exit_code)  # taking the interpreter apart would add a tenth to the call; only a plugin could need it

@@ -8,6 +8,7 @@ from ...support.limits import APPROVAL_SECONDS
 from ...support.records import Record, as_number, as_text, as_texts, digest, quick_digest
 from .files import Slot, StateFiles
 from .turn import Turn
+from .waits import Waits
 
 _POSTPONED_CHARACTERS = 8000
 
@@ -33,6 +34,7 @@ class Session:
         self.id = session_id
         self.folder = f"sessions/{_folder_name(session_id)}"
         self.turn = Turn(files, self.folder)
+        self.waits = Waits(files, self.folder)
 
     def _slot(self, name: str) -> Slot:
         return Slot(self._files, f"{self.folder}/{name}")
