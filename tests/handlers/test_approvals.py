@@ -90,9 +90,15 @@ def test_a_host_with_a_dialog_offers_it_too(repo, host):
     assert '"ask"' in asked
     assert "Stopped" not in asked
     assert "Allow `gh pr comment 12 --body Done`? Others will see it" in asked
-    agent.prompt(re.search(r"`(approve \w+ session)` allows `gh pr comment` for", asked)[1])
+    agent.prompt(re.search(r"allow `gh pr comment` for the rest .*? `(approve \w+ session)`", asked)[1])
     assert agent.before_shell("gh pr comment 13 --body Done").silent
     assert '"ask"' in agent.before_shell("gh repo delete --yes").stdout
+
+
+def test_a_dialog_begins_with_all_that_a_yes_covers_and_the_code(repo):
+    lines = Agent(repo).before_shell(f"{COMMENT} && npm publish").reason.splitlines()
+    starts = ["[outbound.forge] Allow `gh", "Also [outbound.publish] Allow `npm", "To allow `gh pr comment`"]
+    assert [line[: len(start)] for line, start in zip(lines, starts)] == starts
 
 
 def test_one_tool_and_not_its_server(repo):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..model.verdict import Objection
     from .event import Event
 
-_SAME_CALL = "this same call"
+_SAME_CALL = "repeats of the same call"
 _KINDS_NAMED = 6
 
 
@@ -30,6 +30,10 @@ def _identity(event: Event) -> str:
 def _kinds(stop: Objection, call: str) -> list[str]:
     """As they are stored. The same call is another matter once it would lose other files, or reach another database."""
     return [digest(f"{stop.rule} {kind}") for kind in stop.kinds or [f"{call} {stop.why}"]]
+
+
+def _offered(stop: Objection) -> str:
+    return stop.kinds[0] if stop.kinds else _SAME_CALL
 
 
 def _still_open(event: Event, stopped: Verdict) -> list[Objection]:
@@ -53,9 +57,9 @@ def use(event: Event, stopped: Verdict) -> Verdict:
 class Offer:
     """A code, and what it would approve for the session."""
 
-    def __init__(self, code: str, in_words: str) -> None:
-        self.once = f"`approve {code}`"
-        self.for_session = f"`approve {code} session` allows {in_words} for the rest of the session."
+    def __init__(self, code: str, kinds: str) -> None:
+        self.code = code
+        self.kinds = kinds  # in words
 
 
 def offer(event: Event, stopped: Verdict) -> Offer:
@@ -64,13 +68,8 @@ def offer(event: Event, stopped: Verdict) -> Offer:
 
     code, call = approval_codes.new_code(), _identity(event)
     stops = _still_open(event, stopped) or stopped.stops
-    names = list(dict.fromkeys(stop.kinds[0] if stop.kinds else _SAME_CALL for stop in stops))
-    if len(names) > _KINDS_NAMED:  # nothing is approved that the user was not shown
-        names, stops = (
-            names[:_KINDS_NAMED],
-            [stop for stop in stops if (*stop.kinds, _SAME_CALL)[0] in names[:_KINDS_NAMED]],
-        )
-    kinds = sorted({_kinds(stop, call)[0] for stop in stops})
+    names = list(dict.fromkeys(map(_offered, stops)))[:_KINDS_NAMED]
+    kinds = sorted({_kinds(stop, call)[0] for stop in stops if _offered(stop) in names})  # only what the user is shown
     in_words = listing(names, _KINDS_NAMED)
     event.session.request_approval(code, Request(call, stopped.rule, kinds, in_words))
     return Offer(code, in_words)
@@ -128,4 +127,7 @@ def _grant(event: Event, request: Request, is_for_session: bool) -> Verdict:
         session.approve_kind(kind)
     journal.log_if_possible(event, "approval", rule=request.rule, scope="session", message=request.in_words)
     told = f"for the rest of this session: {request.in_words}."
-    return Verdict(context=f"The user approved, {told}", notice=f"Approved {told}")
+    return Verdict(
+        context=f"The user approved, {told} That includes the call that was stopped or declined.",
+        notice=f"Approved {told}",
+    )

@@ -9,7 +9,7 @@ from ..checks import reports
 from ..checks.review import Review
 from ..events.event import Event
 from ..model.effects import Effect
-from ..model.verdict import Verdict, combine
+from ..model.verdict import ALSO, Verdict, combine
 from ..policy.facts import Facts
 from ..policy.judge import decided
 from ..policy.lifting import how_to_lift
@@ -53,7 +53,7 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     headline = _ASKING if decision == "ask" else "Stopped, because this would publish code that fails its checks."
     reason = "\n".join([headline, *failures, finding.advice, how_to_lift(finding, event.project)])
     if guarded.decision != "pass":  # one approval covers the whole call
-        reason += f"\nAlso {guarded.message}"
+        reason += f"\n{ALSO}{guarded.message}"
     verdict = combine([Verdict(decision, reason, rule=RULE), remarks])
     verdict.reason, verdict.rule = reason, RULE
     return verdict

@@ -46,7 +46,7 @@ class ClaudeCode(Host):
         "InstructionsLoaded FileChanged DirectoryAdded MessageDisplay"
     )
     replaces_output = True
-    hides_denials = True
+    hides_denials = True  # it folds several denied calls into one "permission denied"
 
     def settings_with(self, root: str, *keys: str) -> dict[str, object]:
         """The files that set a value, and that value."""

@@ -67,7 +67,7 @@ class Host:
     # Its replies.
     blocks_on_exit_2 = True
     shows_notices = True
-    hides_denials = False  # the reason for a denied call reaches only the model
+    hides_denials = False  # the reason for a denied call may reach only the model
     repeats_replies = False  # the last message holds all that the agent has said in the turn
     rewrite_key = "updatedInput"
     replaces_output = False  # of a call that it reports through its usual event, not as a failure

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
 STRENGTH = {"pass": 0, "ask": 1, "deny": 2}
+ALSO = "Also "  # begins each line of a reason that names a further objection
 
 
 class Objection:

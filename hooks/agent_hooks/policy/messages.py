@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.effects import Send, readable
-from ..model.verdict import Objection, Verdict, combine
+from ..model.verdict import ALSO, Objection, Verdict, combine
 from ..support.masking import excerpt
 from .call_kinds import kinds_of
 from .lifting import how_to_lift
@@ -35,9 +35,9 @@ def _stop(stops: list[Finding], event: Event) -> Verdict:
     lines = [message(deciding, project)]
     # One approval covers the whole call, so the user must hear of everything in it that asks.
     others = _one_of_each(stops)[1:]
-    lines += [f"Also [{other.rule}] {headline(other, project)}" for other in others[:_OTHERS_SHOWN]]
+    lines += [f"{ALSO}[{other.rule}] {headline(other, project)}" for other in others[:_OTHERS_SHOWN]]
     if len(others) > _OTHERS_SHOWN:
-        lines.append(f"And {len(others) - _OTHERS_SHOWN} more.")
+        lines.append(f"{ALSO}{len(others) - _OTHERS_SHOWN} more.")
     verdict = Verdict(deciding.decision, "\n".join(lines), rule=deciding.rule)
     return verdict.resting_on([_objection(finding, event) for finding in stops])
 

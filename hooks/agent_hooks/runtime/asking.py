@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ..events import approvals, running_calls
-from ..model.verdict import Verdict
+from ..model.verdict import ALSO, Verdict
 from ..project.state import StateError
 from ..support.masking import excerpt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..events.approvals import Offer
     from ..events.event import Event
     from .delivery import Recipient
 
@@ -19,49 +20,61 @@ _SKIP_IT = (
 
 
 def put_to_user(event: Event, stopped: Verdict, recipient: Recipient) -> Verdict:
-    stopped = _with_every_objection(stopped)
     has_dialog = stopped.decision == "ask" and not recipient.needs_approval_code(event)
+    objections, details = _objections_and_details(stopped)
     try:
         offer = approvals.offer(event, stopped)
         if has_dialog:
             running_calls.note_dialog(event, stopped.rule)
     except StateError as error:
         if has_dialog:
-            return _with_line(stopped, "ask", _SKIP_IT if event.is_unattended() else "")
+            return _reworded(stopped, "ask", [*objections, *details, _SKIP_IT if event.is_unattended() else ""])
         how = f"This needs the user's approval, which cannot be recorded: {error}. Ask them to do it themselves."
-        return recipient.with_reason_shown(_with_line(stopped, "deny", how))
-    if event.is_unattended():
-        how = f"{_SKIP_IT} If the user resumes the session, {offer.once} allows it once, and {offer.for_session}"
-    elif has_dialog:
-        how = f"As your next message, {offer.for_session}"
-    else:
-        need = (
-            "This needs the user's approval."
-            if stopped.decision == "ask"
-            else "If they asked for it, the user can approve this."
-        )
-        how = (
-            f"{need} Show them this message and stop. If they send {offer.once} as their whole message, "
-            f"make exactly the same call again. {offer.for_session}"
-        )
+        return recipient.with_reason_shown(_reworded(stopped, "deny", [*objections, *details, how]))
+    if has_dialog and not event.is_unattended():
+        # A dialog may show only the first ten lines, and takes no prompt until it is closed.
+        how = f"To allow {offer.kinds} for the rest of the session, answer No and send `approve {offer.code} session`."
+        return _reworded(stopped, "ask", [*objections, how, *details])
+    lines = [*objections, *details, _for_agent(event, stopped, offer)]
     if has_dialog:
-        return _with_line(stopped, "ask", how)
-    for_user = f"{offer.once} allows it once, and {offer.for_session}"
-    return recipient.with_reason_shown(_with_line(stopped, "deny", how), for_user)
+        return _reworded(stopped, "ask", lines)
+    return recipient.with_reason_shown(_reworded(stopped, "deny", lines), _both_ways(offer))
 
 
-def _with_every_objection(stopped: Verdict) -> Verdict:
-    """One answer covers them all, but the message is only that of the first handler to object."""
-    unnamed = {stop.rule: stop.why for stop in stopped.stops if f"[{stop.rule or 'custom'}]" not in stopped.message}
-    lines = [f"Also [{rule or 'custom'}] {excerpt(why, 300)}" for rule, why in unnamed.items()]
-    stopped.reason = "\n".join([stopped.reason, *lines])
-    return stopped
+def _objections_and_details(stopped: Verdict) -> tuple[list[str], list[str]]:
+    """One answer covers every objection, but the message is only that of the first handler to object."""
+    headline, *rest = stopped.reason.split("\n")
+    whys = {stop.rule or "custom": stop.why for stop in stopped.stops}
+    unnamed = [
+        f"{ALSO}[{rule}] {excerpt(why, 300)}" for rule, why in whys.items() if f"[{rule}]" not in stopped.message
+    ]
+    named = [line for line in rest if line.startswith(ALSO)]
+    return [headline, *named, *unnamed], [line for line in rest if not line.startswith(ALSO)]
 
 
-def _with_line(stopped: Verdict, decision: str, line: str) -> Verdict:
+def _for_agent(event: Event, stopped: Verdict, offer: Offer) -> str:
+    if event.is_unattended():
+        return f"{_SKIP_IT} If the user resumes the session, {_both_ways(offer)}"
+    is_ask = stopped.decision == "ask"
+    need = "This needs the user's approval." if is_ask else "If they asked for it, the user can approve this."
+    return (
+        f"{need} Show them this message and stop. If they send `approve {offer.code}` as their whole message, "
+        f"make exactly the same call again. {_for_session(offer)}"
+    )
+
+
+def _both_ways(offer: Offer) -> str:
+    return f"`approve {offer.code}` allows it once, and {_for_session(offer)}"
+
+
+def _for_session(offer: Offer) -> str:
+    return f"`approve {offer.code} session` allows {offer.kinds} for the rest of the session."
+
+
+def _reworded(stopped: Verdict, decision: str, lines: list[str]) -> Verdict:
     return Verdict(
         decision,
-        f"{stopped.reason}\n{line}".rstrip(),
+        "\n".join(lines).rstrip(),
         rule=stopped.rule,
         context=stopped.context,
         notice=stopped.notice,
