@@ -86,6 +86,14 @@ def test_a_prompt_that_would_be_blocked_still_begins_a_turn_in_the_history(repo)
     assert "wipe it" in agent_hooks("undo", "--dry-run", cwd=repo).stdout
 
 
+def test_turned_on_in_mid_session_it_says_so_once(repo):
+    configure(repo, checks=[])
+    agent = Agent(repo).begin()
+    configure(repo, checks=[], mode="watch")
+    assert agent.prompt().notice.startswith("agent-hooks is only watching")
+    assert agent.prompt().silent
+
+
 def test_explain_says_that_the_call_would_go_through(repo):
     configure(repo, mode="watch")
     shown = agent_hooks("explain", "cat .env", cwd=repo).stdout

@@ -11,8 +11,10 @@ from ..history import undoing
 from ..history.points import PROMPT, Point
 from ..history.undo_plan import BranchChangedError, Plan, Step, plan_undo
 from ..project import audit
+from ..project.config import Config
 from ..project.project import Project
 from ..project.state import StateError
+from ..project.state.location import outside_of
 from ..support import git_files
 from ..support.errors import HookError
 from ..support.masking import excerpt, listing
@@ -66,6 +68,8 @@ def _log(project: Project, paths: list[str]) -> None:
     """Only where the hooks still have their state. The files are back either way, and history has the undo."""
     record = {"event": "undone", "files": len(paths), "message": excerpt(f"Undid {listing(sorted(paths))}.", 400)}
     with contextlib.suppress(StateError):
+        if project.state.folder == outside_of(project.root).folder:  # an untrusted config must not choose the folder
+            project = Project(project.root, config=Config({}))
         if project.state.has_sessions():
             audit.Log(project, audit.HOOK_LOG).write(record)
 

@@ -30,9 +30,10 @@ def handle(event: Event) -> Verdict:
     try:
         _start_turn(event)
         verdict = approvals.redeem(event) or verdict
-        if verdict.decision != "pass" and not event.project.config.is_watching:
-            return verdict
-        verdict = combine([verdict, *(Verdict(notice=text) for text in standing.notices(event))])
+        if not event.project.config.is_watching:  # watch mode drops this verdict, and gives those notices itself
+            if verdict.decision != "pass":
+                return verdict
+            verdict = combine([verdict, *(Verdict(notice=text) for text in standing.notices(event))])
         ledgers = ledgers_of(event, with_earlier=True)
         for ledger in ledgers:
             ledger.catch_up()

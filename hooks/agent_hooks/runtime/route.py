@@ -52,7 +52,7 @@ def decide(registry: Registry, event: Event) -> tuple[Event, Verdict]:
 
 def conclude(event: Event, verdict: Verdict, recipient: Recipient | None) -> Verdict:
     """With a host to answer: settle approvals, record, and fit the verdict to it. Without one, only record."""
-    if not verdict.is_silent and is_watching(event):
+    if (event.name == "UserPromptSubmit" or not verdict.is_silent) and is_watching(event):
         from .watching import only_logged
 
         verdict = only_logged(event, verdict)
