@@ -86,7 +86,9 @@ class Codex(Cli):
             'trust_level = "trusted"',
         ]
         for key, trusted in self.trusted_hashes.items():
-            settings += [f"[hooks.state.{json.dumps(key, ensure_ascii=False)}]", f'trusted_hash = "{trusted}"']
+            settings.append(f"[hooks.state.{json.dumps(key, ensure_ascii=False)}]")
+            halves = zip(("trusted_hash", "trusted_content_hash"), trusted.split("/"))  # Only a plugin has the second.
+            settings += [f'{name} = "{half}"' for name, half in halves]
         self.write_setting(".codex/config.toml", "\n".join([*settings, self.plugin_settings]))
         arguments = ["exec", "--sandbox", "danger-full-access"]
         arguments += [] if self.trusted_hashes else ["--dangerously-bypass-hook-trust"]
