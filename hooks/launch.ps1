@@ -21,8 +21,13 @@ function Find-Python {
     }
 }
 
+$repair = switch -Wildcard ("$flags") {
+    '*plugin' { 'install the plugin again' }
+    '*user' { 'run agent-hooks init --user again' }
+    default { 'run agent-hooks init again' }
+}
 if (-not ((Test-File $script) -and (Test-File (Join-Path $PSScriptRoot 'common.py')))) {
-    Exit-WithNotice 'a script is missing; run agent-hooks init again'
+    Exit-WithNotice "a script is missing; $repair"
 }
 
 if ($flags) {
@@ -55,4 +60,4 @@ try { & $python -SE -X utf8 $script --host $agent $flags } catch {}
 if ($LASTEXITCODE -eq 0) { exit 0 }
 
 Remove-Item -LiteralPath $cache -ErrorAction Ignore
-Exit-WithNotice 'its files are damaged, or Python 3.9 or newer did not start; run agent-hooks doctor'
+Exit-WithNotice "its files are damaged, or Python 3.9 or newer did not start; if this goes on, $repair"

@@ -22,7 +22,12 @@ case $0 in
     }
     ;;
 esac
-[ -f "$script" ] && [ -f "${script%/*}/common.py" ] || off "a script is missing; run agent-hooks init again"
+case $* in
+  *plugin) repair="install the plugin again" ;;
+  *user) repair="run agent-hooks init --user again" ;;
+  *) repair="run agent-hooks init again" ;;
+esac
+[ -f "$script" ] && [ -f "${script%/*}/common.py" ] || off "a script is missing; $repair"
 
 case $* in
   *--install*)
@@ -63,4 +68,4 @@ fi
 
 # A script that answered has exited 0. Any other code would lock some host's session.
 rm -f "$cache"
-off "its files are damaged, or Python 3.9 or newer did not start; run agent-hooks doctor"
+off "its files are damaged, or Python 3.9 or newer did not start; if this goes on, $repair"

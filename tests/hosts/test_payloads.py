@@ -9,7 +9,7 @@ from sample_repo import REPO
 from agent_hooks.hosts import HOSTS
 from agent_hooks.hosts.tools import Tool
 from harness import agent_hooks, configure, hook, log_lines
-from write_adapters import adapters
+from write_adapters import adapters, plugin_files
 
 PAYLOADS = REPO / "tests/hosts/payloads"
 SAMPLES = sorted(PAYLOADS.glob("*/*.json"))
@@ -216,3 +216,8 @@ def test_the_project_is_found_among_several_workspace_roots(repo, tmp_path):
 def test_the_adapters_are_what_the_host_layer_writes():
     on_disk = {path: path.read_bytes() for path in (REPO / "adapters").glob("*/*")}
     assert on_disk == adapters(), "run scripts/write_adapters.py"
+
+
+def test_the_plugins_files_are_up_to_date():
+    assert {path: path.read_bytes() for path in plugin_files()} == plugin_files(), "run scripts/write_adapters.py"
+    assert not (REPO / "hooks/hooks.json").exists()  # Claude Code would load it as well

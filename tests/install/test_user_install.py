@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 import stat
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,17 @@ def test_every_host_is_guarded_from_a_subfolder_once_the_checkout_is_gone(home, 
         assert "[paths.protected]" in guard(host, repo / "src").stdout
     assert "hooks" in json.loads((home / ".config/devin/config.json").read_text())
     assert user("init").startswith("Nothing to change.")
+
+
+@pytest.mark.faults("is not valid JSON")
+def test_a_command_that_a_message_names_works_as_it_stands(home, repo):
+    user("init", "--host=codex")
+    write(home, {CONFIG: "{,"})
+    command = guard("codex", repo / "src").reason.split("`")[-2]
+    assert command == f"python3 ~/{COPY}/agent-hooks doctor"
+    done = subprocess.run(command, shell=True, cwd=repo, capture_output=True, encoding="utf-8")
+    assert "config.json is not valid JSON" in done.stdout
+    assert f"Fix: Mend {home / CONFIG}." in agent_hooks("doctor", "--user").stdout
 
 
 def test_no_program_of_the_repo_runs(home, repo):
@@ -179,10 +191,10 @@ def test_doctor_knows_the_install_and_writes_nothing_in_the_repo(home, repo):
     user("init", "--host=claude-code")
     before = tree(repo)
     assert "7 scripts answer" in user("doctor", cwd=repo)
-    assert tree(repo) == before
     done = agent_hooks("doctor", cwd=repo / "src")
     assert (done.returncode, "claude-code, user-wide" in done.stdout) == (0, True)
     assert "uninstall --user" in agent_hooks("uninstall", repo).stdout
+    assert tree(repo) == before
 
     write(repo, {".claude/settings.json": '{"disableAllHooks": true}'})
     assert "disableAllHooks is set" in agent_hooks("doctor", repo).stdout

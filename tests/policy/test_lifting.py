@@ -15,6 +15,7 @@ from agent_hooks.policy.judge import findings
 from agent_hooks.policy.lifting import lifting_line
 from agent_hooks.policy.rules import RULES
 from agent_hooks.project.config import Config
+from agent_hooks.project.invocation import invocation
 from agent_hooks.project.project import Project
 from agent_hooks.support.masking import mask
 from guard_tables import ROWS, outcome
@@ -214,7 +215,7 @@ def test_the_line_says_when_the_changed_config_must_be_trusted_again(dirty):
     project = Project(dirty, config=Config({}))
     project.asks_for_trust = True
     event = Event("PreToolUse", project=project, tool="Bash", tool_input={"command": "npm publish"})
-    assert "agent-hooks.json (then run `agent-hooks trust` again): " in guards.handle(event).reason
+    assert f"agent-hooks.json (then run `{invocation()} trust` again): " in guards.handle(event).reason
 
 
 def test_the_line_holds_no_secret_and_no_endless_command(root):

@@ -36,7 +36,7 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
         return guarded
     extend_deadline(SCRIPTS["command_policy"].longest)
     try:
-        reviews, kept = _reviews(event, pushes, time.monotonic() + _seconds(guarded))
+        reviews, kept = _reviews(event, pushes, time.monotonic() + _seconds(event, guarded))
     except (FactError, OSError, DeadlineError) as error:
         return combine([guarded, not_checked(event, error)])
     failures = [text for text in map(reports.new_failures, reviews) if text]
@@ -59,14 +59,10 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     return verdict
 
 
-def _seconds(guarded: Verdict) -> float:
+def _seconds(event: Event, guarded: Verdict) -> float:
     """Settings written by hand may have a short time-out, past which a host would drop the guards' ask."""
-    was_installed_by_init = os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
-    return (
-        limits.STOP_CHECKS_SECONDS
-        if guarded.decision == "pass" or was_installed_by_init
-        else limits.QUICK_CHECK_SECONDS
-    )
+    has_our_time_out = event.project.asks_for_trust or os.path.exists(f"{HOOKS_FOLDER}/{MANIFEST}")
+    return limits.STOP_CHECKS_SECONDS if guarded.decision == "pass" or has_our_time_out else limits.QUICK_CHECK_SECONDS
 
 
 def _reviews(event: Event, pushes: list[Effect], deadline: float) -> tuple[list[Review], Verdict]:

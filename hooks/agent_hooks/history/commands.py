@@ -6,20 +6,16 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from ..project.layout import HOOKS_FOLDER
-from ..support.paths import relative_to, within
+from ..project.invocation import invocation
 
 _MOST_ARGUMENTS = 200
 
 
 def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
     """For the checkout at `root`."""
-    script = f"{HOOKS_FOLDER}/agent-hooks"
-    if not os.path.isfile(script):
-        program = ["agent-hooks"]  # installed by pip
-    else:
-        program = ["python3", relative_to(script, root) if is_run_there and within(script, root) else script]
-    return shlex.join([*program, *arguments, *([] if is_run_there else ["--repo", root])])
+    if is_run_there:
+        return f"{invocation(root)} {shlex.join(arguments)}"
+    return f"{invocation()} {shlex.join([*arguments, '--repo', root])}"
 
 
 def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int = 0, most: int = 20) -> str:

@@ -12,7 +12,7 @@ from ..project.project import Project
 from ..support.errors import HookError
 from .copies import InstalledCopy
 from .finding import ERROR, OK, WARNING, Diagnosis
-from .host_diagnosis import HookSource, diagnose_settings, last_fired
+from .host_diagnosis import HookSource, diagnose_settings, last_fired, plugin_doubts
 from .installer import is_in_use
 from .project_diagnosis import diagnose_project
 from .settings import Settings, setups_with_our_entries
@@ -77,7 +77,7 @@ def _installs(root: Path, sources: list[HookSource], project: Project | None) ->
         except HookError as error:
             findings.append(Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it."))
             continue
-        findings += diagnose_settings(settings, source)
+        findings += [*diagnose_settings(settings, source), *plugin_doubts(source, project)]
         if project:  # in a repo that is not trusted, its own copy keeps other records than a shared install
             findings += last_fired(source.setup, Project(root) if source.install == OWN_COPY else project)
         repairs |= {} if source.plugin else dict.fromkeys(settings.folders(), source.repair)

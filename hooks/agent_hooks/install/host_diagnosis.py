@@ -118,6 +118,16 @@ def _fix_for(problem: str, repair: str) -> str:
     return next((fix for clue, fix in fixes.items() if clue in problem), repair)
 
 
+def plugin_doubts(source: HookSource, project: Project | None) -> list[Diagnosis]:
+    doubt = source.setup.plugin_doubt
+    if not (source.plugin and doubt):
+        return []
+    installed_at = Path(source.name).stat().st_ctime  # a copy may keep the time of its last change
+    if project and any(project.state.fired_at(source.setup.host.name, script) > installed_at for script in SCRIPTS):
+        return []
+    return [Diagnosis(WARNING, doubt.message, doubt.fix)]
+
+
 def last_fired(setup: Setup, project: Project) -> Iterator[Diagnosis]:
     moments = {script: project.state.fired_at(setup.host.name, script) for script in SCRIPTS}
     if fired := [f"{script} {_ago(moment)}" for script, moment in moments.items() if moment]:

@@ -79,6 +79,11 @@ def plan_user_uninstall(force: bool = False) -> Installation:
         if plan.contents
         else "agent-hooks is not installed for this user."
     )
+    plan.notes += [
+        f"The plugin {plugin.id} stays; `{setup.program} plugin remove {plugin.id}` takes it out."
+        for setup in USER_SETUPS.values()
+        for plugin in setup.plugins(plan.root.as_posix())
+    ]
     return Installation(plan, folders, setups)
 
 

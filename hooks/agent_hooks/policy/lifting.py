@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..model.effects import PathEffect
 from ..project.config import FILE_NAME, LOCAL_FILE_NAME
+from ..project.invocation import invocation
 from ..support.globs import escape
 from ..support.masking import MASK, mask
 from ..support.paths import home, real
@@ -23,7 +24,7 @@ def how_to_lift(finding: Finding, project: Project) -> str:
 
 def config_file(project: Project, is_personal: bool = False) -> str:
     name = LOCAL_FILE_NAME if is_personal else FILE_NAME
-    return f"{name} (then run `agent-hooks trust` again)" if project.asks_for_trust else name
+    return f"{name} (then run `{invocation()} trust` again)" if project.asks_for_trust else name
 
 
 def lifting_line(finding: Finding) -> str:

@@ -15,17 +15,18 @@ if TYPE_CHECKING:
 
 DEFAULT_RETRIES = 2
 _COROUTINE_FLAG = 0x80  # inspect.CO_COROUTINE, without the import
-_ADVICE = {"hook.limit": "Split it into smaller steps.", "hook.fault": "Tell the user; `agent-hooks doctor` helps."}
 
 
 def fault(error: BaseException, event: str, policy: str | None = None) -> Verdict:
     """The answer to our own failure: unless a policy says otherwise, guards deny and other hooks go on."""
+    from ..project.invocation import invocation
     from ..support.masking import excerpt
 
     rule = "hook.limit" if isinstance(error, LimitError) else "hook.fault"
     cause = excerpt(describe(error), 400)
     if policy == "deny" or (policy != "allow" and event == "PreToolUse"):
-        advice = _ADVICE[rule]
+        is_too_large = rule == "hook.limit"
+        advice = "Split it into smaller steps." if is_too_large else f"Tell the user; `{invocation()} doctor` helps."
         return Verdict.deny(f"Stopped, because agent-hooks could not judge this: {cause}. {advice}", rule)
     return Verdict(rule=rule, notice=f"[{rule}] agent-hooks skipped its {event} work: {cause}.")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...events import journal
 from ...model.verdict import Verdict
 from ...policy.deciding import decision_for_rule
+from ...project.invocation import invocation
 from ...support.records import as_texts, digest
 
 TYPE_CHECKING = False
@@ -110,4 +111,4 @@ def _line(finding: Weakening) -> str:
 def _cut(lines: list[str]) -> list[str]:
     lines = list(dict.fromkeys(lines))  # one mark may reach several tests
     more = len(lines) - _LINES_SHOWN
-    return lines[:_LINES_SHOWN] + ([f"- and {more} more; `agent-hooks review` lists them"] if more > 0 else [])
+    return lines[:_LINES_SHOWN] + ([f"- and {more} more; `{invocation()} review` lists them"] if more > 0 else [])

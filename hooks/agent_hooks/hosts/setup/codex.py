@@ -42,6 +42,10 @@ class CodexSetup(Setup):
     powershell_key = "commandWindows"
     plugin_manifest = ".codex-plugin/plugin.json"
     plugin_variable = "PLUGIN_ROOT"
+    plugin_doubt = Trap(
+        "it is not known whether Codex trusts this version of the plugin; after an update it skips every hook",
+        "See that /hooks shows them as trusted. After a session in a repo, `doctor` there can tell.",
+    )
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         name = self.host.user_settings_file if self.is_user_wide else self.host.settings_file

@@ -78,6 +78,7 @@ class Setup:
     runs_hooks_in_subfolders = False  # it starts a hook below the folder of its settings, and does not name that one
     powershell_key = ""  # of the command that a handler runs on Windows
     plugin_manifest = ""  # in this repo, if it installs as that host's plugin
+    plugin_doubt: Trap | None = None  # holds until the plugin's present version has fired
     plugin_variable = ""  # names a plugin's folder
 
     def __init__(self, is_user_wide: bool = False) -> None:
