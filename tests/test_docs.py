@@ -28,7 +28,7 @@ def test_links_lead_somewhere(page):
 def test_links_to_headings_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#([^)]+)", page.read_text()):
         headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target).read_text())
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_the_example_config_is_valid_and_shows_every_key():

@@ -108,7 +108,7 @@ def test_uninstall_gives_the_home_back_byte_for_byte(home, settings):
     assert json.loads((home / CONFIG).read_text("utf-8-sig"))["mode"] == "watch"
     user("uninstall", program=home / COPY / "agent-hooks")
     assert tree(home) == before
-    assert "not installed" in user("uninstall")
+    assert "no user-wide install" in user("uninstall")
 
 
 def test_what_the_user_changed_since_stays(home):

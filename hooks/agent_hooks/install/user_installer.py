@@ -77,7 +77,7 @@ def plan_user_uninstall(force: bool = False) -> Installation:
     plan.notes.append(
         "Kept the logs, the history and the list of trusted repos."
         if plan.contents
-        else "agent-hooks is not installed for this user."
+        else "There is no user-wide install."
     )
     plan.notes += [
         f"The plugin {plugin.id} stays; `{setup.program} plugin remove {plugin.id}` takes it out."
