@@ -100,3 +100,11 @@ def test_a_log_from_before_there_were_scopes_and_times_opens_whole(repo):
     assert nonzero(found["totals"]) == {"calls_stopped": 1, "approved_by_code": 1, "stops_held": 1}
     shown = agent_hooks("log", repo).stdout
     assert ("no record of the time waited: 1." in shown, "0.0 s" in shown) == (True, False)
+
+
+def test_an_undo_in_an_untrusted_repo_is_logged_where_the_hooks_log(repo, tmp_path):
+    configure(repo, checks=[], audit={"dir": str(tmp_path / "chosen")})
+    Agent(repo, install="user").begin().write("src/app.py", "x = 2\n")
+    agent_hooks("undo", cwd=repo)
+    assert report(repo)["totals"]["undone"] == 1
+    assert [path for path in (tmp_path / "chosen", repo / ".hook-state") if path.exists()] == []

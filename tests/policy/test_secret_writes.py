@@ -222,9 +222,11 @@ def test_the_first_commit_of_a_new_repo(tmp_path):
 def test_the_lines_in_the_messages_lift_the_rules(repo):
     write(repo, {"local.py": SETTINGS})
     for rule, call in {"secrets.write": whole("a.py", TOKEN), "secrets.output": whole("local.py", SEEN)}.items():
-        assert verdict_on(repo, call).reason.endswith(f'"rules": {{"{rule}": "pass"}}')
-        configure(repo, rules={rule: "pass"})
-        assert verdict_on(repo, call).decision == "pass"
+        line = verdict_on(repo, call).reason.rpartition("agent-hooks.json: ")[2]
+        assert f'"rule": "{rule}"' in line
+        for config in (json.loads(f"{{{line}}}"), {"rules": {rule: "pass"}}):
+            configure(repo, **config)
+            assert verdict_on(repo, call).decision == "pass"
 
 
 NOTEBOOK = json.dumps({"cells": [{"id": "a", "source": [SETTINGS]}]})
