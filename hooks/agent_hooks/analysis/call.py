@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 _SHOW_THEIR_ARGUMENTS = ("echo", "printf", "cat", "tee")
-# Paths and repos on the far side of ssh or docker are not ours to judge; these rules need neither.
+# Files and repos behind ssh or docker cannot be looked at from here, so only rules that need neither apply there.
 _RULES_ELSEWHERE = {
     "container": ("db.", "infra.", "secrets.show"),
     "machine": (
@@ -50,7 +50,7 @@ class Call:
         self.args = list(argv[1:])
         self.scope = scope
         self.stdin = stdin
-        self.output = traces.FETCHED if traces.is_fetched(stdin) else UNKNOWN  # its program may know better
+        self.output = traces.FETCHED if traces.is_fetched(stdin) else UNKNOWN  # until the program's handler sets it
         self.muted = False  # its output goes to /dev/null
 
     def carry_out(self, builtin: Callable[[Call], None] | None = None) -> str:
@@ -70,7 +70,7 @@ class Call:
         if self.name in _SHOW_THEIR_ARGUMENTS:
             self._release_held_reads()
         for source in dict.fromkeys(traces.sources_of(self.stdin).values()):
-            source.follow(self)
+            source.on_read_by(self)
         return self.output
 
     def _follow_scripts(self) -> None:
@@ -155,19 +155,11 @@ class Call:
         for text in texts:
             searches = [source for source in traces.sources_of(text).values() if isinstance(source, traces.FileNames)]
             if searches:
-                self._affect_matches(kind, text, searches[0], recursive)
+                searches[0].affect_matches(self, kind, text, recursive)
             elif text and text != "-":
                 effect = effect_on(kind, self.path(text), recursive)
                 effect.from_bare_star = isinstance(text, StarMatch)
                 self.add(effect)
-
-    def _affect_matches(self, kind: type[PathEffect], text: str, search: traces.FileNames, recursive: bool) -> None:
-        """The text holds a search's result, alone or joined to more, as in `./{}` or `{}.bak`."""
-        places = [at for at, source in traces.sources_of(text).items() if source is search]
-        around = [text[start + 1 : end] for start, end in zip([-1, *places], [*places, len(text)])]
-        for match in search.matches(kind.kind, recursive, one_by_one=bool(around[-1].strip("/"))):
-            path = match.path + around[-1] if places == [0] else self.path(match.printed.join(around))
-            self.add(effect_on(kind, path, match.recursive))
 
     def risk(self, rule: str, why: str, folder: str = "") -> None:
         self.add(Risk(rule, why, folder))
@@ -179,6 +171,7 @@ class Call:
         self.add(Send(rule, action, target, payload))
 
     def _release_held_reads(self) -> None:
+        # After `URL=$(grep URL .env)`, the file counts as read only when a command shows or sends `$URL`.
         sources = [source for text in (*self.args, self.stdin) for source in traces.sources_of(text).values()]
         for source in dict.fromkeys(sources):
             for read in source.reads if isinstance(source, traces.HeldReads) else ():
@@ -207,10 +200,10 @@ class Call:
 
     def act_as(self, *argv: str) -> None:
         """Take on the effects of a well-known command as its own: `git mv` does what `mv` does."""
-        model = self.inner(argv)
-        model.origin = self.origin
+        stand_in = self.inner(argv)
+        stand_in.origin = self.origin
         self.budget.commands.spend()
-        programs.look_up(model.name)(model)
+        programs.look_up(stand_in.name)(stand_in)
 
     def run_file(self, argv: Sequence[str]) -> None:
         """An interpreter runs the script `argv[0]`: judge it by name, as if it had been called directly."""

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from ..model.effects import Write
+from ..support.errors import LimitError
+from ..support.limits import COMMAND_CHARACTERS
+from . import traces
 from .budget import Budget
 from .pending_disk import PendingDisk
 
@@ -29,11 +32,11 @@ class CommandLine:
         self.budget = Budget()
         self.disk = PendingDisk(self.budget)
         self.effects: list[Effect] = []
-        self.saves: Saves = ()  # those that are sure to have run by now
+        self.saves: Saves = ()  # each `git add`, stash and commit that is sure to have run by now
         self.at_exit: list[Callable[[], None]] = []
         self.is_certain = True  # whether what comes now runs whenever the command line does
         self.withholdings: list[Withholding] = []
-        self.place: ScriptLine | None = None  # inside a script
+        self.place: ScriptLine | None = None  # the line of a script that is being followed; None for typed text
         self._scripts: Scripts | None = None
 
     @property
@@ -43,6 +46,19 @@ class CommandLine:
 
             self._scripts = Scripts(self)
         return self._scripts
+
+    def effects_of(self, command: str, walk: Callable[[str], str]) -> list[Effect]:
+        """`walk` follows the command in its language, and returns its output."""
+        if len(command) > COMMAND_CHARACTERS:
+            raise LimitError(f"the command is past the limit of {COMMAND_CHARACTERS:,} characters")
+        try:
+            traces.show(walk(command))
+            for trap in self.at_exit:
+                with self.branch(saves=()):  # the command may have ended at any point
+                    trap()
+        except RecursionError:
+            raise LimitError("the command is past the nesting limit of the interpreter") from None
+        return self.effects
 
     def emit(self, effect: Effect) -> None:
         for withholding in reversed(self.withholdings):
@@ -60,11 +76,11 @@ class CommandLine:
         self.saves = (*self.saves, save)
 
     def forget_saves_since(self, earlier: Saves) -> None:
-        """They may not have run. What may have taken a save back still counts."""
+        """The later saves may not have run. One that undoes a save, as `git stash pop` does, still counts."""
         self.saves = earlier + tuple(save for save in self.saves[len(earlier) :] if save.reverses)
 
     def branch(self, saves: Saves | None = None) -> Branch:
-        """`saves` are those that hold in it, where it runs only after a later one has failed."""
+        """Pass the earlier `saves` for a part that runs only if the latest failed, as after `git stash ||`."""
         return Branch(self, self.saves if saves is None else saves)
 
     def withholding(self, wants: Callable[[Effect], bool]) -> Withholding:

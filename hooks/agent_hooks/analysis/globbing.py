@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .budget import Budget
 
-_DEEP_ENTRIES = 10_000  # that `**/` looks at, the nearest first
+_DEEP_ENTRIES = 10_000  # `**/` looks at no more than these, the nearest first
 
 
 def find_matches(pattern: str, cwd: str, budget: Budget, with_hidden: bool = False) -> list[str]:
@@ -31,7 +31,7 @@ def find_matches(pattern: str, cwd: str, budget: Budget, with_hidden: bool = Fal
 def _with_folders_below(cwd: str, prefixes: list[str], budget: Budget, with_hidden: bool) -> list[str]:
     """As in zsh, and in bash with `globstar`. It does not go deep into dependencies and caches."""
     found, seen = list(prefixes), 0
-    for prefix in found:  # which grows meanwhile
+    for prefix in found:  # the loop also visits the folders that it adds
         if seen > _DEEP_ENTRIES or os.path.basename(prefix[:-1]) in REGENERABLE:
             continue
         names = _names(cwd, prefix, "*", budget, with_hidden)

@@ -17,14 +17,8 @@ if TYPE_CHECKING:
 
 _COUNTERS = ("wc", "sha256sum", "sha1sum", "shasum", "md5sum", "md5", "cksum", "cmp")
 _WRITE_NO_FILE = ("cat", "head", "tail", "grep", "egrep", "cut", "tr")
-_PASS_LINES_ON = {
-    "cat": "",
-    "tac": "",
-    "sort": "-u -r -f",
-    "uniq": "",
-    "head": "-n",
-    "tail": "-n",
-}  # with these options
+# Each with the options under which its output is whole lines of its input.
+_PASS_LINES_ON = {"cat": "", "tac": "", "sort": "-u -r -f", "uniq": "", "head": "-n", "tail": "-n"}
 _GREP_OPTIONS = "-e -E -P -F -i -v -o -h -H -n -N -s -a -w -r -m -c -q -l --color --only-matching --no-filename"
 _EXPORT = re.compile(r"^\s*export\s+")
 _DROPS_EXPORT = re.compile(r"s/\^?export(?: [*+]?|\\s[*+])//")
@@ -88,9 +82,9 @@ class LineFilter:
 
     def _add(self, program: str, args: list[str]) -> None:
         if program in _PASS_LINES_ON:
-            counted = [arg for arg in args if not arg[1:].isdecimal()]  # as in `head -5`
-            if len(_options(counted, "-n", _PASS_LINES_ON[program]).operands) > 1 and program == "uniq":
-                raise _NotUnderstood  # it writes to the second
+            without_count = [arg for arg in args if not arg[1:].isdecimal()]  # as in `head -5`
+            if len(_options(without_count, "-n", _PASS_LINES_ON[program]).operands) > 1 and program == "uniq":
+                raise _NotUnderstood  # uniq writes to its second operand
         elif program in ("grep", "egrep", "rg"):
             self._grep(program, _options(args, "-e -m", _GREP_OPTIONS))
         elif program == "cut":

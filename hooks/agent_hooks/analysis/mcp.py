@@ -22,11 +22,11 @@ _LISTS = set("list ls stat info tree exists".split())
 _DELETES = set("delete remove rm unlink trash".split())
 _SENDS_FILES = set("upload attach send post comment reply".split())
 _WRITES = _DELETES | _SENDS_FILES
-_WRITES |= set("create update comment write edit save add set put patch append insert replace move rename copy".split())
-_WRITES |= set("reply publish merge push close archive assign submit invite share transition cancel deploy".split())
+_WRITES |= set("create update write edit save add set put patch append insert replace move rename copy".split())
+_WRITES |= set("publish merge push close archive assign submit invite share transition cancel deploy".split())
 _WRITES |= set("approve upsert fork destroy drop refund forward schedule modify reopen react notify tweet".split())
 _WRITES |= set("revoke terminate purge dismiss trigger rerun".split())
-# These count only beside a service's name or a fitting object: `js_reset` and `place_details` change nothing.
+# These count only beside a service's name or an object of their own: `js_reset` and `place_details` change nothing.
 _CHANGES_A_SERVICE = set("reset restore rollback apply pause truncate wipe flush flushall flushdb".split())
 _SERVICES = set("prisma redis mongodb terraform kubernetes k8s kubectl helm aws gcloud azure vercel railway".split())
 _MOVES_MONEY = {"place": {"order", "orders", "trade"}, "transfer": {"funds", "money"}, "withdraw": {"funds", "money"}}
@@ -34,7 +34,7 @@ _CLOUD_PROGRAMS = ("aws", "gcloud", "az", "kubectl")
 # Also nouns, so a verb at the end of the name outranks them: `merge_request_list`, `check_run_create`.
 _NOUNS = set("merge post comment deploy schedule refund invite trigger list check view".split())
 _FINAL_VERBS = set("get list read search create delete remove".split())
-_PRIVATE = set("browser playwright puppeteer devtools memory ide git serena sequential thinking".split())
+_LOCAL_SERVERS = set("browser playwright puppeteer devtools memory ide git serena sequential thinking".split())
 _DATABASES = set("sql postgres postgresql pg mysql sqlite database db supabase neon snowflake bigquery".split())
 _RUNS = set("run exec execute shell bash terminal command process".split())
 _FILE_WORDS = set("file files filesystem fs directory dir folder".split())
@@ -114,7 +114,7 @@ class McpTool:
 
     def effects(self) -> list[Effect]:
         files = self._file_effects()
-        is_local = any(not isinstance(effect, Read) for effect in files) or not self.words.isdisjoint(_PRIVATE)
+        is_local = any(not isinstance(effect, Read) for effect in files) or not self.words.isdisjoint(_LOCAL_SERVERS)
         runs_command = self.is_shell and bool(self.command)
         sends = (self.verb in _WRITES or self._changes_a_service()) and not is_local and not runs_command
         payload = [f"{key}={_shown(value)}" for key, value in self.arguments.items()]

@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
+def is_count(text: str) -> bool:
+    # `int()` is slow on thousands of digits, and newer Pythons refuse them.
+    return text.isdecimal() and len(text) < 10
+
+
 class Options:
     """Option names are given as one string, such as "-o --output".
 

@@ -20,7 +20,7 @@ class PendingDisk:
         self._folders: set[str] = set()
         self._links: dict[str, str] = {}
         self._before_branches: list[dict[str, str]] = []  # for each open branch, what the files that it wrote held
-        self._names_given = 0
+        self._last_number = 0
         self.tables: set[tuple[str, str]] = set()  # each database and table that it has surely made
         self._tables_before_branches: list[set[tuple[str, str]]] = []
 
@@ -31,7 +31,7 @@ class PendingDisk:
         return pieces[0]
 
     def written_to(self, path: str) -> list[str]:
-        """The list goes on growing with each later write."""
+        """Every text that the command line puts into the file. Later writes are added to this same list."""
         return self._written.setdefault(os.path.normpath(path), [])
 
     def write(self, path: str, content: str, append: bool = False) -> None:
@@ -71,7 +71,9 @@ class PendingDisk:
         self._links[os.path.normpath(path)] = os.path.normpath(target)
 
     def through_links(self, path: str) -> str:
-        link = normal = os.path.normpath(path) if self._links else ""
+        if not self._links:
+            return path
+        link = normal = os.path.normpath(path)
         while link:
             if link in self._links:
                 return self._links[link] + normal[len(link) :]
@@ -80,5 +82,5 @@ class PendingDisk:
 
     def new_number(self) -> int:
         """For the name of a temporary file or a pipe."""
-        self._names_given += 1
-        return self._names_given
+        self._last_number += 1
+        return self._last_number

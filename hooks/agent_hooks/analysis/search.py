@@ -8,15 +8,19 @@ from ..model.effects import UNKNOWN
 from ..support.git_files import top_level
 from ..support.globs import wildcard
 from ..support.paths import home, real, within
+from .options import is_count
+from .targets import effect_on
 from .three_valued import opposite
-from .traces import FileNames, Match, standing_for
+from .traces import FileNames, sources_of, standing_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from ..model.effects import PathEffect
     from .call import Call
 
+ANY_DEPTH = 1000
 EXECUTES = ("-exec", "-execdir", "-ok", "-okdir")
 _NAME_TESTS = ("-name", "-iname")
 _PATH_TESTS = ("-path", "-ipath", "-wholename")
@@ -48,6 +52,7 @@ class Term:
         return self._test(path, is_folder), []
 
     def _evaluate_all(self, path: str, is_folder: bool, deciding: bool) -> tuple[bool | None, list[Term]]:
+        """Stops at the first `deciding` result: True for "or", and False for "and"."""
         all_reached, is_unsure = [], False
         for term in self.terms:
             holds, reached = term.evaluate(path, is_folder)
@@ -62,12 +67,19 @@ class Term:
             pattern, text = self.args[0], os.path.basename(path) if self.name in _NAME_TESTS else path
             return wildcard(pattern.lower(), text.lower()) if self.name.startswith("-i") else wildcard(pattern, text)
         if self.name == "-regex" and self.args:
-            return _fits(self.args[0], path)
+            return regex_fits(self.args[0], path)
         if self.name == "-type":
             return self.args == ["d" if is_folder else "f"]
         if self.name in ("-empty", "-false") or (self.name, self.args) == ("-size", ["0"]):
             return False  # an empty file or folder holds nothing to lose
         return None
+
+
+class Match:
+    def __init__(self, printed: str, path: str, recursive: bool) -> None:
+        self.printed = printed  # as `find` would print it
+        self.path = path
+        self.recursive = recursive
 
 
 class Search(FileNames):
@@ -78,16 +90,26 @@ class Search(FileNames):
         self._roots = {str(root): call.path(root) for root in roots}  # as written, and in full
         self._expression = expression
         self._action = action
-        depths = {leaf.name: int(leaf.args[0]) for leaf in expression.leaves() if _is_count(leaf.args)}
-        self._shallowest = depths.get("-mindepth", 0)
-        self._deepest = depths.get("-maxdepth", 1000)
+        with_a_value = [leaf for leaf in expression.leaves() if len(leaf.args) == 1]
+        numbers = {leaf.name: int(leaf.args[0]) for leaf in with_a_value if is_count(leaf.args[0])}
+        self._shallowest = numbers.get("-mindepth", 0)
+        self._deepest = numbers.get("-maxdepth", ANY_DEPTH)
 
     def filtered(self, pattern: str, extended: bool, inverted: bool) -> Search:
         test = Term("-regex", [f".*(?:{pattern if extended else as_extended(pattern)}).*"])
         expression = Term("and", terms=[Term("not", terms=[test]) if inverted else test, self._expression])
         return Search(self._call, list(self._roots), expression, self._action)
 
-    def matches(self, kind: str, recursive: bool, one_by_one: bool) -> Iterator[Match]:
+    def affect_matches(self, call: Call, kind: type[PathEffect], text: str, recursive: bool) -> None:
+        markers = [at for at, source in sources_of(text).items() if source is self]
+        around = [text[start + 1 : end] for start, end in zip([-1, *markers], [*markers, len(text)])]
+        suffix = around[-1]
+        for match in self._matches(kind.kind, recursive, one_by_one=bool(suffix.strip("/"))):
+            path = match.path + suffix if markers == [0] else call.path(match.printed.join(around))
+            call.add(effect_on(kind, path, match.recursive))
+
+    def _matches(self, kind: str, recursive: bool, one_by_one: bool) -> Iterator[Match]:
+        """Unless `one_by_one`, a folder may stand for all that is in it."""
         takes_whole_folders = not one_by_one and kind != "write" and (self._deepest > 1 or recursive)
         for written, root in self._roots.items():
             if kind == "read":  # the name alone tells whether it is secret
@@ -100,7 +122,7 @@ class Search(FileNames):
                 yield from self._walk(written, root, recursive)
 
     def _is_worth_walking(self, folder: str) -> bool:
-        """Outside the project, only another repo can be both open to the agent and worth guarding."""
+        """The project, or another repo. Elsewhere the rules go by the folder alone, whatever is in it."""
         return within(folder, self._call.project_root) or top_level(folder) not in (None, real(home()))
 
     def _names(self) -> list[str]:
@@ -145,7 +167,7 @@ def as_extended(pattern: str) -> str:
     return pattern
 
 
-def _fits(pattern: str, path: str) -> bool | None:
+def regex_fits(pattern: str, path: str) -> bool | None:
     import re
 
     if UNKNOWN in pattern or "[[" in pattern:  # Python has no POSIX classes
@@ -154,7 +176,3 @@ def _fits(pattern: str, path: str) -> bool | None:
         return bool(re.fullmatch(pattern, path))
     except (re.error, OverflowError):
         return None
-
-
-def _is_count(args: list[str]) -> bool:
-    return len(args) == 1 and args[0].isdecimal() and len(args[0]) < 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..model.effects import UNKNOWN, Risk
 from .sql_tables import OwnTables
 
-_SKIPPED = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}
+_CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}
 _WORTH_READING = ("drop", "truncate", "delete", "update", "create", "rename", "rollback", "use ", "search_path")
 _DEPTH_CHANGES = {"(": 1, ")": -1}
 _PREAMBLE = ("begin", "do", UNKNOWN)
@@ -17,13 +17,15 @@ def statements(sql: str) -> list[list[str]]:
     kept, at, depth, block_tag = [], 0, 0, ""
     while at < len(sql):
         char = sql[at]
-        opener = char if char in _SKIPPED else sql[at : at + 2]
+        opener = char if char in _CLOSERS else sql[at : at + 2]
         tag = _dollar_quote_at(sql, at) if char == "$" else ""
         starts_line = sql[at - 1 : at] in ("", "\n")
         if tag and (tag == block_tag or _word_before(sql, at) == "do"):
-            block_tag, at = "" if block_tag else tag, at + len(tag)  # unlike a function's body, it runs at once
-        elif tag or opener in _SKIPPED:
-            opener, closer = (tag, tag) if tag else (opener, _SKIPPED[opener])
+            # The inside of `DO $$ ... $$` is read on as SQL: unlike a function's body, it runs at once.
+            block_tag = "" if block_tag else tag
+            at += len(tag)
+        elif tag or opener in _CLOSERS:
+            opener, closer = (tag, tag) if tag else (opener, _CLOSERS[opener])
             start, end = at, sql.find(closer, at + len(opener))
             at = len(sql) if end < 0 else end + len(closer)
             kept.append(_quoted_word(opener, sql[start:at]) if len(opener) == 1 else " ")
@@ -41,7 +43,7 @@ def statements(sql: str) -> list[list[str]]:
 
 
 def _quoted_word(quote: str, text: str) -> str:
-    """One word that is no keyword, and that differs for each name."""
+    """A string becomes `'`. A quoted name becomes its hex digits, so that `"drop"` is not taken for the keyword."""
     return " ' " if quote == "'" or UNKNOWN in text else f' "{text[:200].encode(errors="replace").hex()} '
 
 
@@ -84,7 +86,7 @@ def sql_effects(sql: str, own: OwnTables | None = None) -> list[Risk]:
         own.lose_track()
     if not any(word in lowered for word in _WORTH_READING):
         return []
-    risks = [risk_of(words) for words in statements(sql) if not own.follow(words)]
+    risks = [risk_of(words) for words in statements(sql) if not own.changes_only_own(words)]
     return [risk for risk in risks if risk]
 
 

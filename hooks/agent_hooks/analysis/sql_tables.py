@@ -27,8 +27,8 @@ class OwnTables:
     def lose_track(self) -> None:
         self.lasting, self._temporary, self._is_lost = set(), set(), True
 
-    def follow(self, words: list[str]) -> bool:
-        """Takes note of a statement, and says whether it changes only such tables."""
+    def changes_only_own(self, words: list[str]) -> bool:
+        """Notes what the statement creates or drops, and says whether it changes only such tables."""
         verb, *rest = words or [""]
         if verb in _CONFUSING or (verb in ("alter", "set") and any(map(_is_confusing, rest))):
             self.lose_track()
@@ -65,7 +65,7 @@ def _is_confusing(word: str) -> bool:
 
 
 def _is_whole_name(words: list[str]) -> bool:
-    """`IF NOT EXISTS` proves nothing, and a quoted part of a longer name is a word of its own."""
+    """Not after `IF NOT EXISTS`, where the table may be an old one. Nor one part of `schema."table"`."""
     name, following = words[0], "".join(words[1:2])
     return name not in ("if", "'") and UNKNOWN not in name and not name.endswith(".") and not following.startswith(".")
 

@@ -20,7 +20,8 @@ def normalised(path: str) -> str:
             current = _parent(current)
         elif name not in ("", "."):
             current = f"{current}/{name}"
-    return f"{current}/" if not current or (len(current) == len("C:") and has_drive(f"{current}/")) else current
+    is_a_root = not current or (len(current) == len("C:") and has_drive(f"{current}/"))
+    return f"{current}/" if is_a_root else current
 
 
 def _parent(folder: str) -> str:

@@ -13,7 +13,9 @@ def opposite(result: bool | None) -> bool | None:
 
 def all_hold(results: Iterable[bool | None]) -> bool | None:
     seen = set(results)
-    return False if False in seen else None if None in seen else True
+    if False in seen:
+        return False
+    return None if None in seen else True
 
 
 def any_holds(results: Iterable[bool | None]) -> bool | None:

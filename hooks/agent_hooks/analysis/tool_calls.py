@@ -30,12 +30,14 @@ _SAME_IN_EVERY_SHELL = frozenset(
 def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
     if tool.kind == "shell":
         folder = join(cwd, tool.folder) if tool.folder else cwd
-        return (_of_command if tool.runs_bash else _of_powershell)(tool.command, folder, project)
+        of_text = _of_bash if tool.runs_bash else _of_powershell
+        return of_text(tool.command, folder, project)
     if tool.kind == "mcp":
         from .mcp import McpTool
 
         mcp = McpTool(tool.name, tool.input or {}, cwd)
-        effects = (_of_powershell if mcp.is_powershell else _of_command)(mcp.command, mcp.command_folder, project)
+        of_text = _of_powershell if mcp.is_powershell else _of_bash
+        effects = of_text(mcp.command, mcp.command_folder, project)
         # A command in another language is judged as far as it reads as bash, and its syntax is no fault.
         effects = [effect for effect in effects if mcp.is_shell or not _is_about_syntax(effect)] + mcp.effects()
         if tool.name.lower().endswith(("create_pull_request", "create_merge_request")):
@@ -50,7 +52,7 @@ def effects_of(tool: Tool, cwd: str, project: Project) -> list[Effect]:
     return _of_files(tool, cwd)
 
 
-def _of_command(command: str, cwd: str, project: Project) -> list[Effect]:
+def _of_bash(command: str, cwd: str, project: Project) -> list[Effect]:
     if not command:
         return []
     from .bash.walker import effects_of_command
@@ -68,7 +70,7 @@ def _of_command(command: str, cwd: str, project: Project) -> list[Effect]:
 
 
 def _may_be_for_windows(command: str, as_bash: list[Effect]) -> bool:
-    """A first sieve, so that most of bash loads nothing more."""
+    """A cheap first test, so that most commands load nothing from windows/."""
     if any(sign in command for sign in ("\\", "%", "$env:", "$Env:", "$ENV:")) or any(map(_is_about_syntax, as_bash)):
         return True
     return any(effect.target not in _SAME_IN_EVERY_SHELL for effect in as_bash if isinstance(effect, Run))

@@ -12,17 +12,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-    from ..model.effects import Effect
+    from ..model.effects import Effect, PathEffect
     from .call import Call
 
 
 class Source:
     """Where an unknown part comes from."""
 
-    def follow(self, call: Call) -> None:
+    def on_read_by(self, call: Call) -> None:
         """A program has read it as input, and may pass it on in its output."""
 
-    def show(self) -> None:
+    def on_shown(self) -> None:
         """It has reached the output of the whole command line."""
 
 
@@ -44,18 +44,11 @@ class FileText(Source):
         self.path = path
 
 
-class Match:
-    def __init__(self, printed: str, path: str, recursive: bool) -> None:
-        self.printed = printed
-        self.path = path
-        self.recursive = recursive
-
-
 class FileNames(Source):
     """The files that a search would find. They are looked up only when something is done to them."""
 
-    def matches(self, kind: str, recursive: bool, one_by_one: bool) -> Iterator[Match]:
-        """Unless `one_by_one`, a folder may stand for all that is in it."""
+    def affect_matches(self, call: Call, kind: type[PathEffect], text: str, recursive: bool) -> None:
+        """The text holds a match, alone or joined to more, as in `./{}` or `{}.bak`."""
         raise NotImplementedError
 
     def filtered(self, pattern: str, extended: bool, inverted: bool) -> FileNames:
@@ -70,13 +63,17 @@ class Traced(str):
 def _traced(text: str, sources: dict[int, Source]) -> str:
     if not sources:
         return text
-    traced = Traced(text)
-    traced.sources = sources
-    return traced
+    result = Traced(text)
+    result.sources = sources
+    return result
 
 
 def standing_for(source: Source) -> str:
     return _traced(UNKNOWN, {0: source})
+
+
+def line_standing_for(source: Source) -> str:
+    return _traced(f"{UNKNOWN}\n", {0: source})
 
 
 FETCHED = standing_for(Download())
@@ -88,7 +85,7 @@ def sources_of(text: str) -> dict[int, Source]:
 
 def show(output: str) -> None:
     for source in sources_of(output).values():
-        source.show()
+        source.on_shown()
 
 
 def is_fetched(text: str) -> bool:
@@ -100,7 +97,7 @@ def starts_fetched(text: str) -> bool:
 
 
 def derived(text: str) -> str:
-    """Unknown text that is made from this one. It is as unread, or as secret, but no longer names the same files."""
+    """Unknown text made from this one. A download or a secret stays one, but it no longer stands for files."""
     kept = [source for source in sources_of(text).values() if not isinstance(source, (FileNames, FileText))]
     return concat(map(standing_for, dict.fromkeys(kept))) or UNKNOWN
 
@@ -116,6 +113,11 @@ def concat(pieces: Iterable[str], separator: str = "") -> str:
             sources.update({start + at: source for at, source in piece.sources.items()})
         start += len(piece) + len(separator)
     return _traced(text, sources)
+
+
+def plain_copy(text: str) -> str:
+    """With its sources, but no longer of a subclass such as `StarMatch`."""
+    return concat([text])
 
 
 def cut(text: str, start: int, end: int | None = None) -> str:
@@ -163,8 +165,11 @@ def partition(text: str, separator: str) -> list[str]:
 
 
 def replace(text: str, old: str, new: str) -> str:
-    pieces = pieces_of(text, text.split(old))
-    return concat(part for index, piece in enumerate(pieces) for part in ([new, piece] if index else [piece]))
+    first, *others = pieces_of(text, text.split(old))
+    parts = [first]
+    for piece in others:
+        parts += [new, piece]
+    return concat(parts)
 
 
 def join_paths(*parts: str) -> str:
@@ -172,7 +177,7 @@ def join_paths(*parts: str) -> str:
     path = ""
     for part in parts:
         if part.startswith("/") or not path:
-            path = concat([part])
+            path = plain_copy(part)
         else:
             path = concat([path, part], "" if path.endswith("/") else "/")
     return path

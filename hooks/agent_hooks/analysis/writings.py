@@ -59,7 +59,7 @@ def _of_commands(writes: list[Write], effects: list[Effect], command: str) -> li
         if (text := "".join(write.texts)).strip(UNKNOWN):
             found.append(Writing(write, text, None if isinstance(write, Overwrite) else ""))
         if marked_lines and UNKNOWN in text and isinstance(write, Overwrite):
-            found.append(Writing(write, marked_lines, UNKNOWN))  # they may come through any filter
+            found.append(Writing(write, marked_lines, UNKNOWN))  # the unknown text may hold these redaction marks
     for write in writes:
         if source := _source_of(write, sources):
             found.append(Writing(write, "", None if isinstance(write, Overwrite) else "", copy_of=source))
@@ -106,7 +106,7 @@ def _applies_a_diff(write: Write) -> bool:
 
 
 def _is_by_inline_code(write: Write) -> bool:
-    """A redirect has no `argv`: there the interpreter may have used what it was given, and printed anything."""
+    """A redirect has no `argv`, and does not count: what `python -c ... > file` prints need not be in its code."""
     return bool(write.argv) and write.argv[0].rpartition("/")[2].rstrip("0123456789.") in _INTERPRETERS
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...model.effects import UNKNOWN
 from .. import traces
+from ..options import is_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,16 +38,15 @@ def _set(call: Call, shell: Shell) -> None:
         if option == "--":
             break
         if option.startswith(("-", "+")) and ("u" in option or following == "nounset"):
-            shell.variables["-"] = ["u"] if option.startswith("-") else []
+            shell.variables["-"] = ["u"] if option.startswith("-") else []  # of the options in `$-`, only `u` matters
     if "--" in call.args:
         shell.variables["@"] = call.args[call.args.index("--") + 1 :]
 
 
 def _shift(call: Call, shell: Shell) -> None:
-    is_count = call.args and call.args[0].isdecimal() and len(call.args[0]) < 10
     arguments = shell.variables.get("@", [UNKNOWN])
-    if is_count or not call.args:
-        count = int(call.args[0]) if is_count else 1
+    if not call.args or is_count(call.args[0]):
+        count = int(call.args[0]) if call.args else 1
         shell.variables["@"] = arguments[count:] or ([UNKNOWN] if UNKNOWN in arguments else [])
     elif shell.text("OPTIND") != "1":  # after `getopts` the options are gone already
         shell.variables["@"] = [UNKNOWN]
@@ -133,12 +133,16 @@ def _trap(call: Call, shell: Shell) -> None:
 
 
 def _source(call: Call, shell: Shell) -> None:
-    if call.args:
-        own = {name: shell.variables.get(name, [UNKNOWN]) for name in ("BASH_SOURCE", *("@" if call.args[1:] else ""))}
-        shell.variables.update({"@": call.args[1:]} if call.args[1:] else {})
-        call.run_bash_file(call.args[0], shell)
-        shell.variables.update(own)
-        call.run_file(call.args)
+    if not call.args:
+        return
+    file, *arguments = call.args
+    to_restore = {"BASH_SOURCE": shell.variables.get("BASH_SOURCE", [UNKNOWN])}
+    if arguments:
+        to_restore["@"] = shell.variables.get("@", [UNKNOWN])
+        shell.variables["@"] = arguments
+    call.run_bash_file(file, shell)
+    shell.variables.update(to_restore)
+    call.run_file(call.args)
 
 
 def _command(call: Call, shell: Shell) -> None:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from .syntax import Node, Word
 
 _COMMANDS = {"true": True, ":": True, "false": False}
-_ORDERS = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+_NUMBER_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_MOST_DIGITS = 18  # a longer number may overflow in bash
 
 
 def outcome(node: Node, expander: Expander) -> bool | None:
@@ -63,7 +64,7 @@ def _comparison(words: list[Word], expander: Expander) -> bool | None:
     if any(UNKNOWN in each or "\n" in each for each in texts):  # lines may be what several branches would print
         return None
     if len(texts) == 1 or (len(texts) == 2 and texts[0] in ("-n", "-z")):
-        return bool(texts[-1]) != (words[0] == ["-z"])
+        return not texts[-1] if words[0] == ["-z"] else bool(texts[-1])
     if len(texts) == 2 and texts[0] in ("-h", "-L") and texts[1] in map(expander.shell.text, ("0", "BASH_SOURCE")):
         return None if os.path.islink(expander.shell.path(texts[1])) else False  # a script looks for its real folder
     if len(texts) != 3:
@@ -71,7 +72,10 @@ def _comparison(words: list[Word], expander: Expander) -> bool | None:
     left, operator, right = texts
     if operator in ("=", "==", "!="):
         is_pattern = any(isinstance(part, str) and has_wildcard(part) for part in words[2])
-        return (wildcard(right, left) if is_pattern else left == right) != (operator == "!=")
-    if operator in _ORDERS and all(side.isdecimal() and len(side) < 19 for side in (left, right)):
-        return ("<" if int(left) < int(right) else ">" if int(left) > int(right) else "=") in _ORDERS[operator]
+        is_equal = wildcard(right, left) if is_pattern else left == right
+        return not is_equal if operator == "!=" else is_equal
+    if operator in _NUMBER_TESTS and all(side.isdecimal() and len(side) <= _MOST_DIGITS for side in (left, right)):
+        if int(left) == int(right):
+            return operator in ("-eq", "-le", "-ge")
+        return operator in (("-ne", "-lt", "-le") if int(left) < int(right) else ("-ne", "-gt", "-ge"))
     return None

@@ -74,7 +74,7 @@ class Expander:
                 pieces += map(Quoted, self._values(part))
             fields[-1] += pieces[:1]
             fields += [[piece] for piece in pieces[1:]]
-        return [field for field in fields if any(field)]  # quotes make a field even of nothing
+        return [field for field in fields if any(field)]  # `""` is a field, and an empty `$x` is none
 
     def _as_whole_array(self, part: Parameter | Substitution) -> Parameter | Substitution:
         """In zsh `$files` is all of them, and in bash the first."""
@@ -169,6 +169,7 @@ def _edited(value: str, operator: str, operand: str) -> str:
         if not old or globs.has_wildcard(old):
             return UNKNOWN
         return value.replace(old, new) if operator == "//" else value.replace(old, new, 1)
+    # From the end, the first cut that fits takes the longest start (`##`) or the shortest end (`%`).
     cuts = range(len(value) + 1)
     for cut in reversed(cuts) if operator in ("##", "%") else cuts:
         start, end = value[:cut], value[cut:]

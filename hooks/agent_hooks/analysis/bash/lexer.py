@@ -120,7 +120,7 @@ class Lexer:
             parts.append(Substitution(self.commands_until_parenthesis(), True, opener))
             return True
         if opener == "<" and (end := self.end_of_number_range(self.at)):
-            _append_plain(parts, "[0-9]*")  # which reaches no less
+            _append_plain(parts, "[0-9]*")  # it matches every name that the range does
             self.at = end
             return True
         if opener != "(" or not parts:
@@ -148,8 +148,8 @@ class Lexer:
         is_extended_glob = isinstance(last, str) and last[-1] in "+@!"
         found = None if is_extended_glob else qualifiers_at(self.text, self.at)
         if found:
-            parts.append(found[0])
-            self.at = found[1]
+            qualifiers, self.at = found
+            parts.append(qualifiers)
         return bool(found)
 
     def end_of_number_range(self, at: int) -> int:
@@ -300,7 +300,9 @@ def _may_be_zsh(name: str, following: Part) -> bool:
     """Bash's own `${x:1:2}` and `${!x}` need not load the module."""
     if not isinstance(following, str):
         return not name
-    return following.startswith(":") and following[1:2].isalpha() if name else not following.startswith("!")
+    if name:
+        return following.startswith(":") and following[1:2].isalpha()
+    return not following.startswith("!")
 
 
 def _append_plain(parts: Word, text: str) -> None:

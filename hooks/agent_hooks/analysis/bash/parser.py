@@ -16,6 +16,7 @@ _CLOSERS = {"then", "elif", "else", "fi", "do", "done", "esac", "}"}
 _FORCED_REDIRECTS = ("&>>!", "&>>|", ">>&!", ">>&|", ">>&", "&>!", "&>|", ">&!", ">&|", ">>!", ">>|", ">!", ">|")
 _REDIRECTS = (*_FORCED_REDIRECTS, "<<<", "<<-", "&>>", "<<", "<&", "<>", ">>", ">&", "&>", "<", ">")
 _LONGEST_KEYWORD = len("function")
+_LONGEST_SOURCE = 4000  # of a command's text, as its effects keep it
 
 
 def parse(text: str, budget: Budget) -> Node:
@@ -148,9 +149,9 @@ class Parser(Lexer):
                     command.words.append(word)
             else:
                 break
-            command.source = self.text[start : min(self.at, start + 4000)]
+            command.source = self.text[start : min(self.at, start + _LONGEST_SOURCE)]
         if "always" in command.source and ["}"] in command.words and ["always"] in command.words:
-            raise self.error("`;` before `}`")  # or zsh's second block would pass for arguments
+            raise self.error("`;` before `}`")  # leaves zsh's `{ a } always { b }` to the zsh parser
         if not command.source:
             raise self.error("a command")
         if self.peek() == "(" and len(command.words) == 1 and not command.assignments:
@@ -241,12 +242,14 @@ class Parser(Lexer):
             while self.take("|"):
                 patterns += self._words()
             words += patterns
+            # The test that picks the branch: `[[ subject == a || subject == b ]]`.
             comparisons: list[list[Word]] = [[words[0], ["=="], pattern, ["|"]] for pattern in patterns]
             tests.append(Test([word for comparison in comparisons for word in comparison]))
             if not self.take(")"):
                 raise self.error("a pattern and `)`, or `esac`")
             branches.append(self.commands())
-            falls_through |= next((end for end in (";;&", ";;", ";&", ";|") if self.take(end)), ";;") != ";;"
+            ending = next((ending for ending in (";;&", ";;", ";&", ";|") if self.take(ending)), ";;")
+            falls_through |= ending != ";;"
             self.skip_lines()
         return Choice(Test(words), [*branches, Series([])], None if falls_through else [*tests, None])
 

@@ -22,7 +22,9 @@ class ScriptWalker(Walker):
     def __init__(self, line: CommandLine, start: ScriptLine, is_its_own_text: bool) -> None:
         super().__init__(line)
         self._start = start
-        self._is_its_own_text = is_its_own_text  # else it is text that a command in it runs, as with `sh -c`
+        self._is_its_own_text = (
+            is_its_own_text  # false for text that one of the script's commands runs, as `sh -c` does
+        )
 
     def place_of(self, offset: int) -> ScriptLine:
         return ScriptLine(self._start.script, self._start.caller, offset) if self._is_its_own_text else self._start
@@ -32,13 +34,15 @@ class ScriptWalker(Walker):
             return ""
         output = super().walk(node, shell, stdin)
         if isinstance(node, syntax.Command):
-            shell.has_exited |= node.words[:1] == [["exit"]]
-            if node.words[:1] == [["let"]]:
+            if starts_with(node, ["exit"]):
+                shell.has_exited = True
+            elif starts_with(node, ["let"]):
                 _forget_counters(node.source, shell)
         elif isinstance(node, syntax.Test):
             arithmetic = [part for word in node.words for part in word if isinstance(part, syntax.Opaque)]
             _forget_counters(" ".join(str(text) for part in arithmetic for text in part.inner), shell)
-        shell.has_exited &= shell.has_left
+        if not shell.has_left:  # the `exit` was only a possibility, as after `&&`
+            shell.has_exited = False
         return output
 
     def _command(self, command: syntax.Command, shell: Shell, stdin: str) -> str:
@@ -89,9 +93,10 @@ class ScriptWalker(Walker):
         """A loop that takes the arguments apart is followed round by round."""
         if isinstance(loop.condition, syntax.Command) and starts_with(loop.condition, ["getopts"]):
             return self._each_option(loop.condition, loop.body, shell, stdin)
-        outputs, left = [], None
-        while (holds := self._outcome(loop.condition, shell)) and len(shell.variables.get("@", ())) != left:
-            left = len(shell.variables.get("@", ()))
+        outputs, arguments_left = [], None
+        # A round that takes no argument off is the last to be followed, or this would never end.
+        while (holds := self._outcome(loop.condition, shell)) and len(shell.variables.get("@", ())) != arguments_left:
+            arguments_left = len(shell.variables.get("@", ()))
             outputs.append(self.enclosed(loop.body, shell, stdin))
         if holds is not False and not shell.has_left:
             outputs.append(super()._while(loop, shell, stdin))
@@ -115,7 +120,8 @@ class ScriptWalker(Walker):
 
     def _for(self, loop: syntax.ForLoop, shell: Shell, stdin: str) -> str:
         output = super()._for(loop, shell, stdin)
-        shell.has_left &= UNKNOWN not in shell.text(loop.name)  # there may have been no round
+        if UNKNOWN in shell.text(loop.name):
+            shell.has_left = False  # there may have been no round
         return output
 
 

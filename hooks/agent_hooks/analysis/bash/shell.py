@@ -6,6 +6,7 @@ from ...model.effects import UNKNOWN
 from ...support.errors import LimitError
 from ...support.limits import NAMES
 from .. import traces
+from ..options import is_count
 from ..scope import Scope
 
 TYPE_CHECKING = False
@@ -28,8 +29,8 @@ class Shell(Scope):
         self.pushed_folders: list[str] = []
         self.has_left = False  # by `exit`, `return`, `break` or `continue`
         self.may_have_left = False  # in a branch, so that what follows may not run
-        self.has_exited = False  # in a script, by `exit`, which no function or loop ends
-        self.hidden_by_locals: dict[str, list[str] | None] = {}  # for the function that is running
+        self.has_exited = False  # by a script's `exit`, which also ends the functions and loops around it
+        self.hidden_by_locals: dict[str, list[str] | None] = {}  # the values that the running function's `local` hides
         self._merged_into: Shell | None = None
 
     def copy(self) -> Shell:
@@ -70,7 +71,7 @@ class Shell(Scope):
             return None if UNKNOWN in arguments else [str(len(arguments))]
         if name in ("@", "*"):
             return self.variables.get("@")
-        if name.isdigit() and name != "0" and len(name) < 10 and "@" in self.variables:
+        if is_count(name) and name != "0" and "@" in self.variables:
             return self._argument(int(name))
         name, _, subscript = name.removesuffix("]").partition("[")
         values = self.variables.get(name)

@@ -80,7 +80,7 @@ def note_pipes(stages: list[syntax.Node], line: CommandLine, first_effect: int) 
     ]
     if not any(isinstance(effect, Read) for effect in effects):
         return
-    by_stage: dict[int, list[Effect]] = {}  # two stages may be spelled alike
+    by_stage: dict[int, list[Effect]] = {}  # by the identity of its text, since two stages may be spelled alike
     for effect in effects:
         by_stage.setdefault(id(effect.origin.source), []).append(effect)
     following: list[Sequence[str]] = []
@@ -99,7 +99,7 @@ def note_pipes(stages: list[syntax.Node], line: CommandLine, first_effect: int) 
 
 
 def as_text_of(path: str, content: str) -> str:
-    """So that a shell which is fed the content can look it up."""
+    """Marks unknown content with its file, so that `cat setup.sh | sh` can read the script from disk."""
     is_on_disk = content == UNKNOWN and not traces.sources_of(content) and UNKNOWN not in path
     return traces.standing_for(traces.FileText(path)) if is_on_disk else content
 

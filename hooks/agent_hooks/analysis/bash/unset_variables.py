@@ -24,7 +24,8 @@ _SET_BY_THE_RUNNER = ("npm_", "INIT_CWD", "PROJECT_CWD", "PNPM_", "LERNA_", "COM
 _LOAD_VARIABLES = ("dotenv", "env-cmd", "env-file", "direnv", "doppler", "infisical", "op run", "mise ", "bun ")
 _DELETE_OR_MOVE_ON = (["rm"], ["rimraf"], ["find"], ["cd"])
 _SIGNS_OF_A_TEST = ("[ ", "test ", "case ", ":?", "?}", "${!")
-_AFTER_EMPTY_CD = "folder after an empty cd"  # kept among the variables, under a name that none can have
+# Where `cd "$UNSET"` leads, then the unset names. It is kept among the variables, under a name that none can have.
+_AFTER_EMPTY_CD = "folder after an empty cd"
 
 
 class WithSwitchesOff(Shell):
@@ -47,11 +48,11 @@ def try_with_empty_values(
     if not any(word in _DELETE_OR_MOVE_ON for word in command.words[:2]):
         return
     names, trial = _unset_in(command, shell, place), shell.copy()
-    after_cd = shell.variables.get(_AFTER_EMPTY_CD, [UNKNOWN])
+    folder_after_cd, *unset_in_cd = shell.variables.get(_AFTER_EMPTY_CD, [UNKNOWN])
     if command.words[0] == ["cd"]:
         shell.variables.pop(_AFTER_EMPTY_CD, None)
-    if shell.cwd.startswith(UNKNOWN) and UNKNOWN not in after_cd[0]:
-        trial.cwd, names = after_cd[0], after_cd[1:] + names
+    if shell.cwd.startswith(UNKNOWN) and UNKNOWN not in folder_after_cd:
+        trial.cwd, names = folder_after_cd, unset_in_cd + names
     if not names:
         return
     trial.variables.update({name: [] for name in names})
@@ -79,7 +80,7 @@ def _unset_in(command: syntax.Command, shell: Shell, place: ScriptLine) -> list[
 
 
 def _stops_at_unset(shell: Shell, place: ScriptLine) -> bool:
-    """By `set -u`, or the same option for the shell itself, which just always gives."""
+    """After `set -u`, under `bash -u`, or in a recipe of `just`, which always passes that option."""
     first_line = place.script.text.partition("\n")[0]
     options = [*(first_line.split() if first_line.startswith("#!") else ()), *place.caller.argv[1:2]]
     is_told_to = any(word[:1] == "-" and word[1:].isalpha() and "u" in word for word in options)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from ...model.effects import UNKNOWN
-from ...support.errors import LimitError
-from ...support.limits import COMMAND_CHARACTERS, COUNTED_ROUNDS
+from ...support.limits import COUNTED_ROUNDS
 from .. import traces
 from ..call import Call
 from ..command_line import CommandLine
@@ -31,18 +30,13 @@ _KEEP_THEIR_ASSIGNMENTS = ("read", "cd", "eval")
 
 
 def effects_of_command(command: str, cwd: str, project_root: str, wrappers: Sequence[str] = ()) -> list[Effect]:
-    if len(command) > COMMAND_CHARACTERS:
-        raise LimitError(f"the command is past the limit of {COMMAND_CHARACTERS:,} characters")
     line = CommandLine(project_root, wrappers, run_script)
-    text = command.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
-    try:
-        traces.show(run_script(line, text, Scope.initial(cwd), ""))
-        for trap in line.at_exit:
-            with line.branch(saves=()):  # the command may have ended at any point
-                trap()
-    except RecursionError:
-        raise LimitError("the command is past the nesting limit of the interpreter") from None
-    return line.effects
+
+    def walk(text: str) -> str:
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
+        return run_script(line, text, Scope.initial(cwd), "")
+
+    return line.effects_of(command, walk)
 
 
 def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
@@ -51,7 +45,8 @@ def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
         script = parse(text, line.budget)
     except syntax.ParseError as error:
         return report_unparsed(Call(line, (), scope, "", text), error)
-    walker, shell = Walker(line), scope if isinstance(scope, Shell) else Shell(scope)
+    walker = Walker(line)
+    shell = scope if isinstance(scope, Shell) else Shell(scope)
     if shell is not scope:
         shell.variables.pop("-", None)  # a new shell has options of its own
     if line.place:
@@ -60,8 +55,8 @@ def run_script(line: CommandLine, text: str, scope: Scope, stdin: str) -> str:
         walker = ScriptWalker(line, line.place, is_its_own_text=text == line.place.script.text)
     with line.budget.one_level_deeper():
         output = walker.enclosed(script, shell, stdin)
-    shell.has_left &= not shell.has_exited  # the text that has sourced this one is followed on
-    shell.has_exited = False
+    if shell.has_exited:  # to be safe, what follows `source script` is judged even if the script exits
+        shell.has_left = shell.has_exited = False
     return output
 
 
@@ -82,13 +77,7 @@ class Walker:
         if isinstance(node, syntax.Chain):
             return self._chain(node, shell, stdin)
         if isinstance(node, syntax.Pipeline):
-            first_effect = len(self._line.effects)
-            if any(all(starts_with(stage, [name]) for stage in node.stages) for name in shell.running_functions):
-                Call(self._line, (), shell, "", "").risk("system.change", "it is a fork bomb")
-            for stage in node.stages:
-                stdin = self.enclosed(stage, shell.copy(), stdin)
-            note_pipes(node.stages, self._line, first_effect)
-            return stdin
+            return self._pipeline(node, shell, stdin)
         if isinstance(node, syntax.Negated):
             return self.walk(node.body, shell, stdin)
         if isinstance(node, syntax.Subshell):
@@ -124,10 +113,19 @@ class Walker:
         shell.has_left, shell.may_have_left = had_left or shell.has_exited, may_have_left
         return output
 
+    def _pipeline(self, pipeline: syntax.Pipeline, shell: Shell, stdin: str) -> str:
+        first_effect = len(self._line.effects)
+        if any(all(starts_with(stage, [name]) for stage in pipeline.stages) for name in shell.running_functions):
+            Call(self._line, (), shell, "", "").risk("system.change", "it is a fork bomb")
+        for stage in pipeline.stages:
+            stdin = self.enclosed(stage, shell.copy(), stdin)
+        note_pipes(pipeline.stages, self._line, first_effect)
+        return stdin
+
     def _subshell(self, node: syntax.Subshell, shell: Shell, stdin: str) -> str:
         saves = self._line.saves
         output = self.enclosed(node.body, shell.copy(), stdin)
-        if node.in_background:  # it may not be done in time
+        if node.in_background:  # `git stash &` may not have finished when the next command runs
             self._line.forget_saves_since(saves)
         return output
 
@@ -152,7 +150,7 @@ class Walker:
                     outcome = shell.copy()
                     with line.branch(saves_before):
                         fallback = self.walk(link.command, outcome, stdin)
-                    # Where it is known what `git rev-parse --show-toplevel || pwd` prints first, that has not failed.
+                    # In `git rev-parse --show-toplevel || pwd`, a known output on the left means that it succeeded.
                     has_succeeded = link is links[0] and outputs[-1] and UNKNOWN not in outputs[-1]
                     outputs.append("" if has_succeeded and UNKNOWN not in fallback else fallback)
                     shell.merge([outcome, shell.copy()])
@@ -187,7 +185,7 @@ class Walker:
         if len(values) > COUNTED_ROUNDS and all(value.isdecimal() for value in values):
             values = [UNKNOWN]
         for value in values:
-            shell.variables[loop.name] = [traces.concat([value])]
+            shell.variables[loop.name] = [traces.plain_copy(value)]
             if UNKNOWN in value:  # it may stand for no round at all
                 if_none = shell.copy()
                 with self._line.branch():
@@ -258,7 +256,7 @@ class Walker:
         shell.hidden_by_locals, traps_before = {}, len(self._line.at_exit)
         with self._line.budget.one_level_deeper():
             output = function.walker.enclosed(function.body, shell, call.stdin)
-        # A trap that the function has set finds its local variables empty.
+        # A name that only a local had is now unknown. But a trap that the function has set will find it empty.
         gone = [] if len(self._line.at_exit) > traps_before else [UNKNOWN]
         if not shell.has_exited:
             shell.variables.update({name: value or gone for name, value in shell.hidden_by_locals.items()})

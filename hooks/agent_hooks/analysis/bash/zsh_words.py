@@ -26,7 +26,7 @@ _QUALIFIER = (
 )
 _QUALIFIERS = re.compile(rf"\((?:#q)?(?!\))((?:{_QUALIFIER}){{0,12}})({_MODIFIERS})\)(?![^\s;&|)<>])")
 _RANGE = re.compile(r"<\d*-\d*>")
-_FLAGS = re.compile(r"(?:\(((?:[@fFuoOnUL]|[sj](?P<mark>[:./|_]).*?(?P=mark)){1,8})\))?([=~^]*)")
+_FLAGS = r"(?:\((?P<flags>(?:[@fFuoOnUL]|[sj](?P<mark>[:./|_]).*?(?P=mark)){1,8})\))?(?P<signs>[=~^]*)"
 _FLAG = re.compile(r"([sj])(.)(.*?)\2|(.)")
 _KINDS: dict[str, Callable[[str], bool]] = {
     ".": lambda path: os.path.isfile(path) and not os.path.islink(path),
@@ -59,13 +59,15 @@ def flagged(name: str, inside: Word, quoted: bool) -> Flagged | None:
     """`inside` is what stands between the braces, after the `name` if it starts with one."""
     nested = [part for part in inside if not isinstance(part, str)]
     text = name + "".join(part if isinstance(part, str) else "\0" for part in inside)
-    match = re.fullmatch(rf"{_FLAGS.pattern}(?P<name>\w+|\0)(?:\[[@*]\])?(?P<modifiers>{_MODIFIERS})", text, re.ASCII)
-    if not match or len(nested) != (match["name"] == "\0") or any(isinstance(part, Quoted) for part in nested):
+    match = re.fullmatch(rf"{_FLAGS}(?P<name>\w+|\0)(?:\[[@*]\])?(?P<modifiers>{_MODIFIERS})", text, re.ASCII)
+    if not match or any(isinstance(part, Quoted) for part in nested):
+        return None
+    if len(nested) != match["name"].count("\0"):  # an expansion may stand only in place of the name
         return None
     is_array = match["name"].isidentifier()
     subject: Part = nested[0] if nested else Parameter(match["name"] + ("[@]" if is_array else ""), quoted)
-    flags = (match[1] or "") + ("=" if "=" in match[3] else "")
-    return Flagged(subject, flags, match["modifiers"], is_pattern="~" in match[3] and not quoted)
+    flags = (match["flags"] or "") + ("=" if "=" in match["signs"] else "")
+    return Flagged(subject, flags, match["modifiers"], is_pattern="~" in match["signs"] and not quoted)
 
 
 def flagged_values(part: Flagged, values: list[str], full_path: Callable[[str], str]) -> list[str]:

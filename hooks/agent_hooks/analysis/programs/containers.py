@@ -66,7 +66,7 @@ def _list(call: Call, args: list[str]) -> None:
     if options.has("-q --quiet") and not options.has("-f --filter -l -n") and not is_of_one_project:
         from .processes import Containers
 
-        call.output = traces.concat([traces.standing_for(Containers()), "\n"])
+        call.output = traces.line_standing_for(Containers())
 
 
 def _data_lost(call: Call, words: list[str]) -> str:

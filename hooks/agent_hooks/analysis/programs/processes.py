@@ -32,7 +32,7 @@ class Processes(traces.Source):
     def __init__(self, which: str) -> None:
         self.which = which
 
-    def follow(self, call: Call) -> None:
+    def on_read_by(self, call: Call) -> None:
         from .filters import filter_options, mark_output
 
         if not (options := filter_options(call)):
@@ -105,7 +105,7 @@ def listed_in(args: list[str]) -> str:
 
 def _lists(call: Call, which: str) -> None:
     if which:
-        call.output = traces.concat([traces.standing_for(Processes(which)), "\n"])
+        call.output = traces.line_standing_for(Processes(which))
 
 
 def pgrep(call: Call) -> None:

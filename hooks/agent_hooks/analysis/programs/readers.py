@@ -136,7 +136,7 @@ def _filtered_names(text: str, pattern: str, extended: bool, inverted: bool) -> 
     source = traces.sources_of(text).get(0)
     if not isinstance(source, traces.FileNames):
         return UNKNOWN
-    return traces.concat([traces.standing_for(source.filtered(pattern, extended, inverted)), "\n"])
+    return traces.line_standing_for(source.filtered(pattern, extended, inverted))
 
 
 def _awk_program(call: Call, program: str) -> None:

@@ -70,10 +70,10 @@ class Secret(traces.Source):
     def __init__(self, effect: SecretOutput) -> None:
         self._effect = effect
 
-    def show(self) -> None:
+    def on_shown(self) -> None:
         self._effect.is_shown = True
 
-    def follow(self, call: Call) -> None:
+    def on_read_by(self, call: Call) -> None:
         if filter_options(call) and not _leaves_out_values(call.name, " ".join(call.args)):
             mark_output(call, self)
 
@@ -97,7 +97,7 @@ def read_elsewhere(call: Call, files: list[str], pattern: str) -> None:
 def _prints_secret(call: Call) -> None:
     effect = SecretOutput()
     call.add(effect)
-    call.output = traces.concat([traces.standing_for(Secret(effect)), "\n"])
+    call.output = traces.line_standing_for(Secret(effect))
 
 
 def _picks_no_secret(invocation: Invocation) -> bool:

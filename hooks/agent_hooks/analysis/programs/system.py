@@ -72,7 +72,7 @@ _WINDOWS_PROGRAMS = ("shutdown", "schtasks", "net", "netsh", "reg", "bcdedit", "
 
 
 class OldCrontab(traces.Source):
-    def follow(self, call: Call) -> None:
+    def on_read_by(self, call: Call) -> None:
         from .filters import filter_options, mark_output
 
         if filter_options(call):
@@ -97,7 +97,7 @@ def _crontab(invocation: Invocation) -> None:
     """It has no way to add a job: what it is given replaces them all."""
     call, options = invocation.call, invocation.options
     if options.has("-l"):
-        call.output = traces.concat([traces.standing_for(OldCrontab()), "\n"])
+        call.output = traces.line_standing_for(OldCrontab())
     elif not options.has("-e -T -n -V"):
         sources = traces.sources_of(call.content(options.operand(0) or "-")).values()
         if not any(isinstance(source, OldCrontab) for source in sources):

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 from ...model.effects import UNKNOWN, Delete, Run
-from ...support.errors import LimitError
-from ...support.limits import COMMAND_CHARACTERS
-from .. import traces
 from ..bash import parser as bash
 from ..bash.syntax import ParseError
 from ..bash.walker import effects_of_command, run_script
@@ -28,23 +25,18 @@ _ONLY_IN_BASH = ("export", "source", "then", "fi", "done")
 
 
 def effects_in(language: str, command: str, cwd: str, project_root: str, wrappers: Sequence[str]) -> list[Effect]:
-    if len(command) > COMMAND_CHARACTERS:
-        raise LimitError(f"the command is past the limit of {COMMAND_CHARACTERS:,} characters")
     if language == "cmd":
         from .cmd import run_cmd as run
     else:
         from .powershell.walker import run_powershell as run
     line = CommandLine(project_root, wrappers, run_script)
-    try:
-        call = Call(line, (), Scope.initial(cwd), "", command)
-        run(call, command.replace("\0", ""))
-        traces.show(call.output)
-        for trap in line.at_exit:
-            with line.branch(saves=()):
-                trap()
-    except RecursionError:
-        raise LimitError("the command is past the nesting limit of the interpreter") from None
-    return line.effects
+
+    def walk(text: str) -> str:
+        call = Call(line, (), Scope.initial(cwd), "", text)
+        run(call, text.replace("\0", ""))
+        return call.output
+
+    return line.effects_of(command, walk)
 
 
 def effects_in_either(
@@ -63,7 +55,7 @@ def effects_in_either(
     as_bash = [effect for effect in as_bash if effect.recursive or effect.target[:3].rstrip("/") not in switches]
     if is_valid:  # between two of PowerShell's backticks there is no command
         as_bash = [effect for effect in as_bash if not is_unparsed(effect) or effect.origin.source == command]
-    return _without_unread(as_other, as_bash) + _without_unread(as_bash, as_other if is_valid else [])
+    return _without_unresolved(as_other, as_bash) + _without_unresolved(as_bash, as_other if is_valid else [])
 
 
 def _is_powershell(command: str) -> bool:
@@ -102,11 +94,11 @@ def _switches(as_bash: list[Effect]) -> set[str]:
     return {word[:2] for run in runs if len(run.argv) > 2 for word in run.argv if is_switch(word)}
 
 
-def _without_unread(effects: list[Effect], others: list[Effect]) -> list[Effect]:
+def _without_unresolved(effects: list[Effect], others: list[Effect]) -> list[Effect]:
     """Only one language can tell what `rm -r $env:TEMP\\x` deletes. The other need not ask about the same words."""
     deletes = [other for other in others if isinstance(other, Delete)]
-    unread = {other.origin.source for other in deletes if other.target.startswith(UNKNOWN)}
-    understood = tuple({other.origin.source for other in deletes} - unread)
+    unresolved = {other.origin.source for other in deletes if other.target.startswith(UNKNOWN)}
+    understood = tuple({other.origin.source for other in deletes} - unresolved)
     return [
         effect
         for effect in effects
