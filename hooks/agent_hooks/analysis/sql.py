@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..model.effects import UNKNOWN, Risk
 from .sql_tables import OwnTables
 
+# What opens quoted text or a comment, and what closes it.
 _CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}
 _WORTH_READING = ("drop", "truncate", "delete", "update", "create", "rename", "rollback", "use ", "search_path")
 _DEPTH_CHANGES = {"(": 1, ")": -1}

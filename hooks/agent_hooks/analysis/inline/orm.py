@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
-_TEXT = r"""(\"\"\"|'''|["'`])((?:\\.|(?!\1)[^\\])*)(?:\1|\\?\Z)|(?<!\S)(?:#|//)[^\n]*"""
+_STRING_OR_COMMENT = r"""(\"\"\"|'''|["'`])((?:\\.|(?!\1)[^\\])*)(?:\1|\\?\Z)|(?<!\S)(?:#|//)[^\n]*"""
 # As they read without spaces, and with every string emptied.
 _RESETS = (
     *(".drop_all(", ".dropDatabase(", ".drop_database(", ".dropAllTables(", "::dropAllTables(", ".dropSchema("),
@@ -21,20 +21,14 @@ _EMPTIES_A_MODEL = "|".join(
         r"(?<![.\w])[A-Z]\w*(?:\.all)?\.(?:delete|destroy)_all\b",  # Active Record
         r"\.query\(\w+\)\.delete\(\)|\.execute\(delete\(\w+\)\)",  # SQLAlchemy
         r"(?:DB::table|\bknex)\(''\)(?:->|\.)(?:del|delete|truncate)\(\)(?!\s*\.)",  # Laravel, Knex
-        r"\.from\(''\)\.delete\(\)\.neq\(",  # Supabase refuses a delete with no filter, so this stands in
+        r"\.from\(''\)\.delete\(\)\.neq\(",  # Supabase needs a filter, so `.neq` is how all rows are deleted
     ]
 )
 _RUN_SQL = (".query", ".execute", "executeRaw", "executeRawUnsafe", ".raw", "::statement", "(text", "sql")
 _CUES = (
     *_RESETS,
     *_EMPTIES_A_TABLE,
-    "delete_all",
-    "destroy_all",
-    ").delete()",
-    ")->delete()",
-    ").del()",
-    "(delete(",
-    ").truncate()",
+    *("delete_all", "destroy_all", ").delete()", ")->delete()", ").del()", "(delete(", ").truncate()"),
 )
 _SQL_CUES = ("drop table", "drop schema", "drop database", "truncate ", "delete from")
 _TRIES_SOMETHING_OUT = (":memory:", "'sqlite://'", '"sqlite://"', "sqlite:////tmp", "unittest", "pytest", "TESTING")
@@ -51,7 +45,7 @@ def scan(call: Call, code: str) -> None:
 
     if is_for_tests(call):
         return
-    without_text = re.sub(_TEXT, "''", code, flags=re.DOTALL)
+    without_text = re.sub(_STRING_OR_COMMENT, "''", code, flags=re.DOTALL)
     calls = "".join(without_text.split())
     if any(fragment in calls for fragment in _RESETS):
         call.risk("db.reset", "the code empties a database")
@@ -70,5 +64,5 @@ def _runs_destructive_sql(code: str) -> bool:
         return False
     return any(
         code[max(text.start() - 40, 0) : text.start()].rstrip("( \n").endswith(_RUN_SQL) and sql_effects(text[2] or "")
-        for text in re.finditer(_TEXT, code, re.DOTALL)
+        for text in re.finditer(_STRING_OR_COMMENT, code, re.DOTALL)
     )

@@ -8,7 +8,7 @@ import os
 from ...model.effects import UNKNOWN
 from .. import traces
 from . import orm
-from .python_calls import WORTH_PARSING, Handle, Items, PathText, as_text, is_download, perform, result_of
+from .python_calls import WORTH_PARSING, DictItems, Handle, PathText, as_text, is_download, perform, result_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,15 +54,15 @@ class _Scanner:
     def value(self, node: object) -> Value:
         """Visit a node once, in source order; returns its value as far as that is text or lists of text."""
         if isinstance(node, ast.Constant):
-            return (
-                traces.literal_in(self.code, node.value.replace("\0", "")) if isinstance(node.value, str) else UNKNOWN
-            )
+            if not isinstance(node.value, str):
+                return UNKNOWN
+            return traces.literal_in(self.code, node.value.replace("\0", ""))
         if isinstance(node, ast.Call):
             return self._call(node)
         if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
             return [self.value(item) for item in node.elts]
         if isinstance(node, ast.Dict):
-            return Items([self.value(key), self.value(item)] for key, item in zip(node.keys, node.values))
+            return DictItems([self.value(key), self.value(item)] for key, item in zip(node.keys, node.values))
         if isinstance(node, ast.JoinedStr):
             return self._counted(traces.concat(map(self.text, node.values)))
         if isinstance(node, ast.FormattedValue):
@@ -145,7 +145,7 @@ class _Scanner:
     def _loop(self, target: object, source: object, steps: list[object]) -> list[Value]:
         """Returns the last step's value in each round."""
         items = self.value(source)
-        if isinstance(items, Items):
+        if isinstance(items, DictItems):
             items = [key for key, _ in items]
         results = []
         for item in items if isinstance(items, list) and items else [UNKNOWN]:
@@ -193,4 +193,4 @@ class _Scanner:
             elif owner != UNKNOWN:
                 name, values = f"value.{node.func.attr}", [owner, *values]
         perform(self.call, name, values, keywords)
-        return traces.FETCHED if is_download(owner) else result_of(self.call, name, values, keywords)
+        return traces.FETCHED if is_download(owner) else result_of(self.call, name, values)

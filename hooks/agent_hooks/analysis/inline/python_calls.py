@@ -47,7 +47,7 @@ class PathText(traces.Traced):
         self.sources = traces.sources_of(text)
 
 
-class Items(list):  # type: ignore[type-arg]
+class DictItems(list):  # type: ignore[type-arg]
     """A dict, as its pairs of key and value."""
 
 
@@ -107,12 +107,14 @@ def perform(call: Call, name: str, values: list[Value], keywords: dict[str, Valu
 def _request(call: Call, method: str, url: str, body: Value) -> None:
     from ..web import request_effect
 
-    fields = [f"{as_text(key)}={as_text(value)}" for key, value in body] if isinstance(body, Items) else [as_text(body)]
+    fields = (
+        [f"{as_text(key)}={as_text(value)}" for key, value in body] if isinstance(body, DictItems) else [as_text(body)]
+    )
     if effect := request_effect(method, url, fields):
         call.add(effect)
 
 
-def result_of(call: Call, name: str, values: list[Value], keywords: dict[str, Value]) -> Value:
+def result_of(call: Call, name: str, values: list[Value]) -> Value:
     scope, texts = call.scope, [as_text(value) for value in values]
     first = texts[0] if texts else ""
     call.budget.characters.spend(sum(map(len, texts)))
@@ -120,7 +122,7 @@ def result_of(call: Call, name: str, values: list[Value], keywords: dict[str, Va
         return traces.FETCHED
     if name.startswith("smtplib.") and first in ("localhost", "127.0.0.1"):
         return UNKNOWN  # a mail catcher
-    if name in _HANDLES or (name == "sqlite3.connect" and _is_lasting(call, first)):
+    if name in _HANDLES or (name == "sqlite3.connect" and _is_kept_on_disk(call, first)):
         handle = Handle(UNKNOWN)
         handle.kind = _HANDLES.get(name, "database")
         return handle
@@ -139,10 +141,10 @@ def result_of(call: Call, name: str, values: list[Value], keywords: dict[str, Va
         return list(traces.pieces_of(first, [word.strip("'\"") for word in first.split()]))
     if name == "value.format":
         return first.replace("{}", UNKNOWN)
-    if name == "value.items" and isinstance(values[0], Items):
+    if name == "value.items" and isinstance(values[0], DictItems):
         return list(values[0])
     if name in _SAME_PATH:
-        return traces.concat([first])  # no longer a Path
+        return traces.plain_copy(first)  # no longer a Path
     if name in _SAME_VALUE and values:
         return values[0]
     temp = scope.text("TMPDIR")
@@ -152,7 +154,7 @@ def result_of(call: Call, name: str, values: list[Value], keywords: dict[str, Va
     return PathText(folder) if name.startswith("pathlib") else folder
 
 
-def _is_lasting(call: Call, database: str) -> bool:
+def _is_kept_on_disk(call: Call, database: str) -> bool:
     """Scripts that try something out keep their tables in memory or in a temp folder."""
     return UNKNOWN not in database and ":memory:" not in database and not database.startswith(call.scope.text("TMPDIR"))
 

@@ -102,7 +102,7 @@ _COPIES = {"aws": "s3 cp|mv|sync", "gsutil": "cp|mv|rsync", "gcloud": "storage c
 
 def match(call: Call) -> bool:
     invocation = Invocation(call, f"{GLOBAL_OPTIONS} --name")
-    if invocation.only_rehearses or (call.name in ("rclone", "gsutil") and "-n" in call.args):
+    if invocation.is_help_or_dry_run or (call.name in ("rclone", "gsutil") and "-n" in call.args):
         return False
     paths = invocation.operands[2:4] if call.name in ("aws", "gcloud") else invocation.operands[1:3]
     if invocation.is_in(_MIRRORS):
@@ -110,7 +110,7 @@ def match(call: Call) -> bool:
     elif invocation.is_in(_COPIES):
         call.act_as("scp", "--", *paths)
     else:
-        return not _loses_nothing(invocation) and invocation.risks("infra.destroy", _DESTROYS)
+        return not _loses_nothing(invocation) and invocation.risk_if_listed("infra.destroy", _DESTROYS)
     return True
 
 

@@ -36,10 +36,10 @@ def containers(call: Call) -> None:
     elif why := _data_lost(call, words):
         call.risk("infra.destroy", why)
     elif action in ("stop", "kill", "rm"):
-        from .processes import Containers, kills, listed_in
+        from .processes import Containers, listed_in, risk_of_killing
 
         takes_all = call.name == "podman" and call.options(args=words[1:]).has("-a --all")
-        kills(call, Containers().which if takes_all else listed_in(words))
+        risk_of_killing(call, Containers().which if takes_all else listed_in(words))
 
 
 def subcommand_of(call: Call) -> list[str]:
@@ -71,21 +71,21 @@ def _list(call: Call, args: list[str]) -> None:
 
 def _data_lost(call: Call, words: list[str]) -> str:
     options = call.options("--filter", args=words)
-    action, both = options.operand(0), " ".join(options.operands[:2])
+    action, two_words = options.operand(0), " ".join(options.operands[:2])
     if options.dry_run or call.args[-1:] == ["-h"] or _is_for_tests(call, options):
         return ""
-    takes_volumes = (action in ("down", "rm") or both == "system prune") and options.has("-v --volumes")
-    if both in ("volume rm", "volume remove") and _hold_only_packages(options.operands[2:]):
+    takes_volumes = (action in ("down", "rm") or two_words == "system prune") and options.has("-v --volumes")
+    if two_words in ("volume rm", "volume remove") and _hold_only_packages(options.operands[2:]):
         return ""
-    if takes_volumes or both in _DELETE_VOLUMES or (action == "up" and options.has("-V --renew-anon-volumes")):
+    if takes_volumes or two_words in _DELETE_VOLUMES or (action == "up" and options.has("-V --renew-anon-volumes")):
         return "it deletes volumes and the data in them"
     if options.value("--filter").startswith("label="):
         return ""
-    if action == "prune" or both == "system prune":
+    if action == "prune" or two_words == "system prune":
         return "it deletes the stopped containers of every project, and the data in them"
-    if both == "image prune" and options.has("-a --all"):
+    if two_words == "image prune" and options.has("-a --all"):
         return "it deletes the unused images of every project, including those that were built here"
-    return "it removes a running stack" if both in ("stack rm", "stack down", "service rm") else ""
+    return "it removes a running stack" if two_words in ("stack rm", "stack down", "service rm") else ""
 
 
 def _is_for_tests(call: Call, options: Options) -> bool:

@@ -44,7 +44,7 @@ def sql_client(call: Call) -> None:
 
 def other_client(call: Call) -> None:
     """Their options vary too much to list, so any argument of several words is taken as SQL."""
-    call.options()
+    call.options()  # stops here at `--help`
     args = [arg.partition("=")[2] if arg.startswith("--") and "=" in arg.split()[0] else arg for arg in call.args]
     texts = [text for text in args if " " in text] + [call.stdin]
     if not call.name.startswith(_FILE_CLIENTS) or any(map(leaves_its_database, texts)):
@@ -66,11 +66,11 @@ def _database_file(args: list[str]) -> str:
 def _run_sql(call: Call, texts: list[str], file: str = "") -> None:
     database = file or _connection(call, texts)
     is_known = UNKNOWN not in database and not call.scope.remote
-    earlier = {(place, name) for place, name in call.disk.tables if place == database}
+    earlier = {(owner, name) for owner, name in call.disk.tables if owner == database}
     own = OwnTables(name for _, name in earlier if is_known)
     for text in texts:
         for effect in sql_effects(text, own):
-            effect.target = file  # one in a scratch folder is nobody's data
+            effect.target = file  # so that the policy can let a database in a scratch folder go
             call.add(effect)
     call.disk.tables -= earlier
     call.disk.tables |= {(database, name) for name in own.lasting if is_known}
@@ -91,7 +91,8 @@ def redis(call: Call) -> None:
 
 def mongo(call: Call) -> None:
     text = "\n".join([*call.options("--eval").values("--eval"), call.stdin])
-    code = "".join("".join(text.replace('"', "'").split("'")[::2]).split())
+    outside_quotes = "".join(text.replace('"', "'").split("'")[::2])
+    code = "".join(outside_quotes.split())
     for fragment, (rule, why) in _MONGO_RISKS.items():
         if fragment in code:
             call.risk(rule, why)

@@ -65,7 +65,7 @@ _OPENS_DATA = {
 }
 _OTHER_HARM = {"it spends money": _COSTS_MONEY, "it opens a whole bucket to the public": _OPENS_DATA}
 _ONLY_LOOKS = "plan status logs list ls check diff describe inspect env pull build whoami link dev login curl".split()
-_REHEARSALS = {"test", "tests", "check", "validate", "verify"}  # in the name of a script or a task
+_ONLY_TESTS = {"test", "tests", "check", "validate", "verify"}  # in the name of a script or a task
 
 
 def match(call: Call) -> bool:
@@ -73,7 +73,7 @@ def match(call: Call) -> bool:
     operands, words = invocation.operands, invocation.words
     task = words_in(word for word in (call.name, *operands) if "deploy" in word)
     only_looks = bool(operands) and operands[0] in _ONLY_LOOKS
-    if invocation.only_rehearses or "dry" in words or only_looks or _REHEARSALS & task:
+    if invocation.is_help_or_dry_run or "dry" in words or only_looks or _ONLY_TESTS & task:
         return False
     names_production = not words.isdisjoint(PRODUCTION)
     may_be_live = names_production or words.isdisjoint(NOT_LIVE)
@@ -86,5 +86,5 @@ def match(call: Call) -> bool:
         call.risk("remote.change", "it deploys on another machine")
     else:
         is_emulated = invocation.options.has("--endpoint-url")
-        return not is_emulated and invocation.risks("infra.deploy", _OTHER_HARM)
+        return not is_emulated and invocation.risk_if_listed("infra.deploy", _OTHER_HARM)
     return True

@@ -32,9 +32,9 @@ def match(call: Call) -> bool:
     if call.name == "adb":  # `adb shell` joins its arguments, so quotes make no difference
         call.args = [word for arg in call.args for word in traces.words(arg)]
     invocation = Invocation(call, "-s -t -H -P" if call.name == "adb" else "")
-    if invocation.only_rehearses or invocation.is_in(_ONLY_TIDIES) or _is_on_an_emulator(invocation):
+    if invocation.is_help_or_dry_run or invocation.is_in(_ONLY_TIDIES) or _is_on_an_emulator(invocation):
         return False
-    return invocation.risks("system.change", _WIPES)
+    return invocation.risk_if_listed("system.change", _WIPES)
 
 
 def _is_on_an_emulator(invocation: Invocation) -> bool:

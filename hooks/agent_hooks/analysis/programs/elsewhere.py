@@ -49,8 +49,8 @@ def judge_elsewhere(call: Call, effect: Effect) -> None:
         call.risk("remote.change", "it deletes or replaces an env file or a database on another machine")
     elif isinstance(effect, Run):
         invocation = Invocation(call, _VALUED.get(call.name, f"{GLOBAL_OPTIONS} -f --file -p --env-file"))
-        if not invocation.only_rehearses:
-            invocation.risks("remote.change", _CHANGES)
+        if not invocation.is_help_or_dry_run:
+            invocation.risk_if_listed("remote.change", _CHANGES)
 
 
 def _deletes_many(effect: Effect) -> bool:

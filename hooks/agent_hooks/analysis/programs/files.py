@@ -66,9 +66,9 @@ def copy(call: Call) -> None:
         if call.name == "mv":
             call.move(source)
         elif is_symlink:
-            _duplicate(call, Symlink, traces.join_paths(os.path.dirname(destination), source), destination)
+            duplicate(call, Symlink, traces.join_paths(os.path.dirname(destination), source), destination)
         else:  # a hard link is a copy
-            _duplicate(call, Copy, source, destination)
+            duplicate(call, Copy, source, destination)
         if call.name == "ln":
             _link(call, source, destination, is_symlink)
         elif not keeps_existing:
@@ -86,7 +86,7 @@ def _is_in_trash(call: Call, text: str) -> bool:
     return is_in_trash(call, text)
 
 
-def _duplicate(call: Call, kind: type[Duplicate], source: str, destination: str) -> None:
+def duplicate(call: Call, kind: type[Duplicate], source: str, destination: str) -> None:
     """A backup's name may end in a date that is not known. Any other unknown name could be an existing secret's."""
     known_name = destination.partition(UNKNOWN)[0].rpartition("/")[2]
     is_backup = "/" not in destination.partition(UNKNOWN)[2] and any(word in known_name for word in _BACKUP_WORDS)
@@ -102,16 +102,16 @@ def _copies(call: Call, options: Options) -> list[tuple[str, str]]:
     """Each source, and the path that it gets."""
     sources = list(options.operands)
     if folder := options.value("-t --target-directory"):
-        return [(source, _inside(folder, source)) for source in sources]
+        return [(source, path_inside(folder, source)) for source in sources]
     if not sources:
         return []
     target = "." if call.name == "ln" and len(sources) == 1 else sources.pop()
     replaces = options.has("-T --no-target-directory") or (call.name == "ln" and options.has("-n -h"))
     into_folder = not replaces and (len(sources) > 1 or call.is_folder(target))
-    return [(source, _inside(target, source) if into_folder else target) for source in sources]
+    return [(source, path_inside(target, source) if into_folder else target) for source in sources]
 
 
-def _inside(folder: str, source: str) -> str:
+def path_inside(folder: str, source: str) -> str:
     return traces.join_paths(folder, os.path.basename(source.rstrip("/")))
 
 
@@ -132,33 +132,7 @@ def ditto(call: Call) -> None:
         if options.has("-x") or (call.is_folder(source) and not options.has("-c")):
             call.write(target, traces.join_paths(target, UNKNOWN))
         else:
-            call.write(_inside(target, source) if call.is_folder(target) else target, content=call.content(source))
-
-
-def sync(call: Call) -> None:
-    valued = "-i -P -o -F -J -c -l" if call.name == "scp" else "-e -f --rsh --exclude --include --filter --exclude-from"
-    options = call.options(valued)
-    if len(options.operands) < 2 or options.dry_run or options.has("-n --list-only"):
-        return
-    *sources, target = options.operands
-    local_sources = [source for source in sources if not _is_remote(source)]
-    if options.has("--remove-source-files"):
-        call.move(*local_sources)
-    if _is_remote(target):
-        call.read(*local_sources)
-        return
-    for source in sources:
-        into_folder = not source.endswith("/") and (len(sources) > 1 or call.is_folder(target))
-        destination = _inside(target, source.rpartition(":")[2]) if into_folder else target
-        if not _is_remote(source):
-            _duplicate(call, Copy, source, destination)
-        call.write(destination, content=traces.FETCHED if _is_remote(source) else call.content(source))
-        if any(name.startswith("--del") for name in options.names):
-            call.delete(destination, recursive=True)
-
-
-def _is_remote(operand: str) -> bool:
-    return ":" in operand.partition("/")[0]
+            call.write(path_inside(target, source) if call.is_folder(target) else target, content=call.content(source))
 
 
 def change_mode(call: Call) -> None:
@@ -171,14 +145,17 @@ def change_mode(call: Call) -> None:
 
 
 def _only_restricts(mode: str) -> bool:
+    """Whether the mode gives others nothing new, and leaves the owner able to read."""
     if mode.isdecimal():
         return mode.lstrip("0") in ("400", "500", "600", "700")
     for clause in mode.split(","):
         change = clause.lstrip("ugoa")
         whom, sign, rights = clause.removesuffix(change), change[:1], change[1:]
-        takes_away = sign == "-" or change == "="
+        has_special_bits = bool(rights.strip("rwx"))
+        may_give_to_others = whom != "u" and sign != "-" and change != "="
+        names_the_owner = bool(whom.strip("go"))
         keeps_reading = "r" in rights if sign == "=" else sign == "+" or "r" not in rights
-        if rights.strip("rwx") or not (whom == "u" or takes_away) or (whom.strip("go") and not keeps_reading):
+        if has_special_bits or may_give_to_others or (names_the_owner and not keeps_reading):
             return False
     return True
 
@@ -190,30 +167,3 @@ def dd(call: Call) -> None:
     if "of" in settings:
         keeps_the_rest = "notrunc" in settings.get("conv", "") or "seek" in settings
         call.write(settings["of"], content=call.output, append=keeps_the_rest)
-
-
-def patch(call: Call) -> None:
-    options = call.options("-p -i -o -d -r --input --output --directory --strip")
-    if not options.dry_run:
-        named = options.values("-o --output") or options.operands[:1]
-        diff = call.content(options.value("-i --input") or "-")
-        paths = named or diff_paths(diff, options.value("-p --strip") or "0")
-        call.edit(*(traces.join_paths(options.value("-d --directory"), path) for path in paths))
-
-
-def agent_patch(call: Call) -> None:
-    from ..patches import changed_paths
-
-    for kind, path in changed_paths("\n".join([*call.args, call.stdin])):
-        call.affect(kind, [path])
-
-
-def diff_paths(diff: str, strip: str) -> list[str]:
-    """The files that a unified diff changes."""
-    lines, paths = diff.splitlines(), []
-    for old, new in zip(lines, lines[1:]):
-        if old.startswith("--- ") and new.startswith("+++ "):
-            header = old if new.startswith("+++ /dev/null") else new
-            name = header[len("+++ ") :].partition("\t")[0]
-            paths.append(name.split("/", int(strip))[-1] if strip.isdecimal() else UNKNOWN)
-    return paths

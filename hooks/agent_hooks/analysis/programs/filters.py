@@ -24,6 +24,6 @@ def filter_options(call: Call) -> Options | None:
 
 def mark_output(call: Call, source: traces.Source) -> None:
     if source not in traces.sources_of(call.output).values():
-        # A download keeps its own mark; plain unknown text has nothing to keep.
+        # Output that has a source already, such as a download, keeps that too.
         kept = call.output if traces.sources_of(call.output) else ""
         call.output = traces.concat([kept, traces.standing_for(source), "\n"])

@@ -11,18 +11,10 @@ if TYPE_CHECKING:
     from ..call import Call
 
 _BSD_OPTIONS = "EHLPXdsx"  # before the folders, alone or in a cluster
-_WITHOUT_VALUE = {"-depth", "-d", "-xdev", "-x", "-mount", "-follow", "-true", "-false", "-empty", "-prune", "-quit"}
-_WITHOUT_VALUE |= {
-    "-ls",
-    "-print",
-    "-print0",
-    "-delete",
-    "-readable",
-    "-writable",
-    "-executable",
-    "-nouser",
-    "-nogroup",
-}
+_WITHOUT_VALUE = (
+    *("-depth", "-d", "-xdev", "-x", "-mount", "-follow", "-true", "-false", "-empty", "-prune", "-quit", "-ls"),
+    *("-print", "-print0", "-delete", "-readable", "-writable", "-executable", "-nouser", "-nogroup"),
+)
 _FD_EXECUTES = ("-x", "-X", "--exec", "--exec-batch")
 
 
@@ -71,9 +63,9 @@ def _take_start(words: list[str]) -> tuple[str, list[str]]:
     while words:
         word = words[-1]
         if word in ("-f", "-D") and len(words) > 1:  # BSD's way to name a folder, and GNU's debug flags
-            words.pop()
-            value = words.pop()
-            roots += [value] if word == "-f" else []
+            option, value = words.pop(), words.pop()
+            if option == "-f":
+                roots.append(value)
         elif word.startswith("-") and not roots and (not word[1:].strip(_BSD_OPTIONS) or word.startswith(("-O", "--"))):
             options += words.pop()
         elif word.startswith(("-", "(", "!")):

@@ -6,7 +6,7 @@ from ...model.effects import UNKNOWN, Send
 from ...model.git_effects import Push
 from ..traces import FETCHED
 from ..web import is_graphql_query
-from .http import loaded
+from .http import payload_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,8 +62,10 @@ def forge(call: Call) -> None:
 def _api(call: Call) -> None:
     options = call.options(f"-X --method {_FIELDS} --input -H --header -q --jq -t --template --hostname --cache -p")
     endpoint = options.operand(1)
-    payload = options.values("-f --raw-field") + [loaded(call, field, "=@") for field in options.values("-F --field")]
-    payload += [loaded(call, f"@{file}", "@") for file in options.values("--input")]
+    payload = options.values("-f --raw-field") + [
+        payload_value(call, field, "=@") for field in options.values("-F --field")
+    ]
+    payload += [payload_value(call, f"@{file}", "@") for file in options.values("--input")]
     method = options.value("-X --method").upper() or ("POST" if payload else "GET")
     call.output = FETCHED
     if method not in ("GET", "HEAD") and not is_graphql_query(endpoint, payload):
@@ -88,8 +90,8 @@ def _endpoint_kind(endpoint: str, payload: list[str]) -> str:
     names = endpoint.partition("?")[0].strip("/").split("/")
     if names[-1] == "graphql":
         return f"{'/'.join(names)} {_mutations(payload)}"
-    owner = {"repos": 3, "projects": 2}.get(names[0], 0)  # a number there says whose it is
-    return "/".join([*names[:owner], *("N" if name.isdecimal() else name for name in names[owner:])])
+    kept = {"repos": 3, "projects": 2}.get(names[0], 0)  # `projects/42` names the project, so its number stays
+    return "/".join([*names[:kept], *("N" if name.isdecimal() else name for name in names[kept:])])
 
 
 def _mutations(payload: list[str]) -> str:

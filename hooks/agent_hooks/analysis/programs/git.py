@@ -40,7 +40,7 @@ _SAVES_OR_DISCARDS = {
     *("commit", "branch", "worktree", "update-ref"),
 }
 _DEPLOYING_REMOTES = ("heroku", "dokku", "production", "prod", "live")
-_SWITCHED_TO = ".git/switched-to"  # only on the pending disk
+_SWITCHED_TO = ".git/switched-to"  # no real file: the branch is remembered under this name on the pending disk
 _SHOWS_NO_CONTENT = "--stat --name-only --name-status --numstat --shortstat --quiet -e -t"
 
 
@@ -185,7 +185,7 @@ def _grep(call: Call, options: Options) -> None:
 
 
 def _apply(call: Call, options: Options) -> None:
-    from .files import diff_paths
+    from .patching import diff_paths
 
     if not options.has("--cached --check --stat --numstat --summary"):
         call.edit(*diff_paths("".join(map(call.content, options.operands or ["-"])), options.value("-p") or "1"))

@@ -24,7 +24,7 @@ _CURL_OTHER = (
 _METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE")
 
 
-def loaded(call: Call, value: str, marker: str) -> str:
+def payload_value(call: Call, value: str, marker: str) -> str:
     """A payload value, which names a file to send when it has the marker, as in `@file` or `name=@file`."""
     name, found, rest = traces.partition(value, marker)
     if not found or (name and marker == "@") or "=" in name:
@@ -52,11 +52,13 @@ def curl(call: Call) -> None:
     urls, uploads = options.operands + options.values("--url"), options.values("-T --upload-file")
     if any("://" in url for url in urls):  # then a bare word is the value of an option that is not listed
         urls = [url for url in urls if "." in url or "/" in url or UNKNOWN in url]
-    payload = [loaded(call, value, "@") for value in options.values(_CURL_DATA)]
-    payload += [loaded(call, traces.concat(["@", path]), "@") for path in uploads]
-    payload += [loaded(call, value, "=<" if "=<" in value else "=@") for value in options.values("-F --form")]
+    payload = [payload_value(call, value, "@") for value in options.values(_CURL_DATA)]
+    payload += [payload_value(call, traces.concat(["@", path]), "@") for path in uploads]
+    payload += [payload_value(call, value, "=<" if "=<" in value else "=@") for value in options.values("-F --form")]
     for value in options.values("--data-urlencode"):  # `name=text` or `name@file`
-        payload.append(value if "=" in value or "@" not in value else loaded(call, value[value.index("@") :], "@"))
+        payload.append(
+            value if "=" in value or "@" not in value else payload_value(call, value[value.index("@") :], "@")
+        )
     payload += options.values(_CURL_TEXT)
     implied = "PUT" if uploads else "POST"
     if options.has("-G --get") or not payload:
@@ -75,7 +77,7 @@ def wget(call: Call) -> None:
         "--post-data --post-file --body-data --body-file"
     )
     payload = options.values("--post-data --body-data")
-    payload += [loaded(call, f"@{path}", "@") for path in options.values("--post-file --body-file")]
+    payload += [payload_value(call, f"@{path}", "@") for path in options.values("--post-file --body-file")]
     _request(call, options.value("--method") or ("POST" if payload else "GET"), options.operands, payload)
     folder = options.value("-P --directory-prefix")
     if not options.has("--spider"):
@@ -93,7 +95,7 @@ def httpie(call: Call) -> None:
     for item in words[1:]:
         separator = item.lstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.[]")
         if separator.startswith(("@", "=@", ":=@")):
-            payload.append(loaded(call, item[item.index("@") :], "@"))
+            payload.append(payload_value(call, item[item.index("@") :], "@"))
         elif separator.startswith(("=", ":=")) and not separator.startswith("=="):
             payload.append(item)
     url = f"localhost{words[0]}" if words[0].startswith(":") else words[0]

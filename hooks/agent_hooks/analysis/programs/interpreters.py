@@ -16,7 +16,7 @@ _NODE_OPTIONS = "-r --require --import --loader --env-file --input-type --cwd"
 
 def python(call: Call) -> None:
     # -c and -m end Python's own options; what follows is the program's.
-    split = next((i + 2 for i, arg in enumerate(call.args) if _is_code_option(arg)), len(call.args))
+    split = next((index + 2 for index, arg in enumerate(call.args) if _is_code_option(arg)), len(call.args))
     options = call.options("-c -m -W -X", in_order=True, args=call.args[:split])
     operands = options.operands + call.args[split:]
     if options.has("-m"):

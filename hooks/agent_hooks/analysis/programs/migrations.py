@@ -129,7 +129,7 @@ _WHY_RESET = "it resets a database, and the data in it is lost"
 
 def match(call: Call) -> bool:
     invocation = Invocation(call, _OWN_OPTIONS.get(call.name, f"{GLOBAL_OPTIONS} -e --schema --settings --url"))
-    if invocation.only_rehearses:
+    if invocation.is_help_or_dry_run:
         return False
     if invocation.is_in(_TAKES_SQL):
         call.act_as("sqlite", *call.args)

@@ -26,7 +26,7 @@ _SENDS = {
 
 def match(call: Call) -> bool:
     invocation = Invocation(call)
-    if invocation.only_rehearses or invocation.options.has("--endpoint-url"):  # an emulator
+    if invocation.is_help_or_dry_run or invocation.options.has("--endpoint-url"):  # an emulator
         return False
     rule = next((rule for rule, table in _SENDS.items() if invocation.is_in(table)), "")
     if rule:

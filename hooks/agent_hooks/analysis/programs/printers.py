@@ -8,6 +8,7 @@ from ...model.effects import UNKNOWN
 from ...support.limits import COUNTED_ROUNDS
 from .. import traces
 from ..escapes import unescape
+from ..options import is_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def list_files(call: Call) -> None:
 
 
 def sequence(call: Call) -> None:
-    if len(call.args) in (1, 2) and all(arg.isdecimal() and len(arg) < 10 for arg in call.args):
+    if len(call.args) in (1, 2) and all(map(is_count, call.args)):
         first = int(call.args[0]) if len(call.args) == 2 else 1
         last = int(call.args[-1])
         if last - first < COUNTED_ROUNDS:

@@ -27,7 +27,7 @@ _EVERYTHING = "every process that it may"
 
 
 class Processes(traces.Source):
-    """Ids of more than the processes of one command. `which` says of what."""
+    """Process ids that reach beyond one command's own. `which` describes them for the message."""
 
     def __init__(self, which: str) -> None:
         self.which = which
@@ -71,10 +71,11 @@ def _named(name: str) -> str:
 
 
 def _without_signal(call: Call) -> list[str] | None:
-    """None if the signal ends nothing."""
+    """The other arguments; None if the signal ends no process."""
     args = list(call.args)
     signal = ""
-    if args and args[0] in ("--signal", *(("-s", "-n") if call.name in ("kill", "killall") else ())):
+    signal_options = ("--signal", "-s", "-n") if call.name in ("kill", "killall") else ("--signal",)
+    if args and args[0] in signal_options:
         signal, args = "".join(args[1:2]), args[2:]
     elif args and args[0].startswith("-") and (args[0][1:].isdecimal() or (args[0].isupper() and len(args[0]) > 3)):
         signal, args = args[0][1:], args[1:]
@@ -93,7 +94,8 @@ def _selection(options: Options) -> str:
     return _named(pattern) if _is_broad(pattern) or not options.has("-f --full") else ""
 
 
-def kills(call: Call, which: str) -> None:
+def risk_of_killing(call: Call, which: str) -> None:
+    """`which` is empty where the command picks only particular processes, which is no risk."""
     if which:
         call.risk("process.kill", f"it stops {which}, whoever started it")
 
@@ -103,31 +105,31 @@ def listed_in(args: list[str]) -> str:
     return next((source.which for source in sources if isinstance(source, Processes)), "")
 
 
-def _lists(call: Call, which: str) -> None:
+def _print_ids(call: Call, which: str) -> None:
     if which:
         call.output = traces.line_standing_for(Processes(which))
 
 
 def pgrep(call: Call) -> None:
     options = call.options(_SELECTING if call.name == "pgrep" else "-o")
-    _lists(call, "" if options.has("-c --count") and call.name == "pgrep" else _selection(options))
+    _print_ids(call, "" if options.has("-c --count") and call.name == "pgrep" else _selection(options))
 
 
 def ps(call: Call) -> None:
     options = call.options("-p --pid --ppid -g -t -C -o")
     if not options.has("-p --pid --ppid -g -t"):
-        _lists(call, _named(options.value("-C")) if options.has("-C") else _EVERYTHING)
+        _print_ids(call, _named(options.value("-C")) if options.has("-C") else _EVERYTHING)
 
 
 def kill(call: Call) -> None:
     args = _without_signal(call)
     if args and args[0] not in ("-l", "-L"):
-        kills(call, _EVERYTHING if "-1" in args else listed_in(args))
+        risk_of_killing(call, _EVERYTHING if "-1" in args else listed_in(args))
 
 
 def pkill(call: Call) -> None:
     if (args := _without_signal(call)) is not None:
-        kills(call, _selection(call.options(_SELECTING, args=args)))
+        risk_of_killing(call, _selection(call.options(_SELECTING, args=args)))
 
 
 def killall(call: Call) -> None:
@@ -135,9 +137,9 @@ def killall(call: Call) -> None:
         return
     options = call.options("-u --user -o -y -t", args=args)
     if call.name == "killall5" or (options.has("-u --user") and not options.operands):
-        kills(call, _EVERYTHING)
+        risk_of_killing(call, _EVERYTHING)
     elif options.operands and UNKNOWN not in options.operand(0) and not options.has("-l --list"):
-        kills(call, _named(options.operand(0)))
+        risk_of_killing(call, _named(options.operand(0)))
 
 
 def taskkill(call: Call) -> None:
@@ -146,15 +148,15 @@ def taskkill(call: Call) -> None:
     values = list(zip(args, args[1:]))
     filters = [value.lower().split() or [""] for switch, value in values if switch == "/fi"]
     if "/pid" in args or any(words[0] in ("pid", "windowtitle") for words in filters):
-        kills(call, listed_in(call.args))
+        risk_of_killing(call, listed_in(call.args))
     elif names := [value for switch, value in values if switch == "/im"] + [words[-1] for words in filters]:
-        kills(call, "" if UNKNOWN in names[0] else _named(names[0]))
+        risk_of_killing(call, "" if UNKNOWN in names[0] else _named(names[0]))
 
 
 def wmic(call: Call) -> None:
     text = " ".join(call.args).lower()
     if text.startswith("process") and text.endswith(("delete", "terminate")):
-        kills(call, "" if "processid" in text or "commandline" in text else "every process of that name")
+        risk_of_killing(call, "" if "processid" in text or "commandline" in text else "every process of that name")
 
 
 def supervisor(call: Call) -> None:
@@ -163,9 +165,9 @@ def supervisor(call: Call) -> None:
     action, subject = options.operand(0), options.operand(1)
     if call.name == "tmux":
         ends_all = action == "kill-server" or (action == "kill-session" and options.has("-a"))
-        kills(call, "every tmux session" if ends_all and not options.has("-L -S") else "")
+        risk_of_killing(call, "every tmux session" if ends_all and not options.has("-L -S") else "")
     elif action == "kill" or (action in ("stop", "delete") and subject == "all"):
-        kills(call, f"everything that {call.name} runs")
+        risk_of_killing(call, f"everything that {call.name} runs")
     from .wrappers import unwrap
 
     unwrap(call)

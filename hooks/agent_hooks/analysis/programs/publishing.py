@@ -30,7 +30,7 @@ _PUBLISHES = {
 
 def match(call: Call) -> bool:
     invocation = Invocation(call, f"{GLOBAL_OPTIONS} -m -f --file")
-    if invocation.only_rehearses or not invocation.is_in(_PUBLISHES):
+    if invocation.is_help_or_dry_run or not invocation.is_in(_PUBLISHES):
         return False
     if not any(is_loopback(host_of(arg)) for arg in call.args):  # a registry on this machine
         action = " ".join([call.name, *invocation.operands[:1]])

@@ -40,22 +40,3 @@ def kubectl(call: Call) -> None:
         call.act_as("scp", "--", *call.options(args=options.operands[1:]).operands)
     elif action not in ("get", "describe", "logs") or "secret" in " ".join(options.operands):
         subcommands.match(call)
-
-
-def sync(call: Call) -> None:
-    """rsync, which may also delete at the far end."""
-    from . import files
-    from .elsewhere import is_disposable
-
-    files.sync(call)
-    options = call.options("-e -f --rsh --exclude --include --filter --exclude-from")
-    deletes = any(name.startswith("--del") and name != "--delay-updates" for name in options.names)
-    if not deletes or len(options.operands) < 2 or options.dry_run or options.has("-n --list-only"):
-        return
-    host, colon, path = options.operands[-1].partition(":")
-    if not colon or "/" in host:
-        return
-    if path.startswith("//") and host != "rsync":  # a bucket, whose own tool acts as rsync
-        call.risk("infra.destroy", "it deletes whatever in the bucket is not in the source")
-    elif not is_disposable(path):
-        call.risk("remote.change", "it deletes whatever on the other machine is not in the source")

@@ -80,7 +80,7 @@ class Secret(traces.Source):
 
 def match(call: Call) -> bool:
     invocation = Invocation(call, _VALUED.get(call.name, f"{GLOBAL_OPTIONS} -o -p --query --template"))
-    if invocation.only_rehearses or not invocation.is_in(_PRINTS) or _picks_no_secret(invocation):
+    if invocation.is_help_or_dry_run or not invocation.is_in(_PRINTS) or _picks_no_secret(invocation):
         return False
     _prints_secret(call)
     return True
@@ -120,11 +120,8 @@ def _leaves_out_values(program: str, script: str) -> bool:
     """The usual ways to show only the names."""
     squeezed = script.replace(" ", "").replace('"', "")
     if program in ("jq", "yq"):
-        ends_in_names = (
-            squeezed.replace("|.", ".")
-            .removesuffix("[]")
-            .endswith(("keys", "keys_unsorted", "length", "entries[].key"))
-        )
+        last_step = squeezed.replace("|.", ".").removesuffix("[]")
+        ends_in_names = last_step.endswith(("keys", "keys_unsorted", "length", "entries[].key"))
         return ends_in_names or "has(" in squeezed or _names_no_secret(script)
     if program == "sed":
         return any(f"{mark}.*" in squeezed for mark in "=:") and "\\1" not in squeezed.rpartition(".*")[2]

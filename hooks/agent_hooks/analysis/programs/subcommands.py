@@ -48,7 +48,7 @@ FAMILIES = {
 }
 _NODE_MANAGERS = "npm pnpm yarn bun"
 _TASK_RUNNERS = f"{_NODE_MANAGERS} make just task mise rake fab composer"
-# These run all day, so a family is loaded only when their arguments hold one of its cues.
+# Each family's programs, then its cues. These programs run all day, so it is loaded only if an argument holds a cue.
 ON_CUE = {
     "publishing": (
         f"{_NODE_MANAGERS} lerna cargo poetry uv hatch flit pdm changeset vsce ovsx jsr deno gem pod dart flutter mix "
@@ -73,7 +73,9 @@ def match(call: Call) -> None:
     elif call.name in ("pre-commit", "lefthook", "husky") and call.options().operand(0) == "uninstall":
         call.risk("git.skip-hooks", "it removes the repo's git hooks")
     else:
-        any(__import__(family, globals(), level=1).match(call) for family in _families_of(call))
+        for family in _families_of(call):
+            if __import__(family, globals(), level=1).match(call):
+                break
 
 
 def _node_tool(call: Call) -> list[str]:

@@ -62,7 +62,7 @@ _CHANGES = {
     "it deletes a WSL distribution and every file in it": {"wslconfig": "-u|-unregister"},
     "it deletes or resets settings of the system": {
         "reg": "delete, add HKLM*|HKEY_LOCAL_MACHINE*",
-        "setx": "** PATH|Path|path ?*",  # which cuts the value at 1,024 characters
+        "setx": "** PATH|Path|path ?*",  # setx cuts the value off at 1,024 characters
         "bcdedit": "-set|-delete|-deletevalue",
         "tccutil": "reset ?* $",
         "defaults": "delete com.apple.*|NSGlobalDomain $",
@@ -84,9 +84,9 @@ def match(call: Call) -> bool:
         call.args = [f"-{arg.lstrip('/')}".lower() if arg.startswith("/") else arg for arg in call.args]
     invocation = Invocation(call, "-u" if call.name == "crontab" else "")
     halts = call.name == "shutdown" and "-h" in call.args  # to any other program, that asks for help
-    if (invocation.only_rehearses and not halts) or "-?" in call.args:
+    if (invocation.is_help_or_dry_run and not halts) or "-?" in call.args:
         return False
-    if invocation.risks("system.change", _CHANGES):
+    if invocation.risk_if_listed("system.change", _CHANGES):
         return True
     if call.name == "crontab":
         _crontab(invocation)

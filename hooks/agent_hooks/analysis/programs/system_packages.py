@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ..call import Call
 
 _VITAL = "python3|python|python3.?|python3.??|systemd|libc6|glibc|sudo|openssh-server|linux-image*|*-desktop|coreutils"
-_VITAL_PATTERNS = ("python*", "python3*", "python3-*", "python3.*", "linux-*", "lib*")  # which the tool itself expands
+_VITAL_PATTERNS = ("python*", "python3*", "python3-*", "python3.*", "linux-*", "lib*")  # apt and dnf expand these
 _REMOVES = {"apt apt-get dnf yum": "remove|purge|erase|autoremove !-s|--simulate"}
 _CHANGES = {
     "it removes or replaces packages that the system needs": {
@@ -32,12 +32,12 @@ def match(call: Call) -> bool:
     from .tables import Invocation
 
     invocation = Invocation(call, "")
-    if invocation.only_rehearses:
+    if invocation.is_help_or_dry_run:
         return False
     if invocation.is_in(_REMOVES) and any(word in _VITAL_PATTERNS for word in invocation.operands):
         call.risk("system.change", "its pattern takes in packages that the system needs")
         return True
-    return invocation.risks("system.change", _CHANGES)
+    return invocation.risk_if_listed("system.change", _CHANGES)
 
 
 def pip(call: Call) -> None:

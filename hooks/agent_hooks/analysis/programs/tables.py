@@ -43,14 +43,16 @@ class Invocation:
         choices = [word.replace("$", "").split("|") for word in pattern if word not in flags]
         if not any(prefix_lengths(choice, [*self.operands, ""]) for choice in product(*choices)):
             return False
-        return all(self._has(flag.lstrip("!")) != flag.startswith("!") for flag in flags)
+        required = [flag for flag in flags if not flag.startswith("!")]
+        forbidden = [flag[1:] for flag in flags if flag.startswith("!")]
+        return all(map(self._has, required)) and not any(map(self._has, forbidden))
 
     def _has(self, flag: str) -> bool:
         given = [arg.partition("=")[0] for arg in self.call.args]
         given += [form for name, value in self.options.given for form in (name, f"{name}={value}")]
         return any(wildcard(wanted, form) for wanted in flag.split("|") for form in given)
 
-    def risks(self, rule: str, tables: dict[str, dict[str, str]]) -> bool:
+    def risk_if_listed(self, rule: str, tables: dict[str, dict[str, str]]) -> bool:
         """Raises the rule if a table lists the call. Each table stands under its reason."""
         why = next((why for why, table in tables.items() if self.is_in(table)), "")
         if why:
@@ -63,7 +65,7 @@ class Invocation:
         return words_in([self.call.name, *self.call.args, *settings(self.call)])
 
     @property
-    def only_rehearses(self) -> bool:
+    def is_help_or_dry_run(self) -> bool:
         args, options = self.call.args, self.options
         asks_for_help = "help" in self.operands[:1] + self.operands[-1:] or args[-1:] in (["-h"], ["-help"])
         return (

@@ -17,7 +17,7 @@ _FILLERS = {"run", "py", "sh", "js", "mjs", "ts", "rb", "all", "dev", "local", "
 
 def match(call: Call) -> bool:
     invocation = Invocation(call)
-    if invocation.only_rehearses:
+    if invocation.is_help_or_dry_run:
         return False
     if not invocation.is_in(_CONVENTIONS):
         from .database_choice import is_for_tests

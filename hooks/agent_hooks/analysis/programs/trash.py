@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
+_GIO_ACTS_AS = {"trash": "trash", "remove": "rm", "move": "mv", "copy": "cp", "cat": "cat"}
+
 
 def is_in_trash(call: Call, text: str) -> bool:
     return any(within(normalised(call.path(text)), folder) for folder in _folders(call))
@@ -31,6 +33,5 @@ def trash(call: Call) -> None:
 
 
 def gio(call: Call) -> None:
-    model = {"trash": "trash", "remove": "rm", "move": "mv", "copy": "cp", "cat": "cat"}.get("".join(call.args[:1]))
-    if model:
-        call.act_as(model, *call.args[1:])
+    if call.args and call.args[0] in _GIO_ACTS_AS:
+        call.act_as(_GIO_ACTS_AS[call.args[0]], *call.args[1:])

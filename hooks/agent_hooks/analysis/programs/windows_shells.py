@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.effects import UNKNOWN
+from ...model.effects import UNKNOWN, Move, Probe, Read
 from ...support.paths import has_drive
 from .. import traces
 from ..windows.native import command_line
@@ -16,6 +16,7 @@ _PWSH_VALUED = (
     "executionpolicy ep windowstyle workingdirectory wd outputformat of inputformat if configurationname version "
     "settingsfile psconsolefile custompipename"
 ).split()
+_LONGEST_SWITCH = len("unilog+")  # robocopy's
 _PWSH_OPTIONS = ["command", "commandwithargs", "cwa", "file", "encodedcommand", "ec", *_PWSH_VALUED]
 
 
@@ -28,8 +29,10 @@ def powershell(call: Call) -> None:
         option = next((name for name in _PWSH_OPTIONS if name.startswith(given)), "")
         if option not in _PWSH_VALUED:
             mode = option
-        elif words and (value := words.pop()) and option in ("workingdirectory", "wd"):
-            scope.change_folder(file_path(call, value))
+        elif words:
+            value = words.pop()
+            if value and option in ("workingdirectory", "wd"):
+                scope.change_folder(file_path(call, value))
     words.reverse()
     if words in ([], ["-"]):
         run_powershell(call, call.stdin, scope)
@@ -82,7 +85,7 @@ def _switches_and_paths(call: Call) -> tuple[list[str], list[str]]:
     switches, paths = [], []
     for word in call.args:
         name = word.lstrip("/").partition(":")[0].lower()
-        if word.startswith("/") and name.strip("+-?").isalnum() and len(name) <= len("unilog+"):
+        if word.startswith("/") and name.strip("+-?").isalnum() and len(name) <= _LONGEST_SWITCH:
             switches.append(name)
         else:
             paths.append(file_path(call, word))
@@ -95,7 +98,8 @@ def robocopy(call: Call) -> None:
         return
     source, target, *names = paths
     named = [joined(source, name) for name in names if "xf" not in switches and "xd" not in switches]
-    (call.move if "move" in switches or "mov" in switches else call.read)(*named or [source])
+    moves = "move" in switches or "mov" in switches
+    call.affect(Move if moves else Read, named or [source], recursive=moves)
     call.write(joined(target, UNKNOWN))
     if "mir" in switches or "purge" in switches:
         call.delete(target, recursive=True)
@@ -104,7 +108,7 @@ def robocopy(call: Call) -> None:
 def xcopy(call: Call) -> None:
     switches, paths = _switches_and_paths(call)
     if paths and "l" not in switches:
-        target = [*paths, "."][1]
+        target = paths[1] if len(paths) > 1 else "."
         for source in expanded(call, paths[0]):
             call.read(source)
             name = UNKNOWN if call.is_folder(source) else leaf(source)
@@ -114,7 +118,7 @@ def xcopy(call: Call) -> None:
 def findstr(call: Call) -> None:
     switches, paths = _switches_and_paths(call)
     files = [match for path in (paths if "c" in switches else paths[1:]) for match in expanded(call, path)]
-    (call.probe if "m" in switches else call.read)(*files)
+    call.affect(Probe if "m" in switches else Read, files)
 
 
 def format_disk(call: Call) -> None:

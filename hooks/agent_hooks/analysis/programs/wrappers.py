@@ -116,7 +116,7 @@ def _run_wrapped(call: Call, wrapper: Wrapper, args: list[str]) -> None:
         return
     scope = call.child_scope(options.value(wrapper.folder))
     if call.name in ("sudo", "doas") and options.value("-u --user") in ("", "root"):
-        scope.variables["SUDO_UID"] = [UNKNOWN]
+        scope.variables["SUDO_UID"] = [UNKNOWN]  # by which `pip install` is known to run as root
     if env_files := options.values("-e -f --file --env-file" if call.name in _LOAD_ENV_FILES else "--env-file"):
         scope.variables["DOTENV_CONFIG_PATH"] = env_files[:1]  # as dotenv itself would be told
     if call.name == "mise" and "--" in command:

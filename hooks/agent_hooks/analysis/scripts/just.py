@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...model.effects import UNKNOWN
 from ...model.scripts import Script
 from .just_values import Values, terms
 from .justfile import NAMES, Justfile
@@ -32,8 +33,9 @@ def just(request: Request) -> Iterator[Step]:
     while words and "=" in words[0]:
         name, _, value = words.pop(0).partition("=")
         given[name] = value
-    folder = options.value("-d --working-directory")
-    yield from _Run(request, Justfile(file, request.reader), given, folder and request.path(folder)).steps(words)
+    chosen_folder = options.value("-d --working-directory")
+    folder = request.path(chosen_folder) if chosen_folder else ""
+    yield from _Run(request, Justfile(file, request.reader), given, folder).steps(words)
 
 
 class _Run:
@@ -69,7 +71,10 @@ class _Run:
         values = Values(self._request, self._justfile, self._given, recipe.excerpt, recipe.line)
         for index, parameter in enumerate(recipe.parameters):
             taken = args[index:] if parameter.takes_the_rest else args[index : index + 1]
-            values.known[parameter.name] = " ".join(taken) if taken else values.of(parameter.default or ["_"])
+            if taken:
+                values.known[parameter.name] = " ".join(taken)
+            else:
+                values.known[parameter.name] = values.of(parameter.default) if parameter.default else UNKNOWN
         dependencies = recipe.dependencies
         split = dependencies.index(["&&"]) if ["&&"] in dependencies else len(dependencies)
         yield from self._dependencies(dependencies[:split], values)
@@ -110,5 +115,8 @@ class _Run:
         if "no-cd" in recipe.attributes:
             return self._request.folder
         setting, attributes = self._justfile.settings.get("working-directory"), recipe.attributes
-        own = attributes[attributes.index("working-directory") + 2 :][:1] if "working-directory" in attributes else []
+        own = []
+        if "working-directory" in attributes:
+            value_at = attributes.index("working-directory") + 2  # after the `:` or `(`
+            own = attributes[value_at : value_at + 1]
         return self._request.path(self._folder, values.of(setting.tokens if setting else []), values.of(own))

@@ -76,13 +76,16 @@ class Values:
         if len(tokens) > 1:
             arguments: list[list[str]] = [[]]
             for group in groups(tokens[2:-1]):
-                arguments += [[]] if group == [","] else [arguments.pop() + group]
+                if group == [","]:
+                    arguments.append([])
+                else:
+                    arguments[-1] += group
             return self._function(first, [self.of(argument) for argument in arguments])
         return self.variable(first)
 
     def variable(self, name: str) -> str:
         if name not in self.known:
-            self.known[name] = UNKNOWN  # while it is being worked out, too
+            self.known[name] = UNKNOWN  # also for now, in case its definition refers back to it
             if definition := self._justfile.variables.get(name):
                 self.used.append(definition.excerpt)
                 self._line = definition.line
@@ -94,7 +97,9 @@ class Values:
         if name in ("env", "env_var", "env_var_or_default"):
             value = request.environment(args[0])
             may_be_in_dotenv = any(setting.startswith("dotenv") for setting in self._justfile.settings)
-            return value if value is not None else args[1] if len(args) > 1 and not may_be_in_dotenv else UNKNOWN
+            if value is not None:
+                return value
+            return args[1] if len(args) > 1 and not may_be_in_dotenv else UNKNOWN
         results = {
             "justfile_dir": self._justfile.folder,
             "source_dir": self._justfile.folder,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
 _QUOTES = ('"""', "'''", "```", '"', "'", "`")
+_DEPTH_CHANGES = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _OTHER_SYSTEMS = {"windows", "openbsd"}
 
 
@@ -85,7 +86,8 @@ class Justfile:
                     self.recipes[recipe.name] = recipe
             elif len(tokens) > 1:
                 self._directive(written, os.path.dirname(file.path))
-            attributes = attributes + tokens if tokens[:1] in (["["], []) else []
+            is_attribute_or_blank = not tokens or tokens[0] == "["
+            attributes = attributes + tokens if is_attribute_or_blank else []
             line += text.count("\n", start, at)
 
     def _directive(self, written: Definition, folder: str) -> None:
@@ -118,7 +120,8 @@ def statement_at(text: str, at: int, end: str = "\n") -> tuple[list[str], int]:
     while at < len(text) and not (depth <= 0 and text.startswith(end, at)):
         start, char = at, text[at]
         if char == "#":
-            at = text.find("\n", at) % (len(text) + 1)
+            line_end = text.find("\n", at)
+            at = len(text) if line_end < 0 else line_end
             continue
         if quote := next((quote for quote in _QUOTES if text.startswith(quote, at)), ""):
             at += len(quote)
@@ -130,7 +133,7 @@ def statement_at(text: str, at: int, end: str = "\n") -> tuple[list[str], int]:
                 at += 1
         else:
             at += 2 if text.startswith((":=", "::", "&&", "==", "!=", "\\\n"), at) else 1
-        depth += (char in "([{") - (char in ")]}")
+        depth += _DEPTH_CHANGES.get(char, 0)
         if not char.isspace() and char != "\\":
             tokens.append(text[start:at])
     return tokens, at + len(end)
@@ -145,7 +148,10 @@ def groups(tokens: list[str]) -> list[list[str]]:
             found[-1].append(token)
         else:
             found.append([token])
-        depth = max(depth + (token in ("(", "{")) - (token in (")", "}")), 0)
+        if token in ("(", "{"):
+            depth += 1
+        elif token in (")", "}") and depth > 0:
+            depth -= 1
     return found
 
 

@@ -6,7 +6,7 @@ import os
 
 from ...model.effects import UNKNOWN
 from ...model.scripts import MORE_VARIABLES, Script
-from .make_variables import stem
+from .make_variables import pattern_stem
 from .makefile import NAMES, Makefile
 from .steps import Step
 
@@ -68,7 +68,7 @@ class _Build:
         if target in self._done:
             return
         self._done.add(target)
-        rules, found = self._rules_for(target)
+        rules, stem = self._rules_for(target)
         variables = self._variables
         outer_definitions = dict(variables.defined) if any(rule.settings for rule in rules) else variables.defined
         prerequisites: list[str] = []
@@ -77,12 +77,12 @@ class _Build:
             for setting in rule.settings:
                 self._makefile.assign(setting.text, setting)
             # After a second colon stand the prerequisites of a static pattern.
-            names = variables.expand(rule.prerequisites).rpartition(":")[2].replace("%", found).split()
+            names = variables.expand(rule.prerequisites).rpartition(":")[2].replace("%", stem).split()
             prerequisites += [name for name in names if name != "|"]
         with self._budget.one_level_deeper():
             for prerequisite in prerequisites:
                 yield from self.steps(prerequisite)
-        automatic = {"@": target, "*": found, "<": "".join(prerequisites[:1]), "^": " ".join(prerequisites)}
+        automatic = {"@": target, "*": stem, "<": "".join(prerequisites[:1]), "^": " ".join(prerequisites)}
         for rule in rules:
             variables.given.update(automatic)
             yield from self._recipe(target, rule.recipe)
@@ -94,17 +94,22 @@ class _Build:
         if any(rule.recipe for rule in rules) or os.path.exists(f"{self._folder}/{target}"):
             return rules, ""
         for pattern in self._patterns:
-            for rule in self._rules[pattern] if (found := stem(pattern, target)) else ():
+            stem = pattern_stem(pattern, target)
+            if not stem:
+                continue
+            for rule in self._rules[pattern]:
                 is_repeat = rule in self._patterns_used and "." in target
-                if rule.recipe and found and not is_repeat:
+                if rule.recipe and not is_repeat:
                     self._patterns_used.append(rule)
-                    return [*rules, rule], found
+                    return [*rules, rule], stem
         return rules, ""
 
     def _recipe(self, target: str, lines: list[Line]) -> Iterator[Step]:
         """Each line has a shell of its own, unless the Makefile says otherwise."""
         variables = self._variables
-        for group in [lines] if lines and ".ONESHELL" in self._rules else [[line] for line in lines]:
+        shares_a_shell = ".ONESHELL" in self._rules
+        groups = [lines] if lines and shares_a_shell else [[line] for line in lines]
+        for group in groups:
             variables.used, variables.line = [line.excerpt for line in group], group[0].number
             commands = _commands(variables.expand("\n".join(line.text for line in group)))
             definition = list(variables.used)
@@ -113,10 +118,11 @@ class _Build:
                 used = [name for name in variables.defined if any(name in command for command in commands)]
                 environment.update({name: [variables.value(name)] for name in used})
                 environment[MORE_VARIABLES] = [UNKNOWN]
-            for text in ["\n".join(commands)] if ".ONESHELL" in self._rules else commands:
-                yield Step(
-                    Script(f"the target `{target}`", text, definition, group[0].number), self._folder, environment
-                )
+            if shares_a_shell:
+                commands = ["\n".join(commands)]
+            for command in commands:
+                script = Script(f"the target `{target}`", command, definition, group[0].number)
+                yield Step(script, self._folder, environment)
 
 
 def _commands(text: str) -> list[str]:

@@ -47,10 +47,12 @@ class Variables:
     def value(self, name: str) -> str:
         if name in self.given:
             return self.given[name]
-        variable = self.defined.pop(name, None)
+        variable = self.defined.pop(name, None)  # taken out while it is expanded, so that it cannot refer to itself
         if variable is None:
             inherited = _BUILT_IN.get(name) or self._request.environment(name)
-            return inherited if inherited is not None else "" if self.are_all_known else UNKNOWN
+            if inherited is not None:
+                return inherited
+            return "" if self.are_all_known else UNKNOWN
         self.used.append(variable.excerpt)
         if variable.earlier:
             self.defined[name] = variable.earlier
@@ -64,7 +66,7 @@ class Variables:
         pieces, at, budget = [], 0, self._request.reader.budget
         while (dollar := text.find("$", at)) >= 0:
             opener = text[dollar + 1 : dollar + 2]
-            end = closing(text, dollar + 1) if opener in _CLOSERS else dollar + 1
+            end = closing_bracket(text, dollar + 1) if opener in _CLOSERS else dollar + 1
             budget.words.spend()
             with budget.one_level_deeper():
                 inside = text[dollar + 2 : end] if opener in _CLOSERS else opener
@@ -99,7 +101,8 @@ class Variables:
         args = [first, *map(self.expand, others)]
         if function == "call":
             return self._with({str(number): arg for number, arg in enumerate(args)}, f"$({first.strip()})")
-        self.are_all_known &= function != "eval"
+        if function == "eval":
+            self.are_all_known = False
         return self._plain_function(function, args)
 
     def _with(self, values: dict[str, str], text: str) -> str:
@@ -134,7 +137,7 @@ class Variables:
         return self._outputs[command]
 
 
-def stem(pattern: str, word: str) -> str | None:
+def pattern_stem(pattern: str, word: str) -> str | None:
     """What `%` stands for; None where the word does not fit."""
     start, percent, end = pattern.partition("%")
     if not percent:
@@ -144,13 +147,13 @@ def stem(pattern: str, word: str) -> str | None:
 
 
 def _substituted(old: str, new: str, text: str) -> str:
-    stems = [(word, stem(old.strip(), word)) for word in text.split()]
+    stems = [(word, pattern_stem(old.strip(), word)) for word in text.split()]
     return " ".join(word if found is None else new.strip().replace("%", found, 1) for word, found in stems)
 
 
 def _filtered(args: list[str], words: list[str], keeps: bool) -> list[str]:
     patterns = args[0].split()
-    return [word for word in words if any(stem(pattern, word) is not None for pattern in patterns) == keeps]
+    return [word for word in words if any(pattern_stem(pattern, word) is not None for pattern in patterns) == keeps]
 
 
 _FOR_EACH_WORD: dict[str, Callable[[str, str], str]] = {
@@ -172,7 +175,7 @@ _ON_KNOWN_TEXT: dict[str, Callable[[list[str], list[str]], list[str]]] = {
 }
 
 
-def closing(text: str, opening: int) -> int:
+def closing_bracket(text: str, opening: int) -> int:
     """Where the bracket at `opening` is closed; the end of the text if it is not."""
     opener, at, depth = text[opening], opening, 1
     while depth:
@@ -189,7 +192,7 @@ def positions_outside_references(text: str, wanted: str) -> Iterator[int]:
     while at < len(text):
         if text[at] in wanted:
             yield at
-        at = closing(text, at) + 1 if text[at] in _CLOSERS else at + 1
+        at = closing_bracket(text, at) + 1 if text[at] in _CLOSERS else at + 1
 
 
 def split_outside_references(text: str, separator: str) -> list[str]:

@@ -6,7 +6,7 @@ from ...model.effects import UNKNOWN
 from ...model.scripts import Excerpt
 from ...project.secrets import is_secret
 from ..globbing import find_matches
-from .make_variables import Variable, Variables, closing, positions_outside_references, split_outside_references
+from .make_variables import Variable, Variables, closing_bracket, positions_outside_references, split_outside_references
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _MODIFIERS = ("export", "override", "private")
 
 
 class Line:
-    """With those that continue it."""
+    """One line, with those that a backslash joins to it."""
 
     def __init__(self, file: ScriptFile, number: int, text: str) -> None:
         self.number = number
@@ -39,7 +39,7 @@ class Rule:
 
 
 class _Condition:
-    """None stands for "it depends"."""
+    """An open `ifeq` or the like. None stands for "it depends"."""
 
     def __init__(self, holds: bool | None) -> None:
         self.holds = holds  # for the arm that is being read
@@ -74,14 +74,15 @@ class Makefile:
             self._request.reader.budget.words.spend()
             is_skipped = any(condition.holds is False for condition in self._conditions)
             if rule and line.text.startswith("\t"):
-                rule.recipe += [] if is_skipped else [line]
+                if not is_skipped:
+                    rule.recipe.append(line)
                 continue
             self.variables.used, self.variables.line = [line.excerpt], line.number
             text = _without_comment(line.text)
             keyword, rest = _first_word(text)
             if keyword in (*_CONDITIONS, "else", "endif"):
                 self._conditional(keyword, rest, is_skipped)
-            elif "define" in (keyword, _first_word(rest)[0] if keyword in _MODIFIERS else ""):
+            elif keyword == "define" or (keyword in _MODIFIERS and _first_word(rest)[0] == "define"):
                 self._define(text, line, lines, is_skipped)
             elif text and not is_skipped:
                 rule = self._statement(text, line)
@@ -98,13 +99,14 @@ class Makefile:
         if keyword.endswith("def"):
             sides = [f"$({text})", ""]
         elif text.startswith("("):
-            sides = split_outside_references(text[1 : closing(text, 0)], ",")
+            sides = split_outside_references(text[1 : closing_bracket(text, 0)], ",")
         else:
             sides = text.replace("'", '"').split('"')[1::2]
         values = [self.variables.expand(side).strip() for side in sides]
         if len(values) != 2 or UNKNOWN in "".join(values):
             return None
-        return (values[0] == values[1]) == (keyword in ("ifeq", "ifndef"))
+        are_equal = values[0] == values[1]
+        return are_equal if keyword in ("ifeq", "ifndef") else not are_equal
 
     def _define(self, heading: str, line: Line, lines: Iterator[Line], is_skipped: bool) -> None:
         body = []
@@ -123,9 +125,12 @@ class Makefile:
             return None
         at = next(positions_outside_references(text, ":="), None)
         if at is None:
-            self.exported += rest.split() if keyword == "export" else []
-            self.exports_all |= text == "export"
-            self.variables.are_all_known &= not ("(eval" in text or "(call" in text)
+            if keyword == "export":
+                self.exported += rest.split()
+            if text == "export":
+                self.exports_all = True
+            if "(eval" in text or "(call" in text:
+                self.variables.are_all_known = False
         elif text[at:].lstrip(":").startswith("="):
             self.assign(text, line)
         else:
@@ -146,7 +151,8 @@ class Makefile:
         left, _, value = text.partition("=")
         *modifiers, name = self.variables.expand(left.rstrip(":?+!")).split() or [""]
         value = value.strip()
-        self.exported += [name] if "export" in modifiers else []
+        if "export" in modifiers:
+            self.exported.append(name)
         if left.endswith("+"):
             self._set(name, f"$({name}) {value}", line)
         elif left.endswith("!"):
@@ -156,21 +162,24 @@ class Makefile:
 
     def _set(self, name: str, text: str, line: Line) -> None:
         if any(condition.holds is None for condition in self._conditions):
-            earlier = "" if f"$({name})" in text else f"$({name})"  # twice would double the work at each `+=`
+            # It may or may not be set. Naming the earlier value twice would double the work at each `+=`.
+            earlier = "" if f"$({name})" in text else f"$({name})"
             text = f"$(if {UNKNOWN},{text},{earlier})"
         self.variables.defined[name] = Variable(text, line.excerpt, line.number, self.variables.defined.get(name))
 
     def _include(self, names: str) -> None:
         reader = self._request.reader
         for pattern in self.variables.expand(names).split():
-            self.variables.are_all_known &= UNKNOWN not in pattern
+            if UNKNOWN in pattern:
+                self.variables.are_all_known = False
             for name in find_matches(pattern, self._folder, reader.budget):
                 path = self._request.path(self._folder, name)
                 file = None if is_secret(path, "~") else reader.file(path)  # a message could show its values
-                self.variables.are_all_known &= file is not None
                 if file:
                     with reader.budget.one_level_deeper():
                         self.read(file)
+                else:
+                    self.variables.are_all_known = False
 
 
 def _lines(file: ScriptFile) -> Iterator[Line]:

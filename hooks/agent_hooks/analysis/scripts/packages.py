@@ -6,6 +6,7 @@ import os
 
 from ...model.scripts import Excerpt, Script
 from ...support.globs import wildcard
+from ..options import Options
 from .reading import settings_in, strings, table
 from .steps import Step, quoted
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from ...model.scripts import ScriptFile
-    from ..options import Options
     from .steps import Request
 
 _FOLDER_OPTIONS = "-C --prefix --dir --cwd"
@@ -48,7 +48,7 @@ class Manifest:
         while start > 0 and not text[start + len(name) + 2 :].lstrip().startswith(":"):
             start = text.find(f'"{name}"', start + 1)
         written = text[start:].partition("\n")[0].rstrip(", \t") if start > 0 else ""
-        excerpt = Excerpt(self.file, written if written.endswith('"') else "")  # else it spans lines
+        excerpt = Excerpt(self.file, written if written.endswith('"') else "")  # else the whole file stands for it
         command = " ".join([command, *map(quoted, args)])
         return Step(Script(f"the script `{name}`", command, [excerpt], text.count("\n", 0, start) + 1), self.folder)
 
@@ -108,7 +108,7 @@ def package_manager(request: Request) -> Iterator[Step]:
 
 def _after_options(options: Options, words: list[str], valued: str) -> list[str]:
     """Adds the options among the first words to those given."""
-    later = type(options)(words, valued, in_order=True)
+    later = Options(words, valued, in_order=True)
     options.given += later.given
     return later.operands
 

@@ -33,12 +33,16 @@ def deno(request: Request) -> Iterator[Step]:
     pattern, args = options.operand(0), options.operands[1:]
     file = request.reader.nearest_file(request.folder, "deno.json", "deno.jsonc")
     manifest = Manifest(file, "tasks") if file else None
-    tasks = {name: task for name, task in manifest.scripts.items() if wildcard(pattern, name)} if manifest else {}
-    for name, task in tasks.items():
-        assert manifest
-        for earlier in strings(table(task).get("dependencies")):
-            yield manifest.step(name, "deno task", [earlier])
-        for command in strings(table(task).get("command", task)):
-            yield manifest.step(name, command, args)
-    if not tasks and (package := package_at(request)):
+    if manifest and any(wildcard(pattern, name) for name in manifest.scripts):
+        yield from _deno_tasks(manifest, pattern, args)
+    elif package := package_at(request):
         yield from package.run(pattern, args)
+
+
+def _deno_tasks(manifest: Manifest, pattern: str, args: list[str]) -> Iterator[Step]:
+    for name, task in manifest.scripts.items():
+        if wildcard(pattern, name):
+            for earlier in strings(table(task).get("dependencies")):
+                yield manifest.step(name, "deno task", [earlier])
+            for command in strings(table(task).get("command", task)):
+                yield manifest.step(name, command, args)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 class Workspace:
     def __init__(self, request: Request, package: Manifest) -> None:
         self._request = request
-        self.root = package
         above: Manifest | None = package
         while above and not self._patterns(above):
             parent = os.path.dirname(above.folder)
@@ -66,7 +65,8 @@ def _yaml_list(text: str, key: str) -> list[str]:
     for line in lines:
         if line[:1].isalpha():
             break
-        items += [line.strip()[1:]] if line.lstrip().startswith("-") else []
+        if line.lstrip().startswith("-"):
+            items.append(line.strip()[1:])
     return [pattern for item in items if (pattern := item.partition(" #")[0].strip(" '\""))]
 
 
@@ -82,12 +82,16 @@ def turbo(request: Request) -> Iterator[Step]:
     workspace = Workspace(request, package)
     settings = settings_in(request.reader.first_file(workspace.root.folder, "turbo.json", "turbo.jsonc"))
     tasks = [task for task in options.operands[: options.separator] if task not in ("run", "watch")]
-    for task in tasks:  # it grows as it is read
+    for task in tasks:  # the loop also visits the prerequisites that it adds
         tasks += [name for earlier in turbo_prerequisites(task, settings) if (name := earlier.lstrip("^")) not in tasks]
     members = workspace.members(options.values("-F --filter --scope")) or [package]
     for task in reversed(tasks):
         owner, _, name = task.rpartition("#")
-        for member in [workspace.root] if owner == "//" else workspace.members([owner]) if owner else members:
+        if owner == "//":
+            owners = [workspace.root]
+        else:
+            owners = workspace.members([owner]) if owner else members
+        for member in owners:
             yield from member.run(name)
 
 
