@@ -326,7 +326,7 @@ def test_lists_and_pipelines(text, expected):
         ("if a; then if b; then c; fi fi", "choice([a] choice([b] [c] series()) series())"),
         ("if(a)then(b)fi", "choice(subshell([a]) subshell([b]) series())"),
         ("while a; b; do c; done", "while(series([a] [b]) [c])"),
-        ("until a; do b & done", "while([a] background([b]))"),
+        ("until a; do b & done", "while(not([a]) background([b]))"),
         ("for x in a 'b c' $(d); do e; done", "for(x a «b c» $([d]) [e])"),
         ("for x\nin a\ndo b\ndone", "for(x a [b])"),
         ("for x in do done; do a; done", "for(x do done [a])"),

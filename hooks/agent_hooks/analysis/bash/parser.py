@@ -193,8 +193,12 @@ class Parser(Lexer):
         branches.append(self.commands_until("fi"))
         return Choice(first_condition, branches, [*conditions, None])
 
-    def _while(self) -> Node:
+    def _while(self) -> syntax.WhileLoop:
         return syntax.WhileLoop(self.commands_until("do"), self.commands_until("done"))
+
+    def _until_loop(self) -> Node:
+        loop = self._while()
+        return syntax.WhileLoop(syntax.Negated(loop.condition), loop.body)
 
     def _for(self) -> Node:
         name = ""
@@ -316,7 +320,7 @@ _COMPOUNDS = {
     "{": "_group",
     "if": "_if",
     "while": "_while",
-    "until": "_while",
+    "until": "_until_loop",
     "for": "_for",
     "select": "_for",
     "case": "_case",

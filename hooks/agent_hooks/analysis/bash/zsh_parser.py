@@ -136,11 +136,11 @@ class ZshParser(Parser):
     def _repeat(self) -> Node:
         return ForLoop("", [[Opaque(self.required_word("a count"))]], self._loop_body())
 
-    def _while(self) -> Node:
+    def _while(self) -> syntax.WhileLoop:
         condition = self._condition()
-        return syntax.WhileLoop(condition, self._braced() if self.keyword() == "{" else self._until_done())
+        return syntax.WhileLoop(condition, self._braced() if self.keyword() == "{" else self._do_block())
 
-    def _until_done(self) -> Node:
+    def _do_block(self) -> Node:
         if not self.take_keyword("do"):
             raise self.error("`do`")
         return self.commands_until("done")
