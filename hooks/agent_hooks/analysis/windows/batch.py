@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...model.effects import UNKNOWN
 from .. import traces
 from .cmd import Walker, parsed
-from .script_files import follow, is_committed, unjudged
+from .script_files import follow_script, ignoring_effects, is_committed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def run_batch_file(call: Call, path: str, arguments: list[str]) -> None:
             walker = _BatchWalker(call, call.child_scope(), places, parsed(call, text, places))
             return walker.run_from("", [call.path(path), *arguments])
 
-    follow(call, path, run)
+    follow_script(call, path, run)
 
 
 class _BatchWalker(Walker):
@@ -41,7 +41,7 @@ class _BatchWalker(Walker):
     def run_from(self, label: str, arguments: list[str]) -> str:
         if label in self._running:
             return UNKNOWN
-        outer = self._arguments, self._possible_jumps
+        outer_arguments, outer_jumps = self._arguments, self._possible_jumps
         self._running.append(label)
         self._possible_jumps = []
         self._take_arguments(arguments)
@@ -50,10 +50,10 @@ class _BatchWalker(Walker):
         while self._possible_jumps:
             label, self.scope = self._possible_jumps.pop()
             if label not in visits:
-                with self.uncertainly():
+                with self.uncertain_part():
                     outputs.append(self._follow_jumps(label, visits))
-        self.scope, self._possible_jumps = scope, outer[1]
-        self._take_arguments(outer[0])
+        self.scope, self._possible_jumps = scope, outer_jumps
+        self._take_arguments(outer_arguments)
         self._running.pop()
         return traces.concat(outputs)
 
@@ -67,8 +67,8 @@ class _BatchWalker(Walker):
 
     def _take_arguments(self, arguments: list[str]) -> None:
         self._arguments = arguments
-        self.letters |= {str(index): traces.concat(arguments[index : index + 1]) for index in range(10)}
-        self.letters["*"] = traces.concat(arguments[1:], " ")
+        self.percent_values |= {str(index): traces.concat(arguments[index : index + 1]) for index in range(10)}
+        self.percent_values["*"] = traces.concat(arguments[1:], " ")
 
     def simple(self, call: Call, name: str) -> str:
         if name.partition(":")[0] == "goto":
@@ -99,10 +99,11 @@ class _BatchWalker(Walker):
             return self.walk(command.body if holds != is_negated else command.otherwise)
         if not is_committed(self.places.start):
             return super().choice(command)
-        jumps, self._possible_jumps, self._has_failed = self._possible_jumps, [], False
-        with unjudged(self.outer):
+        jumps = self._possible_jumps
+        self._possible_jumps, self._has_failed = [], False
+        with ignoring_effects(self.outer):
             output = super().choice(command)
-        if self._possible_jumps and not self._has_failed:  # the rest is behind that argument too
+        if self._possible_jumps and not self._has_failed:  # the rest of the file depends on that argument too
             self.jump = _END
         self._possible_jumps = jumps
         return output
@@ -118,4 +119,4 @@ class _BatchWalker(Walker):
         sides = [" ".join(self.fields(side)).lower() for side in written]
         if len(sides) != 2 or operator not in ("==", "equ", "neq") or UNKNOWN in "".join(sides):
             return None
-        return (sides[0] == sides[1]) != (operator == "neq")
+        return sides[0] != sides[1] if operator == "neq" else sides[0] == sides[1]

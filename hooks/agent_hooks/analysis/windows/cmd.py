@@ -13,7 +13,7 @@ from .cmd_parser import Command, Parser
 from .environment import variable
 from .native import run_program
 from .paths import expanded, file_path, leaf, parent
-from .script_files import BATCH, Places, come_back, with_extension
+from .script_files import BATCH, Places, restore_place, with_extension
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def run_cmd(call: Call, text: str) -> None:
     places = Places(call.origin.place)
     with call.budget.one_level_deeper():
         call.output = Walker(call, call.child_scope(), places).walk(parsed(call, text, places))
-    come_back(call)
+    restore_place(call)
 
 
 def parsed(call: Call, text: str, places: Places) -> list[Command]:
@@ -46,7 +46,7 @@ class Walker:
         self.scope = scope
         self.places = places
         self._pushed_folders: list[str] = []
-        self.letters: dict[str, str] = {}  # a batch file's arguments, and the variables of `for`
+        self.percent_values: dict[str, str] = {}  # a batch file's `%1`, and the `%i` of a `for`
         self.jump = ""  # the label that a batch file goes on at
         self.unsure: set[str] = set()  # the variables that a part which may not run has set
         self._is_certain = True
@@ -58,17 +58,17 @@ class Walker:
             self.outer.budget.commands.spend()
             stdin = outputs.pop() if command.separator == "|" else ""
             if command.separator in ("&&", "||"):
-                with after_failure if command.separator == "||" else self.outer.branch(), self.uncertainly():
+                with after_failure if command.separator == "||" else self.outer.branch(), self.uncertain_part():
                     outputs.append(self._command(command, stdin))
             else:
-                after_failure = self.outer.branch()  # made now, so that it counts on nothing that this saves
+                after_failure = self.outer.branch()  # made first: if this fails, what it would save is not saved
                 outputs.append(self._command(command, stdin))
             if self.jump:
                 break
         return traces.concat(outputs)
 
     @contextmanager
-    def uncertainly(self) -> Iterator[None]:
+    def uncertain_part(self) -> Iterator[None]:
         """For a part that may not run."""
         was_certain, self._is_certain = self._is_certain, False
         with self.outer.branch():
@@ -82,7 +82,7 @@ class Walker:
     def choice(self, command: Command) -> str:
         outputs = []
         for body in (command.body, command.otherwise):
-            with self.uncertainly():
+            with self.uncertain_part():
                 outputs.append(self.walk(body))
         return traces.concat(outputs)
 
@@ -102,7 +102,7 @@ class Walker:
             output = self.walk(command.body)
         else:
             output = self.simple(call, keyword) if words else ""
-        come_back(call)
+        restore_place(call)
         for operator, path in files:
             if operator != "<":
                 content = UNKNOWN if operator.startswith("2") else output
@@ -152,15 +152,16 @@ class Walker:
         if given.has("f") or given.has("l"):
             items = [traces.derived(self._printed_by(call, traces.concat(words, " ")))]
         elif given.has("r"):
-            items = [search(call, [*given.paths, "."][0], item, "d" if given.has("d") else "") for item in items]
+            folder = given.paths[0] if given.paths else "."
+            items = [search(call, folder, item, "d" if given.has("d") else "") for item in items]
         else:
             items = [match for item in items for match in expanded(call, item)]
             is_wanted = os.path.isdir if given.has("d") else os.path.isfile
             items = [item for item in items if has_wildcard(item) or item in words or is_wanted(call.path(item))]
         outputs = []
-        with self.uncertainly():
+        with self.uncertain_part():
             for item in items:
-                self.letters[letter] = item
+                self.percent_values[letter] = item
                 outputs.append(self.walk(loop.body))
                 self.note_possible_jump()
         return traces.concat(outputs)
@@ -184,20 +185,20 @@ class Walker:
         while pending:
             part = pending.pop()
             name = part.partition(":")[0]
-            if pending and name.replace("(x86)", "").isidentifier() and name not in self.letters:
+            if pending and name.replace("(x86)", "").isidentifier() and name not in self.percent_values:
                 value = self.scope.cwd if name.lower() == "cd" else variable(self.scope, name)
                 pieces += [UNKNOWN if ":" in part else value, pending.pop()]
             else:
-                pieces += self._letter(part)
+                pieces += self._percent_value(part)
         return traces.concat(pieces)
 
-    def _letter(self, part: str) -> list[str]:
+    def _percent_value(self, part: str) -> list[str]:
         """What follows a `%` that names no variable."""
         longest = len(part) - len(part[1:].lstrip(_MODIFIERS)) if part.startswith("~") else 0
-        at = next((at for at in range(longest, -1, -1) if part[at : at + 1] in self.letters and part[at:]), None)
+        at = next((at for at in range(longest, -1, -1) if part[at : at + 1] in self.percent_values and part[at:]), None)
         if at is None:
             return ["%", part]
-        value, modifiers = self.letters[part[at]], part[1:at]
+        value, modifiers = self.percent_values[part[at]], part[1:at]
         if modifiers == "dp":
             value = f"{parent(self.scope.path(value))}/"
         elif modifiers not in ("", "f"):

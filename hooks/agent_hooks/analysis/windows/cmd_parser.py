@@ -44,9 +44,12 @@ class Parser:
                 separator = "" if one_line and self._sees("\n") else self._take(*_SEPARATORS)
         return commands
 
-    def _sees(self, *tokens: str) -> bool:
+    def _skip_blanks(self) -> None:
         while self._text.startswith((" ", "\t"), self._at):
             self._at += 1
+
+    def _sees(self, *tokens: str) -> bool:
+        self._skip_blanks()
         return self._text.startswith(tokens, self._at)
 
     def _take(self, *tokens: str) -> str:
@@ -66,14 +69,16 @@ class Parser:
             command.body = self._group()
         while not self._is_at_end():
             if operator := self._take(*_REDIRECTS):
-                command.redirects += [] if "&" in operator else [(operator, self._word())]
+                if "&" not in operator:
+                    command.redirects.append((operator, self._word()))
                 continue
             command.words.append(self._word())
             keyword = command.words[0].lower()
             if keyword == "rem" or keyword.startswith(":"):
                 end = self._text.find("\n", self._at)
                 self._at = end if end >= 0 else len(self._text)
-                command.words, command.redirects, command.label = [], [], keyword[1:] if keyword[0] == ":" else ""
+                command.words, command.redirects = [], []
+                command.label = keyword[1:] if keyword[0] == ":" else ""
                 return command
             if keyword in ("if", "for", "else"):
                 self._compound(keyword, command)
@@ -120,7 +125,7 @@ class Parser:
 
     def _word(self) -> str:
         self._budget.words.spend()
-        self._sees()
+        self._skip_blanks()
         chars, is_quoted = [], False
         ends = " \t&|<>)" if self._open_groups else " \t&|<>"
         while self._at < len(self._text):

@@ -53,7 +53,7 @@ def effects_in_either(
         as_bash = effects_of_command(start, cwd, project_root, wrappers)
     switches = _switches(as_bash)
     as_bash = [effect for effect in as_bash if effect.recursive or effect.target[:3].rstrip("/") not in switches]
-    if is_valid:  # between two of PowerShell's backticks there is no command
+    if is_valid:  # bash takes the text between two of PowerShell's backticks for a command, and cannot parse it
         as_bash = [effect for effect in as_bash if not is_unparsed(effect) or effect.origin.source == command]
     return _without_unresolved(as_other, as_bash) + _without_unresolved(as_bash, as_other if is_valid else [])
 

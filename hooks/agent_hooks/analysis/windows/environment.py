@@ -24,7 +24,6 @@ _USUAL = {
     "PROGRAMDATA": "C:/ProgramData",
     "PUBLIC": "C:/Users/Public",
     "COMSPEC": "cmd",
-    "HOMEDRIVE": "",  # HOMEPATH has it already
 }
 
 
@@ -33,6 +32,8 @@ def variable(scope: Scope, name: str) -> str:
     for known in (name, _SAME_AS.get(name, name)):
         if known in scope.variables:
             return scope.text(known)
-    if not _USUAL.get(name):
-        return _USUAL.get(name, UNKNOWN)
+    if name == "HOMEDRIVE":
+        return ""  # HOMEPATH has the drive already
+    if name not in _USUAL:
+        return UNKNOWN
     return from_host(os.environ.get(name, "")) or _USUAL[name].replace("~", scope.text("HOME"))

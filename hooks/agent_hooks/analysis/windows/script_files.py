@@ -32,7 +32,7 @@ class Spot:
 
 
 class Places:
-    """Those of one text. What a script's command runs, as with `iex`, stands where that command does."""
+    """Finds the script line for an offset. Text that a command runs, as `iex` does, gets that command's line."""
 
     def __init__(self, start: ScriptLine | None = None, is_its_own_text: bool = False) -> None:
         self.start = start
@@ -48,11 +48,14 @@ def with_extension(call: Call, path: str, extensions: Sequence[str]) -> str:
     """The script that `build` starts, or else the path as it is."""
     if UNKNOWN in path or call.scope.remote or "." in os.path.basename(path):
         return path
-    candidates = (path + extension for extension in extensions)
-    return next((it for it in candidates if call.content(it) != UNKNOWN or os.path.isfile(call.path(it))), path)
+    for extension in extensions:
+        candidate = path + extension
+        if call.content(candidate) != UNKNOWN or os.path.isfile(call.path(candidate)):
+            return candidate
+    return path
 
 
-def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
+def follow_script(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
     """Hands `run` the file's text, as it is on disk and as far as the command line itself has written it."""
     written = call.content(path)
     if call.is_as_on_disk(path) and not call.scope.remote:
@@ -61,11 +64,11 @@ def follow(call: Call, path: str, run: Callable[[str, Places], str]) -> None:
         )
     if written != UNKNOWN or traces.is_fetched(written):
         call.output = run(written, Places(call.origin.place))
-    come_back(call)
+    restore_place(call)
 
 
-def come_back(call: Call) -> None:
-    """After text that the call has run, what follows stands where the call does."""
+def restore_place(call: Call) -> None:
+    """After the call has run other text, later effects belong to the call's own line again."""
     call.line.place = call.origin.place
 
 
@@ -75,6 +78,6 @@ def is_committed(place: ScriptLine | None) -> bool:
     return place is not None and is_as_committed(place.script)
 
 
-def unjudged(call: Call, is_wanted: bool = True) -> Withholding:
+def ignoring_effects(call: Call, only_if: bool = True) -> Withholding:
     """For a part of a committed script that this call may not have asked for. It is followed only for its variables."""
-    return call.line.withholding(lambda _: is_wanted)
+    return call.line.withholding(lambda _: only_if)

@@ -1,4 +1,4 @@
-"""Some hosts call their shell tool bash on Windows too. This tells from bash's reading of a command that it is not."""
+"""Signs that a command is PowerShell or cmd. Some hosts call their shell tool bash on Windows too."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...model.effects import Effect
 
-VERBS = frozenset(
+_VERBS = frozenset(
     "add clear compare compress convert convertfrom convertto copy expand export foreach format get import initialize "
     "invoke join measure move new out pop publish push remove rename resolve restart select send set sort split start "
     "stop tee test wait where write".split()
@@ -31,7 +31,7 @@ def is_unparsed(effect: Effect) -> bool:
 
 def is_cmdlet(name: str) -> bool:
     verb, _, noun = name.lower().partition("-")
-    return verb in VERBS and noun.isalnum()
+    return verb in _VERBS and noun.isalnum()
 
 
 def other_language(command: str, as_bash: list[Effect], cwd: str) -> str:

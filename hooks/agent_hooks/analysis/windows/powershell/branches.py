@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ....support.limits import COUNTED_ROUNDS
-from ..script_files import is_committed, unjudged
+from ..script_files import ignoring_effects, is_committed
 from . import syntax
 from .conditions import Conditions
 from .evaluator import Evaluator
 from .listing import Listing, as_test
 from .processes import Processes, picks_one_command
 from .session import source_of, texts
+from .syntax import Clause
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...call import Call
     from .session import Session, Value
     from .syntax import Node
-
-    Clauses = list[tuple[Node | None, Node]]
 
 
 class Branches(Evaluator):
@@ -41,7 +40,7 @@ class Branches(Evaluator):
             self.budget.commands.spend()
             self.session.assign(variable, [item])
             if item == UNKNOWN:  # it may stand for no round at all
-                self.conditions.doubt(body)
+                self.conditions.mark_unsure(body)
                 with self.outer.branch():
                     output += self.value(body)
             else:
@@ -73,44 +72,46 @@ class Branches(Evaluator):
         if not choice.place:
             return self._alternatives(choice.clauses)
         if choice.kind == "loop":
-            self.conditions.doubt(choice)
+            self.conditions.mark_unsure(choice)
         if choice.kind != "switch":
             return self._first_that_holds(choice.clauses, choice)
-        cases: Clauses = [(condition, body) for condition, body in choice.clauses if condition]
-        defaults: Clauses = [(condition, body) for condition, body in choice.clauses if not condition]
-        matches = [case for case in cases if case[0] and self.conditions.outcome(case[0])]
+        cases = [clause for clause in choice.clauses if clause.condition]
+        defaults = [clause for clause in choice.clauses if not clause.condition]
+        matches = [case for case in cases if case.condition and self.conditions.outcome(case.condition)]
         if len(matches) < 2:
             return self._first_that_holds(cases + defaults, choice)
         return [item for case in cases for item in self._first_that_holds([case], choice)]  # each that fits is run
 
-    def _first_that_holds(self, clauses: Clauses, choice: syntax.Choice) -> Value:
-        possible: Clauses = []
-        for condition, body in clauses:
-            holds = True if condition is None else self.conditions.outcome(condition)
+    def _first_that_holds(self, clauses: list[Clause], choice: syntax.Choice) -> Value:
+        possible = []
+        for clause in clauses:
+            holds = True if clause.condition is None else self.conditions.outcome(clause.condition)
             if holds is not False:
-                possible.append((None if holds else condition, body))
+                possible.append(Clause(None, clause.body) if holds else clause)
             if holds:
                 break
         if not possible:
             return []
-        if possible[0][0] is None:
+        if possible[0].condition is None:
             was_decided, self._is_in_a_decided_branch = self._is_in_a_decided_branch, True
-            output = self.value(possible[0][1])
+            output = self.value(possible[0].body)
             self._is_in_a_decided_branch = was_decided
             return output
-        is_chosen = any(self.conditions.is_up_to_the_caller(condition) for condition, _ in possible if condition)
-        self.conditions.doubt(choice, is_chosen)
-        is_passed_over = is_chosen and is_committed(choice.place)
-        with unjudged(self.outer, is_passed_over):
+        conditions = [clause.condition for clause in possible if clause.condition]
+        is_up_to_the_caller = any(map(self.conditions.is_up_to_the_caller, conditions))
+        self.conditions.mark_unsure(choice, is_up_to_the_caller)
+        is_ignored = is_up_to_the_caller and is_committed(choice.place)
+        with ignoring_effects(self.outer, only_if=is_ignored):
             output = self._alternatives(possible)
-        if is_passed_over:  # what follows `if ($Target -notmatch '^rel') { return }` is behind that argument too
-            self.session.skips_after = next(filter(None, (_ends_well_by(body) for _, body in possible)), "")
+        if is_ignored:  # what follows `if ($Target -notmatch '^rel') { return }` depends on that argument too
+            self.session.skips_after = next(filter(None, (_successful_exit(clause.body) for clause in possible)), "")
         return output
 
-    def _alternatives(self, clauses: Clauses) -> Value:
+    def _alternatives(self, clauses: list[Clause]) -> Value:
         output: Value = []
         session, outcomes = self.session, []
-        for condition, body in clauses:
+        for clause in clauses:
+            condition = clause.condition
             self.budget.commands.spend()
             if condition:
                 self.value(condition)
@@ -118,12 +119,12 @@ class Branches(Evaluator):
             if condition:
                 self._assume(condition)
             with self.outer.branch():
-                output += self.value(body)
+                output += self.value(clause.body)
             outcomes.append(self.session)
             self.session = session
             if condition and outcomes[-1].has_left:  # `if (...) { continue }`
                 self._assume(syntax.Unary("-not", condition))
-        has_else = bool(clauses) and clauses[-1][0] is None
+        has_else = bool(clauses) and clauses[-1].condition is None
         session.merge(outcomes if has_else else [*outcomes, session.copy()])
         return output
 
@@ -134,7 +135,7 @@ class Branches(Evaluator):
                 self.session.values[name] = [self._narrowed(value[0], condition, name)]
 
     def chain(self, chain: syntax.Chain) -> Value:
-        after_failure = self.outer.branch()  # made now, so that it counts on nothing that the chain saves
+        after_failure = self.outer.branch()  # made first: if the chain fails, what it would save is not saved
         output = list(self.value(chain.first))
         successes = next((at for at, (operator, _) in enumerate(chain.rest) if operator == "||"), len(chain.rest))
         with self.outer.branch():
@@ -143,12 +144,12 @@ class Branches(Evaluator):
         if chain.rest[successes:]:
             with after_failure:
                 for _, step in chain.rest[successes:]:
-                    output += self._alternatives([(syntax.Series([]), step)])
+                    output += self._alternatives([Clause(syntax.Series([]), step)])
         return output
 
 
-def _ends_well_by(body: Node) -> str:
-    """The keyword. `throw` and `exit 1` answer a mistake, which the call is taken not to make."""
+def _successful_exit(body: Node) -> str:
+    """The keyword that ends the body, if any. Not `throw` or `exit 1`: the call is assumed to be a valid one."""
     last = body.steps[-1] if isinstance(body, syntax.Series) and body.steps else None
     if not isinstance(last, syntax.Exit) or last.keyword not in ("return", "exit", "continue"):
         return ""

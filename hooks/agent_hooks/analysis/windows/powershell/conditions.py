@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ....support.globs import wildcard
+from ...options import is_count
 from ...three_valued import all_hold, any_holds, opposite
 from . import syntax
 from .session import NOT_GIVEN, texts
@@ -48,8 +49,8 @@ class Conditions:
         if not self.unsure.isdisjoint(self._names(written)):
             self.unsure.add(name)
 
-    def doubt(self, tree: Node, is_up_to_the_caller: bool = False) -> None:
-        """The part may run never, or many times."""
+    def mark_unsure(self, tree: Node, is_up_to_the_caller: bool = False) -> None:
+        """For the variables that a part sets, when it may run never or many times."""
         for node in self._nodes(tree):
             is_counted = isinstance(node, syntax.Unary) and node.operator in ("++", "--")
             if isinstance(node, syntax.Assignment) or is_counted:
@@ -62,17 +63,17 @@ class Conditions:
             return self.outcome(node.steps[0])
         if isinstance(node, syntax.Unary) and node.operator in ("!", "-not"):
             return opposite(self.outcome(node.operand))
-        if isinstance(node, syntax.Operation) and node.rest[0][0] in ("-and", "-or"):
+        if isinstance(node, syntax.Operation) and node.first_operator in ("-and", "-or"):
             holds = self.outcome(node.first)
             for operator, right in node.rest:
                 both = [holds, self.outcome(right)]
                 holds = any_holds(both) if operator == "-or" else all_hold(both)
             return holds if all(operator != "-xor" for operator, _ in node.rest) else None
         if isinstance(node, syntax.Operation) and len(node.rest) == 1:
-            left, operator, others = self._known(node.first), node.rest[0][0], self._known(node.rest[0][1])
-            return None if left is None or others is None else _compared(left, operator, others)
+            first, second = self._known(node.first), self._known(node.second)
+            return None if first is None or second is None else _compared(first, node.first_operator, second)
         value = self._known(node)
-        return None if value is None else len(value) > 1 or value not in ([], [""], ["false"], ["0"])
+        return None if value is None else value not in ([], [""], ["false"], ["0"])
 
     def _known(self, node: Node) -> list[str] | None:
         """Its items in lower case. Nothing is evaluated that could have an effect."""
@@ -93,7 +94,8 @@ class Conditions:
             text = self._known(node.arguments[0])
             return None if text is None else [str(not "".join(text).strip()).lower()]
         if name == "containskey" and node.arguments and syntax.mentions(node.owner, "psboundparameters"):
-            key, (table, *_) = self._known(node.arguments[0]), [*self._evaluator.session.get("psboundparameters"), ""]
+            key = self._known(node.arguments[0])
+            table = next(iter(self._evaluator.session.get("psboundparameters")), None)
             return [str(key[0] in table).lower()] if key and isinstance(table, dict) else None
         if (owner := self._known(node.owner)) is None:
             return None
@@ -102,7 +104,7 @@ class Conditions:
         if name == "count" or (name == "length" and syntax.mentions(node.owner, "args")):
             return [str(len(owner))]
         index = "".join(self._known(node.name) or ())
-        return owner[int(index) : int(index) + 1] if index.isdecimal() and len(index) < 10 else None
+        return owner[int(index) : int(index) + 1] if is_count(index) else None
 
 
 def _lowered(value: Value) -> list[str] | None:
@@ -125,6 +127,6 @@ def _compared(left: list[str], operator: str, right: list[str]) -> bool | None:
         return any(wildcard(wanted, item) for item in items)
     if operator == "-match" and wanted.isalnum():
         return any(wanted in item for item in items)
-    if operator in ("-gt", "-lt") and len(left) == 1 and all(it.isdecimal() and len(it) < 10 for it in (*left, wanted)):
+    if operator in ("-gt", "-lt") and len(left) == 1 and is_count(left[0]) and is_count(wanted):
         return int(left[0]) > int(wanted) if operator == "-gt" else int(left[0]) < int(wanted)
     return None

@@ -59,7 +59,8 @@ def method(evaluator: Evaluator, item: object, name: str, arguments: list[Value]
     elif name == "kill":
         stop(call, [item])
     elif name.startswith("download"):
-        call.write(*[file_path(call, second)] * bool(second), content=traces.FETCHED)
+        if second:
+            call.write(file_path(call, second), content=traces.FETCHED)
         return [traces.FETCHED]
     elif name.startswith("upload"):
         payload = text_of(arguments[-1]) if arguments else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....model.effects import UNKNOWN
 from ... import traces
+from ...options import is_count
 from ..script_files import Spot
 from . import dotnet, syntax
 from .session import made_from, text_of, texts
@@ -114,7 +115,7 @@ class Evaluator:
             return dotnet.static_member(self, node.owner.name, name, arguments)
         owner = self.value(node.owner)
         if node.arguments is None:
-            if name.isdecimal() and len(name) < 10 and not any(UNKNOWN in text for text in texts(owner[:1])):
+            if is_count(name) and not any(UNKNOWN in text for text in texts(owner[:1])):
                 return owner[int(name) : int(name) + 1]
             return [part for item in owner for part in dotnet.property_of(item, name, self.session.cwd)]
         block = arguments[0][0] if arguments and arguments[0] else None

@@ -92,7 +92,7 @@ class ExpressionParser(Lexer):
         number = self.name()
         if self.peek() == "." and self.peek(1).isdecimal():
             number += self.take(".") + self.name()
-        self.faults += not number.lstrip(".")[:1].isdecimal()
+        self.fault_unless(number.lstrip(".")[:1].isdecimal())
         return Text(number)
 
     def members(self, node: Node, start: int) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....model.effects import UNKNOWN
+from ....model.effects import UNKNOWN, Move, Probe, Read
 from ... import traces
 from ..paths import file_path, is_in_registry, is_on_provider, joined, leaf, parent
 from .locations import PATH_PARAMETERS, files, named_paths
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def remove(cmdlet: Invocation) -> Value:
     given = cmdlet.bind("path", f"{PATH_PARAMETERS} stream", "recurse force")
-    if given.is_rehearsal:
+    if given.is_what_if:
         return []
     if given.rest:  # where `rm` is the Unix program, it takes any number
         given.bound["path"] = given.value("path") + given.rest
@@ -31,11 +31,12 @@ def copy(cmdlet: Invocation) -> Value:
     given = cmdlet.bind(positional, f"path {PATH_PARAMETERS} tosession fromsession", "recurse force passthru container")
     call = cmdlet.call
     *more_sources, target = [file_path(call, text) for text in texts(given.value("destination") + given.rest)] or ["."]
-    if given.is_rehearsal or is_on_provider(given.text("destination")):
+    if given.is_what_if or is_on_provider(given.text("destination")):
         return []
     sources = files(cmdlet, given) + more_sources
+    moves = cmdlet.name == "move-item"
     for source in sources:
-        (call.move if cmdlet.name == "move-item" else call.read)(source)
+        call.affect(Move if moves else Read, [source], recursive=moves)
         into_folder = len(sources) > 1 or call.is_folder(target) or bool(traces.sources_of(source))
         if not given.has("tosession"):
             call.write(joined(target, leaf(source)) if into_folder else target, content=call.content(source))
@@ -45,7 +46,9 @@ def copy(cmdlet: Invocation) -> Value:
 def rename(cmdlet: Invocation) -> Value:
     given = cmdlet.bind("newname" if cmdlet.piped else "path newname", f"path {PATH_PARAMETERS}", "force passthru")
     call = cmdlet.call
-    for path in [] if given.is_rehearsal else named_paths(cmdlet, given):
+    if given.is_what_if:
+        return []
+    for path in named_paths(cmdlet, given):
         call.move(path)
         name = leaf(given.text("newname"))
         call.write(joined(parent(path) or ".", name), content=call.content(path), append=True)  # it replaces no file
@@ -57,7 +60,7 @@ def create(cmdlet: Invocation) -> Value:
     call, kind = cmdlet.call, "d" if cmdlet.name == "mkdir" else given.text("itemtype type").lower()
     given.bound["path"] = given.value("path") + given.rest or (["."] if given.has("name") else cmdlet.piped)
     paths = [joined(path, *given.texts("name")) for path in named_paths(cmdlet, given)]
-    for path in [] if given.is_rehearsal else paths:
+    for path in [] if given.is_what_if else paths:
         if kind.startswith("d"):
             call.act_as("mkdir", "--", path)
         elif kind in ("symboliclink", "junction", "hardlink"):
@@ -73,7 +76,7 @@ def read(cmdlet: Invocation) -> Value:
     if given.rest:
         given.bound["path"] = given.value("path") + given.rest
     call, paths = cmdlet.call, files(cmdlet, given)
-    (call.probe if cmdlet.walker.loads_environment else call.read)(*paths)
+    call.affect(Probe if cmdlet.walker.loads_environment else Read, paths)
     contents = [call.content(path) for path in paths]
     return list(contents) if given.has("raw") else [line for content in contents for line in traces.lines(content)]
 
@@ -81,11 +84,9 @@ def read(cmdlet: Invocation) -> Value:
 def search(cmdlet: Invocation) -> Value:
     given = cmdlet.bind("pattern path", f"{PATH_PARAMETERS} context encoding inputobject", "quiet")
     if "path" not in given.bound:  # piped text is searched itself, and piped files are opened
-        opened = [
-            text for text in texts(cmdlet.piped) if traces.sources_of(text) or text.startswith(cmdlet.call.scope.cwd)
-        ]
-        given.bound["path"] = list(opened)
-    (cmdlet.call.probe if given.has("quiet") else cmdlet.call.read)(*files(cmdlet, given))
+        cwd = cmdlet.call.scope.cwd
+        given.bound["path"] = [text for text in texts(cmdlet.piped) if traces.sources_of(text) or text.startswith(cwd)]
+    cmdlet.call.affect(Probe if given.has("quiet") else Read, files(cmdlet, given))
     return made_from(cmdlet.piped)
 
 
@@ -95,7 +96,7 @@ def write(cmdlet: Invocation) -> Value:
     call, lines = cmdlet.call, given.value("value inputobject") or cmdlet.piped
     if "filepath" in given.bound:
         given.bound["path"] = given.value("filepath")
-    if not given.is_rehearsal and ("path" in given.bound or cmdlet.name == "clear-content"):
+    if not given.is_what_if and ("path" in given.bound or cmdlet.name == "clear-content"):
         appends = cmdlet.name == "add-content" or given.has("append noclobber")
         content = "" if cmdlet.name == "clear-content" else text_of([*lines, ""], "\n")
         call.write(*files(cmdlet, given), content=content, append=appends)
@@ -106,7 +107,7 @@ def archive(cmdlet: Invocation) -> Value:
     given = cmdlet.bind("path destinationpath", "literalpath lp compressionlevel", "force update")
     call = cmdlet.call
     target = file_path(call, given.text("destinationpath") or ".")
-    if not given.is_rehearsal:
+    if not given.is_what_if:
         call.read(*files(cmdlet, given))
         call.write(target if cmdlet.name == "compress-archive" else joined(target, UNKNOWN))
     return []

@@ -89,7 +89,7 @@ class Parameters:
         return any(item not in ("False", "0") for item in self.value(names))
 
     @property
-    def is_rehearsal(self) -> bool:
+    def is_what_if(self) -> bool:
         return "True" in self.value("whatif wi")
 
 

@@ -15,6 +15,8 @@ QUOTES = SINGLE_QUOTES | DOUBLE_QUOTES
 DASHES = frozenset("-\u2013\u2014\u2015")
 _SPACES = frozenset(" \t\r\f\v\xa0")
 ENDS_A_WORD = _SPACES | {"", *"\n;|&(){},"}
+_PARENTHESES = {"(": 1, ")": -1}  # how each changes the depth
+_BRACKETS = {"[": 1, "]": -1}
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "v": "\v"}
 
 
@@ -46,10 +48,14 @@ class Lexer:
                 return token
         return ""
 
+    def fault_unless(self, is_valid: bool) -> None:
+        if not is_valid:
+            self.faults += 1
+
     def expect(self, token: str) -> bool:
         self.skip(newlines=True)
         found = bool(self.take(token))
-        self.faults += not found
+        self.fault_unless(found)
         return found
 
     def skip(self, newlines: bool = False) -> None:
@@ -62,7 +68,7 @@ class Lexer:
                 self.until("\n")
             elif char == "<" and self.take("<#"):
                 self.until("#>")
-                self.faults += not self.take("#>")
+                self.fault_unless(bool(self.take("#>")))
             elif not (char == "`" and self.take("`\n", "` ")):
                 return
 
@@ -122,7 +128,7 @@ class Lexer:
             return self._piece()
         end, depth = self.at + 2, 1
         while depth and end < len(self.text):  # PowerShell too counts the brackets in quotes
-            depth += (self.text[end] == "(") - (self.text[end] == ")")
+            depth += _PARENTHESES.get(self.text[end], 0)
             end += 1
         self.budget.characters.spend(8 * (end - self.at))
         inside = self.text[self.at + 2 : end]
@@ -136,7 +142,7 @@ class Lexer:
     def here_string(self) -> Node:
         quote = self.peek(1)
         self.at += 2
-        self.faults += bool(self.until("\n").strip())
+        self.fault_unless(not self.until("\n").strip())
         closer, parts = f"\n{quote}@", []
         if not self.sees(closer):
             self.take("\n")
@@ -144,7 +150,7 @@ class Lexer:
             parts.append(_joined([Text(self.until(closer))]))
         while self.peek() and not self.sees(closer):
             parts.append(self._piece())
-        self.faults += not self.take(closer)
+        self.fault_unless(bool(self.take(closer)))
         return _joined(parts)
 
     def bare_word(self) -> Node:
@@ -161,7 +167,7 @@ class Lexer:
                 self.string()
                 continue
             self.at += 1
-            depth += (char == "[") - (char == "]")
+            depth += _BRACKETS.get(char, 0)
             if not depth:
                 return self.text[start + 1 : self.at - 1]
         self.faults += 1

@@ -8,7 +8,7 @@ from ....model.effects import UNKNOWN
 from ....support.globs import wildcard
 from ....support.paths import slashed
 from ... import traces
-from ...search import Search, Term
+from ...search import ANY_DEPTH, Search, Term, regex_fits
 from ...three_valued import any_holds
 from . import syntax
 from .session import texts
@@ -30,7 +30,7 @@ class Listing(Search):
         super().__init__(call, [self._folder], Term("and", terms=[*bounds, *tests, action]), action)
 
     def narrowed(self, test: Term | None = None) -> str:
-        """With no test, some of them."""
+        """With no test, it stands for an unknown part of the files."""
         self._call.budget.words.spend(len(self._tests))
         tests = [*self._tests, test or Term(_NOT_KNOWN)]
         return traces.standing_for(Listing(self._call, self._folder, tests, self._depth))
@@ -40,7 +40,7 @@ class Listing(Search):
 
 
 class _Visible(Term):
-    """Without `-Force`, git's hidden folder is left out. Its name says that this alone does not narrow a listing."""
+    """Without `-Force`, `.git` is left out. It is named `-true`, so the listing still counts as a whole folder."""
 
     def evaluate(self, path: str, is_folder: bool) -> tuple[bool | None, list[Term]]:
         return (False, [Term("-prune")]) if path.endswith("/.git") else (True, [])
@@ -63,7 +63,7 @@ def listing(
     tests += [Term("or", terms=[Term("-iname", [name]) for name in included])] if included else []
     tests += [Term("not", terms=[Term("-iname", [name])]) for name in excluded]
     tests += [Term("-type", [kind])] if kind else []
-    return traces.standing_for(Listing(call, folder, tests, 1000 if is_recursive else 1))
+    return traces.standing_for(Listing(call, folder, tests, ANY_DEPTH if is_recursive else 1))
 
 
 class Comparison(Term):
@@ -87,7 +87,7 @@ class Comparison(Term):
     def _fits(self, text: str, value: str) -> bool | None:
         if self._operator == "match":
             pattern = value.replace("\\\\", "/")
-            return Term("-regex", [f"(?i).*(?:{pattern}).*"]).evaluate(text, False)[0]
+            return regex_fits(f"(?i).*(?:{pattern}).*", text)
         value = value.lower().replace("\\", "/")
         if self._operator == "like":
             return wildcard(value, text)
@@ -101,13 +101,13 @@ def as_test(node: syntax.Node, variable: str, evaluate: Callable[[syntax.Node], 
         return as_test(node.steps[0], variable, evaluate)
     if isinstance(node, syntax.Unary) and node.operator in ("!", "-not"):
         return Term("not", terms=[as_test(node.operand, variable, evaluate)])
-    if isinstance(node, syntax.Operation) and node.rest[0][0] in ("-and", "-or"):
+    if isinstance(node, syntax.Operation) and node.first_operator in ("-and", "-or"):
         test = as_test(node.first, variable, evaluate)
         for operator, right in node.rest:
             test = Term("and" if operator == "-and" else "or", terms=[test, as_test(right, variable, evaluate)])
         return test
     if isinstance(node, syntax.Operation) and len(node.rest) == 1:
-        left, (operator, right) = node.first, node.rest[0]
+        left, operator, right = node.first, node.first_operator, node.second
         if operator.endswith("contains"):
             left, operator, right = right, operator.replace("contains", "in"), left
         if (name := _property(left, variable)) is not None:

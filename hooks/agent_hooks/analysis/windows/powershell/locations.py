@@ -71,9 +71,8 @@ def get_item(cmdlet: Invocation) -> Value:
 
 
 def test_path(cmdlet: Invocation) -> Value:
-    cmdlet.call.probe(
-        *(path for path in named_paths(cmdlet, cmdlet.bind("path", PATH_PARAMETERS)) if UNKNOWN not in path)
-    )
+    paths = named_paths(cmdlet, cmdlet.bind("path", PATH_PARAMETERS))
+    cmdlet.call.probe(*(path for path in paths if UNKNOWN not in path))
     return [UNKNOWN]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import syntax
 from .expression_parser import ASSIGNMENTS, ExpressionParser
 from .lexer import DASHES, ENDS_A_WORD, QUOTES
-from .syntax import Block, Choice, Node, Series, Text, Variable
+from .syntax import Block, Choice, Clause, Node, Series, Text, Variable
 
 _ENDS_A_COMMAND = ("", "\n", ";", "|", "&", ")", "}")
 _NAMED_BLOCKS = ("begin", "process", "end", "clean", "dynamicparam", "try", "finally", "do", "data")
@@ -35,7 +35,7 @@ class Parser(ExpressionParser):
                 self.skip(newlines=True)
                 start = self.at
                 if not self.peek() or self.peek() == closer:
-                    self.faults += self.peek() != closer
+                    self.fault_unless(self.peek() == closer)
                     self.at += len(self.peek())
                     return Series(steps)
                 if not self.take(";"):
@@ -86,24 +86,24 @@ class Parser(ExpressionParser):
             self.skip(newlines=True)
             if self.peek() != "{":  # after `do`
                 return condition
-            return Choice([(condition, self._enclosed("{", "}"))], self.places.start, "loop")
+            return Choice([Clause(condition, self._enclosed("{", "}"))], self.places.start, "loop")
         self.name("_.,:[] \t\n")  # the types that a `catch` takes, or a class's name
         faults = self.faults
         body = self._enclosed("{", "}")
         if keyword in ("class", "enum"):  # defining one runs nothing, and members have a grammar of their own
             self.faults = faults
             return Series([])
-        return body if keyword in _NAMED_BLOCKS else Choice([(Series([]), body)], self.places.start)
+        return body if keyword in _NAMED_BLOCKS else Choice([Clause(Series([]), body)], self.places.start)
 
     def _enclosed(self, opener: str, closer: str) -> Series:
         return self.statements(closer) if self.expect(opener) else Series([])
 
     def _if(self) -> Choice:
-        clauses: list[tuple[Node | None, Node]] = []
+        clauses = []
         keyword = "if"
         while keyword:
             condition = None if keyword == "else" else self._enclosed("(", ")")
-            clauses.append((condition, self._enclosed("{", "}")))
+            clauses.append(Clause(condition, self._enclosed("{", "}")))
             self.skip(newlines=True)
             keyword = self.keyword("elseif", "else") if condition else ""
         return Choice(clauses, self.places.start)
@@ -114,7 +114,7 @@ class Parser(ExpressionParser):
         self.skip(newlines=True)
         variable = self.primary()
         self.skip(newlines=True)
-        self.faults += self.name().lower() != "in"
+        self.fault_unless(self.name().lower() == "in")
         items, body = self.statements(")"), self._enclosed("{", "}")
         name = variable.name if isinstance(variable, Variable) else "_"
         return syntax.Loop(name, items, body, self.spot_from(start))
@@ -124,7 +124,7 @@ class Parser(ExpressionParser):
         while self.peek() not in (*_ENDS_A_COMMAND, "{", ","):
             words.append(self._argument())
             self.skip(newlines=True)
-        clauses: list[tuple[Node | None, Node]] = []
+        clauses = []
         is_open = self.expect("{")
         while is_open:
             self.skip(newlines=True)
@@ -133,7 +133,7 @@ class Parser(ExpressionParser):
             if self.peek() in (*_ENDS_A_COMMAND, ","):
                 self.expect("}")
                 break
-            clauses.append((_case(self._argument(), words[:-1]), self._enclosed("{", "}")))
+            clauses.append(Clause(_case(self._argument(), words[:-1]), self._enclosed("{", "}")))
         return syntax.Loop("_", Series(words[-1:]), Choice(clauses, self.places.start, "switch"), self.spot_from(start))
 
     def _declarations(self) -> list[Node]:
@@ -195,7 +195,8 @@ class Parser(ExpressionParser):
             self.budget.words.spend()
             if arrow := self.take(*_REDIRECTS):
                 self.skip()
-                redirects += [] if "&" in arrow else [(arrow, self._argument())]
+                if "&" not in arrow:
+                    redirects.append((arrow, self._argument()))
             elif expression or self.peek() in _ENDS_A_COMMAND:
                 break
             elif self.take("--%"):
@@ -216,7 +217,8 @@ class Parser(ExpressionParser):
             self.at += 1
             is_quoted ^= char == '"'
             if char == " " and not is_quoted:
-                words += [Text(word)] if word else []
+                if word:
+                    words.append(Text(word))
                 word = ""
             elif char != '"':
                 word += char

@@ -24,8 +24,8 @@ class Processes(traces.Source):
 def picks_one_command(condition: syntax.Node) -> bool:
     """`$_.Id -eq 7` does, and `$_.Id -ne $PID` does not."""
     for node in syntax.descendants(condition):
-        if isinstance(node, syntax.Operation) and node.rest[0][0] in _KEEP_FEW:
-            sides = [node.first, node.rest[0][1]]
+        if isinstance(node, syntax.Operation) and node.first_operator in _KEEP_FEW:
+            sides = [node.first, node.second]
         elif isinstance(node, syntax.Member) and node.arguments:  # `$_.CommandLine.Contains(...)`
             sides = [node.owner]
         else:
@@ -45,9 +45,8 @@ def get_process(cmdlet: Invocation) -> Value:
 
 def query(cmdlet: Invocation) -> Value:
     text = " ".join(cmdlet.call.args).lower()
-    is_broad = "win32_process" in text and not any(
-        word in text for word in ("commandline", "processid", "executablepath")
-    )
+    picks_one = any(word in text for word in ("commandline", "processid", "executablepath"))
+    is_broad = "win32_process" in text and not picks_one
     return [traces.standing_for(Processes()) if is_broad else UNKNOWN]
 
 
@@ -56,7 +55,7 @@ def stop_process(cmdlet: Invocation) -> Value:
     if cmdlet.name == "invoke-cimmethod" and given.text("name methodname").lower() != "terminate":
         return [UNKNOWN]
     is_by_name = cmdlet.name == "stop-process" and given.has("name processname")
-    if not given.is_rehearsal:
+    if not given.is_what_if:
         named: Value = [traces.standing_for(Processes())] if is_by_name else []
         stop(cmdlet.call, named + given.value("id inputobject") + cmdlet.piped)
     return []

@@ -7,7 +7,7 @@ from ... import traces
 from ...sql import sql_effects
 from ...web import request_effect
 from ..paths import file_path, joined, leaf
-from .cmdlets import as_json
+from .pipelines import as_json
 from .session import text_of
 
 TYPE_CHECKING = False

@@ -38,7 +38,7 @@ def text_of(value: Value, separator: str = " ") -> str:
 
 
 def made_from(*values: Value) -> Value:
-    """Unknown, and as unread as they are."""
+    """An unknown value. If they hold a download or a secret, so does it."""
     return [traces.derived(traces.concat(map(text_of, values)))]
 
 
@@ -56,7 +56,7 @@ class Session(Scope):
         self.shared_names: set[str] = set()  # set as `$script:name`, so that they outlast a function
         self.arrays: set[str] = set()  # the names of those that `+=` adds an item to, rather than text
         self.has_left = False  # by `return`, `exit` or the like
-        self.skips_after = ""  # that keyword, where a script's arguments lead to it
+        self.skips_after = ""  # that keyword, if the script's arguments make it certain: the rest is skipped
 
     def copy(self) -> Session:
         if len(self.values) + len(self.functions) + len(self.variables) + len(self.pushed_folders) > NAMES:

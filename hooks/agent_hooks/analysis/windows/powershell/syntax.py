@@ -68,6 +68,16 @@ class Operation(Node):
         self.first = first
         self.rest = rest
 
+    @property
+    def first_operator(self) -> str:
+        operator, _ = self.rest[0]
+        return operator
+
+    @property
+    def second(self) -> Node:
+        _, operand = self.rest[0]
+        return operand
+
 
 class Member(Node):
     """A property or an index; with `arguments`, a method call."""
@@ -122,10 +132,16 @@ class Assignment(Node):
         self.value = value
 
 
-class Choice(Node):
-    """Bodies that may run, each with its condition: `if`, `switch`, `while`, `catch`. An `else` has none."""
+class Clause(Node):
+    def __init__(self, condition: Node | None, body: Node) -> None:
+        self.condition = condition  # an `else` has none
+        self.body = body
 
-    def __init__(self, clauses: list[tuple[Node | None, Node]], place: ScriptLine | None, kind: str = "if") -> None:
+
+class Choice(Node):
+    """Clauses that may run: those of `if`, `switch`, `while` or `catch`."""
+
+    def __init__(self, clauses: list[Clause], place: ScriptLine | None, kind: str = "if") -> None:
         self.clauses = clauses
         self.place = place
         self.kind = kind  # "if", "switch" or "loop"

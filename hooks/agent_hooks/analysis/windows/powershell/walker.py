@@ -6,7 +6,7 @@ from ....model.effects import UNKNOWN
 from ... import traces
 from ..native import run_program
 from ..paths import file_path, is_switch, parent
-from ..script_files import BATCH, Places, come_back, follow, is_committed, unjudged, with_extension
+from ..script_files import BATCH, Places, follow_script, ignoring_effects, is_committed, restore_place, with_extension
 from . import cmdlets, syntax
 from .branches import Branches
 from .invocation import Argument, Invocation, Parameters, arguments_of
@@ -32,7 +32,7 @@ def run_powershell(call: Call, text: str, scope: Scope | None = None) -> None:
     """Judge the text as a new PowerShell process would run it."""
     walker = Walker(call, Session(scope or call.scope))
     call.output = text_of([*walker.invoke(walker.parsed(text, Places(call.origin.place)), []), ""], "\n")
-    come_back(call)
+    restore_place(call)
 
 
 def run_powershell_file(call: Call, path: str, words: Sequence[str], scope: Scope) -> None:
@@ -61,18 +61,18 @@ class Walker(Branches):
         callers = {name: session.get(name) for name in own}
 
         def run(text: str, places: Places) -> str:
-            if "supportsshouldprocess" in text.lower() and any(it.name.lower() == "whatif" for it in arguments):
+            if "supportsshouldprocess" in text.lower() and any(each.name.lower() == "whatif" for each in arguments):
                 return ""
             session.values |= own
             return text_of(self.invoke(self.parsed(text, places), arguments, is_dotted=is_dotted), "\n")
 
-        follow(call, name, run)
+        follow_script(call, name, run)
         self.session, session.skips_after = session, ""  # also where the script was cut short
         session.values |= callers
 
-    def handing_over(self, command: Invocation) -> Withholding:
+    def ignoring_blocks_of(self, command: Invocation) -> Withholding:
         """Whether an unknown command runs its blocks, as with `Task Publish { ... }`, may be up to an argument."""
-        return unjudged(self.outer, bool(command.blocks) and is_committed(command.call.origin.place))
+        return ignoring_effects(self.outer, only_if=bool(command.blocks) and is_committed(command.call.origin.place))
 
     def statement(self, node: Node, piped: Value | None) -> Value:
         if isinstance(node, syntax.Command):
@@ -184,10 +184,10 @@ class Walker(Branches):
             self.run_file(call, path, arguments, is_dotted)
         printed = traces.lines(call.output) if traces.sources_of(call.output) else []
         program = Invocation(self, call, name, arguments, piped)
-        with self.handing_over(program):
+        with self.ignoring_blocks_of(program):
             for block in program.blocks:  # `pwsh { ... }`, `Describe x { ... }`
                 self.invoke(block, [])
-        come_back(call)
+        restore_place(call)
         return [*printed, *traces.lines(run_program(call, [path, *words]))]
 
     def invoke(
