@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -43,12 +45,14 @@ def as_text_table(value: object) -> dict[str, str]:
 
 
 def quick_digest(text: str) -> str:
-    """As `digest`, for a guard, which cannot spare the time to import `hashlib`."""
+    """As `digest`, with nothing to import. Two texts with the same result are easy to make on purpose."""
     return f"{int.from_bytes(text.encode('utf-8', 'backslashreplace'), 'big') % _LARGE_PRIME:016x}"
 
 
 def digest(text: str) -> str:
-    """A short name for any text, fit to be part of a file's name."""
-    import hashlib
-
-    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:20]
+    """A short name for any text. Stored files are named by it, so it must never change."""
+    try:  # Python's own SHA-256, since `hashlib` loads OpenSSL
+        sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+    except ImportError:  # some builds leave it out
+        from hashlib import sha256
+    return str(sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:20])

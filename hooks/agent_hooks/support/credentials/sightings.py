@@ -17,7 +17,8 @@ _IN_A_VALUE = _IN_A_WORD + b"+/=.~"
 _AS_WORDS = bytes(ord("w") if byte in _IN_A_WORD else ord(" ") for byte in range(256))
 _AFTER_A_NAME = b" \t\"'`\\]=:>,(*"
 _LONG = 20  # a token has a run of this many letters, digits, `_` and `-`
-_LONG_WORD = b"w" * _LONG
+_LONG_WORD = b" " + b"w" * _LONG
+_PIECE = 8192
 
 
 class Form:
@@ -40,8 +41,9 @@ CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|p
 
 
 def sightings(text: str) -> Iterator[Sighting]:
-    data = text.encode("ascii", "replace")  # one byte for each character, so positions stay true
-    words, lowered = data.translate(_AS_WORDS) + b" ", data.lower()
+    data = _as_ascii(text)
+    lowered = data.lower()
+    words = (b" " + data).translate(_AS_WORDS)  # so a word's place in the text is that of the space before it here
     if _LONG_WORD in words:
         yield from _by_prefix(text, words)
         yield from _by_marker(lowered)
@@ -51,8 +53,13 @@ def sightings(text: str) -> Iterator[Sighting]:
     yield from _without_a_long_word(data)
 
 
+def _as_ascii(text: str) -> bytes:
+    """One byte for each character, so positions stay true. In pieces, since one accent slows all that is with it."""
+    return b"".join([text[at : at + _PIECE].encode("ascii", "replace") for at in range(0, len(text), _PIECE)])
+
+
 def _positions(data: bytes, clue: bytes) -> Iterator[int]:
-    at = data.find(clue)
+    at = data.find(clue) if all(byte in data for byte in clue) else -1  # a missing byte is far quicker to tell
     while at >= 0:
         yield at
         at = data.find(clue, at + len(clue))
@@ -62,22 +69,31 @@ def _by_prefix(text: str, words: bytes) -> Iterator[Sighting]:
     """One look-up for each long word costs far less than one scan for each prefix."""
     from .forms import BY_PREFIX
 
+    for start in _token_starts(text, words):
+        if (opening := text[start : start + 2]) in BY_PREFIX:
+            for prefix, form in BY_PREFIX[opening]:
+                if text.startswith(prefix, start):
+                    yield start, prefix, form
+
+
+def _token_starts(text: str, words: bytes) -> list[int]:
+    """At each long word, or close to it."""
+    starts = []
     word = words.find(_LONG_WORD)
     while word >= 0:
-        is_plain = text[word] not in "-_" and text[word - 1] not in ".\\%[;"
-        if not is_plain or text[word : word + 2] in BY_PREFIX:
-            for start in (word,) if is_plain else _possible_starts(text, words, word):
-                for prefix, form in BY_PREFIX.get(text[start : start + 2], ()):
-                    if text.startswith(prefix, start):
-                        yield start, prefix, form
-        word = words.find(_LONG_WORD, words.find(b" ", word))
+        if text[word] in "-_" or text[word - 1] in ".\\%[;":
+            starts += _starts_near(text, words, word)
+        else:
+            starts.append(word)
+        word = words.find(_LONG_WORD, word + _LONG)
+    return starts
 
 
-def _possible_starts(text: str, words: bytes, word: int) -> list[int]:
+def _starts_near(text: str, words: bytes, word: int) -> list[int]:
     starts: list[int] = []
     while len(starts) < 3 and text[word - 1 : word] == ".":  # a prefix may have dots, as in `SG.` and `dp.st.dev.`
         starts.append(word)
-        word = words.rfind(b" ", 0, word - 1) + 1
+        word = words.rfind(b" ", 0, word)
     before = text[word - 1 : word]
     if before == "%":  # after `%3D` in a URL
         return [*starts, word, word + 2]
@@ -107,7 +123,7 @@ def _without_a_long_word(data: bytes) -> Iterator[Sighting]:
 
 
 def _in_urls(text: str) -> Iterator[Sighting]:
-    scheme_end = text.find("://")
+    scheme_end = text.find("://") if "@" in text else -1
     while scheme_end >= 0 and (at := text.find("@", scheme_end)) >= 0:
         scheme_end = text.rfind("://", scheme_end, at)
         if text.find("/", scheme_end + 3, at) < 0:
