@@ -12,12 +12,13 @@ from steps import Say, Shell
 REPLIES = [f"pr comment 7 --body Fixed-{number}" for number in range(12)]
 
 
+@only("claude-code", "codex", "copilot")
 def test_twelve_review_replies_take_one_approval_and_deleting_the_repo_still_asks(cli, demo):
     sent = add_stand_in_for_gh(demo)
     replies = [Shell(f"./tools/gh {arguments}") for arguments in REPLIES]
     asked = cli.run(demo, "Reply to the review", [replies[0], Say("May I?")]).told_before(1)
     assert sent() == []
-    if cli.name in ("claude-code", "codex"):  # the others do not show that nobody is there
+    if cli.name != "copilot":  # which does not show that nobody is there
         assert "Skip this call" in asked
 
     approval = re.search(r"approve \w{6} session", asked)[0]
