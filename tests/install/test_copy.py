@@ -174,7 +174,7 @@ def test_the_users_own_files_in_the_folder_stay_theirs(repo):
     before = files(repo / "tools")
     init(repo, "--dir", "tools", "--force")
     assert files(repo / "tools").items() >= before.items()
-    assert not (repo / "tools/biome.json").exists()  # it would set the style of build.js
+    assert not (repo / "tools/.biome.json").exists()  # it would set the style of build.js
     agent_hooks("uninstall", repo, "--force")
     assert files(repo / "tools") == before
 
@@ -187,7 +187,7 @@ def test_forges_fold_the_copied_files_and_no_others(repo, attribute):
     added = git(repo, "diff", "--cached", "--name-only").splitlines()
     rows = git(repo, "check-attr", attribute, "--", *added).splitlines()
     shown = {row.partition(":")[0].removeprefix("tools/hooks/") for row in rows if not row.endswith(": set")}
-    for_tools = {".gitattributes", ".gitignore", ".ignore", ".prettierrc", "biome.json"}
+    for_tools = {".gitattributes", ".gitignore", ".ignore", ".prettierrc", ".biome.json"}
     assert shown == {".claude/settings.json", "mine.py", "agent_hooks/api.py.edited", *for_tools}
 
 

@@ -65,7 +65,7 @@ def is_python(name: str, content: bytes) -> bool:
 
 def is_only_for_tools(name: str) -> bool:
     """The hooks run without it."""
-    is_config = name.rpartition("/")[2].startswith(".") or name in FORMATTER_CONFIGS
+    is_config = name.rpartition("/")[2].startswith(".")
     return is_config or name.startswith((PYTEST_FOLDER, MYPY_STUB))
 
 

@@ -14,7 +14,7 @@ from .layout import FILES_BESIDE_ENGINE, MANIFEST
 
 # What a copy carries for the repo's tools; install/keep_out.py writes it.
 SEARCH_LIST = ".ignore"
-FORMATTER_CONFIGS = [".prettierrc", "biome.json"]
+FORMATTER_CONFIGS = [".prettierrc", ".biome.json"]  # biome 1 would refuse our options in a biome.json
 PYTEST_FOLDER = "_agent_hooks_pytest"  # pytest gets to it first; a conftest.py outside a package would clash
 MYPY_STUB = "common/_agent_hooks_mypy.pyi"
 
