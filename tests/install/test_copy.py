@@ -39,14 +39,18 @@ def saved_versions(output):
     return files(Path(re.search(r"keeps your versions in (.+)/\.", output)[1]))
 
 
+def command_of(release, folder):
+    archive = subprocess.run(["git", "archive", release, "hooks", "scripts"], cwd=REPO, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"release {release} is absent from this checkout's git history")
+    subprocess.run(["tar", "-x", "-f", "-"], input=archive.stdout, cwd=folder, check=True)
+    return folder / "scripts/agent-hooks"
+
+
 @pytest.fixture(params=RELEASES)
 def reformatted(request, repo, tmp_path):
     """The copy of an earlier release, after a repo-wide format."""
-    archive = subprocess.run(["git", "archive", request.param, "hooks", "scripts"], cwd=REPO, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"release {request.param} is absent from this checkout's git history")
-    subprocess.run(["tar", "-x", "-f", "-"], input=archive.stdout, cwd=tmp_path, check=True)
-    init(repo, program=tmp_path / "scripts/agent-hooks")
+    init(repo, program=command_of(request.param, tmp_path))
     copy = repo / ".agent-hooks"
     before = files(copy)
     write(repo, {"ruff.toml": 'line-length = 70\n[format]\nquote-style = "single"\nindent-style = "tab"\n'})
@@ -196,8 +200,13 @@ def review(repo):
 
 
 @pytest.mark.parametrize("folder", [".agent-hooks", "tools/hooks"])
-def test_review_passes_the_copy_but_not_an_edit_to_it(repo, folder):
+def test_review_passes_the_copy_but_not_an_edit_to_it(repo, folder, tmp_path):
     init(repo, "--dir", folder)
+    assert review(repo) == set()
+    agent_hooks("uninstall", repo)
+    init(repo, "--dir", folder, program=command_of(RELEASES[-1], tmp_path))
+    commit_all(repo)
+    init(repo)  # the upgrade adds a header to files that had none
     assert review(repo) == set()
     commit_all(repo)
     append(repo / folder / "common.py", "# pyright: reportMissingImports=false\n# ruff: noqa\n")
@@ -217,11 +226,13 @@ def test_a_manifest_cannot_excuse_the_projects_files(repo):
 
 
 @pytest.mark.parametrize("is_weakened", [False, True])
-def test_the_stop_gate_passes_a_copy_that_the_session_made(tmp_path, is_weakened):
+def test_the_stop_gate_passes_a_copy_that_the_session_upgraded(tmp_path, is_weakened):
     shop = Shop(tmp_path, files={"cart.py": "import os\n"})
+    init(shop.root, "--dir", "tools/hooks", program=command_of(RELEASES[-1], tmp_path))
+    commit_all(shop.root)
     agent = shop.agent()
     agent.before_shell("python3 tool.py")
-    init(shop.root, "--dir", "tools/hooks")
+    init(shop.root)
     if is_weakened:
         shop.edit({"cart.py": "# mypy: ignore-errors\nimport os\n"})
     after_shell(agent)
