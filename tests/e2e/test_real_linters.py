@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,10 +110,15 @@ def program(tool):
     return give_up(f"{tool} is not installed; scripts/test.sh installs it")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def twins(request, tmp_path_factory):
-    configs, folder = LAYOUTS[request.param]
-    plain, installed = (tmp_path_factory.mktemp(name).resolve() for name in ("plain", "installed"))
+    return make_twins(request.param, tmp_path_factory.getbasetemp())
+
+
+@cache
+def make_twins(layout, parent):
+    configs, folder = LAYOUTS[layout]
+    plain, installed = (parent / f"linted-{layout}" / name for name in ("plain", "installed"))
     for root in (plain, installed):
         write(root, SOURCES | configs)
         (root / "node_modules").symlink_to(NODE_MODULES)
@@ -131,7 +137,7 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("twins", "command"), CASES, indirect=["twins"], scope="module")
+@pytest.mark.parametrize(("twins", "command"), CASES, indirect=["twins"])
 def test_a_tool_says_the_same_after_init(twins, run, command):
     before = run(command, twins.plain, ".")
     assert before.status in (0, 1), before
