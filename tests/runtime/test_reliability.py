@@ -198,3 +198,29 @@ def test_an_ordinary_call_imports_nothing_slow(repo, script, payload):
     assert "agent_hooks.policy.judge" in imported
     assert not imported & {"re", "json", "typing", "dataclasses", "pathlib", "enum", "subprocess", "hashlib"}
     assert "encodings.utf_8_sig" not in imported
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat .env",
+        "echo > generated/é.py",
+        "rm -rf ~",
+        "git push --force",
+        "gh pr comment 1 -b Ready",
+        "git reset --hard",
+    ],
+)
+def test_a_stopped_call_imports_nothing_slow(repo, host, command):
+    write(repo, {".env": f"PAY_SECRET={os.urandom(16).hex()}\n"})
+    if "reset" in command:
+        write(repo, {"src/app.py": "x = 2\n"})
+    agent = Agent(repo, host=host)
+    agent.begin()
+    python, *rest = script_argv("command_policy", host)
+    payload = agent.payload("PreToolUse", tool_name="Bash", tool_input={"command": command})
+    report = run_process([python, "-X", "importtime", *rest], payload, repo).stderr
+    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert [line["event"] for line in log_lines(repo)] in (["ask"], ["deny"])
+    assert not imported & {"re", "json", "typing", "collections", "hashlib"}

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import time
 
-from ..checks import reports
-from ..checks.review import Review
 from ..events.event import Event
 from ..model.effects import Effect
 from ..model.verdict import ALSO, Verdict, combine
@@ -20,9 +18,12 @@ from ..support import limits
 from ..support.deadline import extend_deadline
 from ..support.errors import DeadlineError, FactError
 from ..support.paths import real
-from . import keeping
 from .not_checked import not_checked
 from .session_checks import claim_last_changes, reviews_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..checks.review import Review
 
 RULE = "checks.push"
 _ASKING = "Publish code that fails its checks?"
@@ -39,6 +40,10 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
         reviews, kept = _reviews(event, pushes, time.monotonic() + _seconds(event, guarded))
     except (FactError, OSError, DeadlineError) as error:
         return combine([guarded, not_checked(event, error)])
+    if not reviews:
+        return combine([guarded, kept])
+    from ..checks import reports
+
     failures = [text for text in map(reports.new_failures, reviews) if text]
     doubts = [
         text for review in reviews for text in (reports.not_checked(review), reports.unattributed_headline(review))
@@ -69,5 +74,9 @@ def _reviews(event: Event, pushes: list[Effect], deadline: float) -> tuple[list[
     folders = [real(push.target if push.resolved else event.cwd) for push in pushes]
     roots = {event.project.checkout_of(folder) for folder in folders}
     ledgers = [ledger for ledger in claim_last_changes(event) if ledger.checkout.root in roots]
+    if not any(ledger.entries.own for ledger in ledgers):
+        return [], Verdict()
+    from . import keeping
+
     reviews = [found for ledger in ledgers for found in reviews_of(event, ledger, list(ledger.entries.own), deadline)]
     return reviews, keeping.after_checks(event, ledgers)

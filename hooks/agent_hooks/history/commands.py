@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
-import shlex
-from collections.abc import Sequence
 
 from ..project.invocation import invocation
+from ..support import shell_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _MOST_ARGUMENTS = 200
 
@@ -14,8 +17,8 @@ _MOST_ARGUMENTS = 200
 def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
     """For the checkout at `root`."""
     if is_run_there:
-        return f"{invocation(root)} {shlex.join(arguments)}"
-    return f"{invocation()} {shlex.join([*arguments, '--repo', root])}"
+        return f"{invocation(root)} {shell_words.joined(*arguments)}"
+    return f"{invocation()} {shell_words.joined(*arguments, '--repo', root)}"
 
 
 def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int = 0, most: int = 20) -> str:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 
 from ..model.effects import Write
-from ..support import git
 from ..support.errors import FactError
 from ..support.git_files import top_level
 from ..support.globs import has_wildcard
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 _LARGEST_READ = 256 * 1024
+_SHOW_WHOLE_LINES = ("cat", "head", "tail", "less", "more")
 _TEST_DATA = {"fixtures", "fixture", "testdata", "testfixtures", "testresources", "testfiles", "testassets", "mocks"}
 _TESTS = {"test", "tests", "spec", "specs", "e2e"}
 _DATA = {"data", "resources", "assets", "files", "certs", "keys", "samples", "cases"}
@@ -36,10 +36,12 @@ class FileFacts:
 
     def shows_no_value(self, read: Read, path: str) -> bool:
         """Whether the commands that it goes through leave only names, or a count."""
+        stages = tuple(tuple(argv) for argv in (read.argv, *read.piped_through) if argv)
+        if all(argv[0] in _SHOW_WHOLE_LINES for argv in stages):
+            return False  # the usual case, which is spared loading `re`
         from ..analysis.line_filters import LineFilter
         from .env_names import has_only_names_as_keys, shows_only_names
 
-        stages = tuple(tuple(argv) for argv in (read.argv, *read.piped_through) if argv)
         if stages not in self._filters:  # one command may read thousands of files
             self._filters[stages] = LineFilter.of(stages)
         line_filter = self._filters[stages]
@@ -87,6 +89,8 @@ class FileFacts:
         name = relative_to(destination, checkout)
         if top_level(nearest_existing(f"{like}/{name}")) != top_level(like):
             return False  # it is in another repo, inside this one
+        from ..support import git
+
         try:
             if self._facts.repo.tracks(f"{like}/{name}"):
                 return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..model.effects import PathEffect
 from ..project.config import FILE_NAME, LOCAL_FILE_NAME
 from ..project.invocation import invocation
+from ..support import jsonio
 from ..support.globs import escape
 from ..support.masking import MASK, mask
 from ..support.paths import home, real
@@ -28,15 +29,13 @@ def config_file(project: Project, is_personal: bool = False) -> str:
 
 
 def lifting_line(finding: Finding) -> str:
-    import json
-
     setting: dict[str, object]
     if finding.rule == "outbound.mcp":
         setting = {"outbound": {"tools": {_as_pattern(finding.subject): "pass"}}}
     else:
         match = _as_pattern(finding.operation or command_of(finding.effect))
         setting = {"commands": [{"match": match, "rule": finding.rule, "decision": "pass"}]}
-    return json.dumps(setting, ensure_ascii=False).removeprefix("{").removesuffix("}")
+    return jsonio.dumps(setting, only_ascii=False).removeprefix("{").removesuffix("}")
 
 
 def _is_personal(finding: Finding, project: Project) -> bool:

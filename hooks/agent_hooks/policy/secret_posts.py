@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
-from ..hosts.edits import named_texts
 from ..model.effects import HttpRequest, McpCall, Read
 from ..support.errors import FactError
 from .credential_facts import text_of
@@ -18,7 +15,9 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 _ADVICE = "Leave the credential out, or put a placeholder in its place."
-_SIGNS_IN = r"[\w-]*(?:key|token|secret|password|authorization|auth|cookie|assertion)"
+_STORES_SECRETS = ("secret", "envvar", "env_var", "environment_var", "credential")
+_SIGN_IN_ENDINGS = ("key", "token", "secret", "password", "authorization", "auth", "cookie", "assertion")
+_SIGNS_IN = rf"[\w-]*(?:{'|'.join(_SIGN_IN_ENDINGS)})"
 # The name of a form's or a JSON object's own field, as against a name inside the text of one.
 _FIELD_BEFORE = rf"""(?i)(?:^|&|[{{,]\s*["'])({_SIGNS_IN})(?:["']\s*:\s*["']|="?)(?:bearer |token )?$"""
 _OAUTH_FIELDS = ("client_secret", "refresh_token", "password", "assertion")
@@ -42,11 +41,16 @@ def judge_post(send: Send, tool_input: object, secrets: CredentialFacts, facts: 
 def _texts(send: Send, tool_input: object) -> list[str]:
     if send.origin.source:
         return list(send.payload)
-    if isinstance(send, McpCall) and re.search(r"(?i)secret|env_?var|environment_var|credential", send.action):
+    if isinstance(send, McpCall) and any(word in send.action.lower() for word in _STORES_SECRETS):
         return []  # it puts the credential where it belongs
+    from ..hosts.edits import named_texts
+
     # The effect has only the start of each argument.
-    fields = named_texts(tool_input)
-    return [text for name, text in fields if not re.fullmatch(f"{_SIGNS_IN}|url", name)]
+    return [text for name, text in named_texts(tool_input) if name != "url" and not _signs_in(name)]
+
+
+def _signs_in(field: str) -> bool:
+    return field.endswith(_SIGN_IN_ENDINGS) and field.replace("-", "").replace("_", "").isalnum()
 
 
 def _attached(send: Send, facts: Facts) -> list[str]:
@@ -57,6 +61,8 @@ def _attached(send: Send, facts: Facts) -> list[str]:
 def _is_for_its_service(credential: Credential, text: str, send: Send) -> bool:
     if not isinstance(send, HttpRequest):
         return False
+    import re
+
     field = re.search(_FIELD_BEFORE, text[max(credential.start - 200, 0) : credential.start])
     vendors = set(re.findall(r"[a-z]{3,}", credential.label.lower())) - _NO_VENDOR
     return field is not None and (field[1].lower() in _OAUTH_FIELDS or any(name in send.host for name in vendors))

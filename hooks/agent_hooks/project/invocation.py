@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import shlex
 
+from ..support import shell_words
 from ..support.paths import home, real, relative_to, within
 from .layout import HOOKS_FOLDER
 
@@ -15,8 +15,8 @@ def invocation(root: str = "", folder: str = HOOKS_FOLDER) -> str:
     if folder == HOOKS_FOLDER and not os.path.isfile(script):
         return "agent-hooks"
     if root and within(script, root):
-        return f"python3 {shlex.quote(relative_to(script, root))}"
+        return f"python3 {shell_words.joined(relative_to(script, root))}"
     for users in (home(), real(home())):
         if within(script, users):
-            return f"python3 ~/{shlex.quote(relative_to(script, users))}"
-    return f"python3 {shlex.quote(script)}"
+            return f"python3 ~/{shell_words.joined(relative_to(script, users))}"
+    return f"python3 {shell_words.joined(script)}"

@@ -45,25 +45,24 @@ def load(path: str, object_pairs_hook: Any = None) -> Any:
         return loads(file.read().decode().removeprefix("\ufeff"), object_pairs_hook)
 
 
-def dumps(value: object) -> str:
-    """One line of ASCII, so that no text in it can forge a log line or a terminal escape."""
-    if isinstance(value, str):
-        return _quoted(value)
+def dumps(value: object, only_ascii: bool = True) -> str:
+    """One line. In ASCII, no text in it can forge a log line or a terminal escape."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{dumps(str(key))}: {dumps(item)}" for key, item in value.items()) + "}"
+        members = (f"{_quoted(str(key), only_ascii)}: {dumps(item, only_ascii)}" for key, item in value.items())
+        return "{" + ", ".join(members) + "}"
     if isinstance(value, (list, tuple)):
-        return "[" + ", ".join(map(dumps, value)) + "]"
+        return "[" + ", ".join(dumps(item, only_ascii) for item in value) + "]"
     if value is None:
         return "null"
-    return str(value).lower() if isinstance(value, (int, float)) else _quoted(str(value))
+    return str(value).lower() if isinstance(value, (int, float)) else _quoted(str(value), only_ascii)
 
 
-def _quoted(text: str) -> str:
+def _quoted(text: str, only_ascii: bool) -> str:
     if _json:
-        return _json.encode_basestring_ascii(text)
+        return _json.encode_basestring_ascii(text) if only_ascii else _json.encode_basestring(text)
     import json
 
-    return json.dumps(text)
+    return json.dumps(text, ensure_ascii=only_ascii)
 
 
 def without_comments(text: str) -> str:

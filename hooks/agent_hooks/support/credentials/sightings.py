@@ -59,7 +59,9 @@ def _as_ascii(text: str) -> bytes:
 
 
 def _positions(data: bytes, clue: bytes) -> Iterator[int]:
-    at = data.find(clue) if all(byte in data for byte in clue) else -1  # a missing byte is far quicker to tell
+    if len(data) > _PIECE and not all(byte in data for byte in clue):  # far quicker to tell
+        return
+    at = data.find(clue)
     while at >= 0:
         yield at
         at = data.find(clue, at + len(clue))
