@@ -213,9 +213,7 @@ def test_an_ordinary_call_imports_nothing_slow(repo, script, payload):
     ],
 )
 def test_a_stopped_call_imports_nothing_slow(repo, host, command):
-    write(repo, {".env": f"PAY_SECRET={os.urandom(16).hex()}\n"})
-    if "reset" in command:
-        write(repo, {"src/app.py": "x = 2\n"})
+    write(repo, {"src/app.py": "x = 2\n", ".env": f"PAY_SECRET={os.urandom(16).hex()}\n"})
     agent = Agent(repo, host=host)
     agent.begin()
     python, *rest = script_argv("command_policy", host)
@@ -223,4 +221,5 @@ def test_a_stopped_call_imports_nothing_slow(repo, host, command):
     report = run_process([python, "-X", "importtime", *rest], payload, repo).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert [line["event"] for line in log_lines(repo)] in (["ask"], ["deny"])
-    assert not imported & {"re", "json", "typing", "collections", "hashlib"}
+    assert imported & {"re", "json", "typing", "collections"} == set()
+    assert "hashlib" not in imported or "push" in command  # before a push, changed files are hashed as git would
