@@ -1,4 +1,8 @@
-"""Finds where a set of edits makes a project's checks weaker. It does no I/O."""
+"""Finds where a set of edits makes a project's checks weaker. It does no I/O.
+
+`source` and `blocks` find a file's tests, and `change` pairs each old test with its new version. Each function that
+`find_weakenings` calls then looks for one kind of finding.
+"""
 
 from __future__ import annotations
 
@@ -8,46 +12,27 @@ from collections.abc import Sequence
 from .change import Change
 from .command_files import runs_commands
 from .commands import neutered_commands
+from .findings import CONFIG, EXPECTED, FOCUS, HARD_CODED, SCRIPT, SUPPRESS, FileEdit, Weakening
 from .hard_coding import hard_coded_results
-from .languages import is_test_code, language_of
+from .languages import language_of
 from .loosening import weakened_assertions
 from .lost_tests import lost_tests
-from .records import (
-    ASSERTION,
-    CONFIG,
-    DELETE_TEST,
-    EXPECTED,
-    FOCUS,
-    HARD_CODED,
-    SCRIPT,
-    SKIP,
-    SUPPRESS,
-    UNCOLLECTED,
-    FileEdit,
-    Weakening,
-)
 from .revisions import changed_values
 from .settings import is_settings_file, relaxed_settings
 from .skips import focused_tests, overridden_runs, skipped_tests
 from .suppressions import added_suppressions
 
 __all__ = [
-    "ASSERTION",
     "CONFIG",
-    "DELETE_TEST",
-    "EXPECTED",
     "FOCUS",
     "HARD_CODED",
     "SCRIPT",
-    "SKIP",
     "SUPPRESS",
-    "UNCOLLECTED",
     "FileEdit",
     "Weakening",
     "changed_expectations",
     "concerns",
     "find_weakenings",
-    "is_test_code",
 ]
 
 _NOT_THE_PROJECTS = r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|testdata|\.venv)/|\.min\.js$"

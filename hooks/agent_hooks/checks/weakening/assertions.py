@@ -1,4 +1,7 @@
-"""Reads an assertion, in any language's spelling, as a subject, a relation and an expected value."""
+"""Reads an assertion, in any language's spelling, as a subject, a relation and an expected value.
+
+`assert total == 3`, `expect(total).toBe(3)` and `assert.Equal(t, 3, total)` are all `total`, EQUAL and `3`.
+"""
 
 from __future__ import annotations
 
@@ -6,16 +9,19 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from .change import Placed
+from .change import FileBlock
 from .languages import GO, PYTHON
-from .source import Source, squeezed
+from .source import Source, Span, squeezed
 
 EQUAL, CLOSE, CONTAINS, AT_MOST, AT_LEAST = "equal", "close", "contains", "at most", "at least"
 DIFFERS, TRUTHY, RAISES, OTHER = "differs", "truthy", "raises", "other"
 
 _OPERATORS = {
-    **{"==": EQUAL, "===": EQUAL, "is": EQUAL, "!=": DIFFERS, "!==": DIFFERS, "is not": DIFFERS, "not in": DIFFERS},
-    **{"<": AT_MOST, "<=": AT_MOST, ">": AT_LEAST, ">=": AT_LEAST, "in": CONTAINS},
+    **dict.fromkeys(["==", "===", "is"], EQUAL),
+    **dict.fromkeys(["!=", "!==", "is not", "not in"], DIFFERS),
+    **dict.fromkeys(["<", "<="], AT_MOST),
+    **dict.fromkeys([">", ">="], AT_LEAST),
+    "in": CONTAINS,
 }
 _OPPOSITES = {EQUAL: DIFFERS, DIFFERS: EQUAL, AT_MOST: AT_LEAST, AT_LEAST: AT_MOST}
 _OPERATOR = r"[=!]==?| [<>]=? | is not | is | not in | in "
@@ -35,7 +41,7 @@ _MATCHERS = [
 ]
 _CONDITION_CALL = r"(?:debug)?assert(?:!|true|\.ok|\.true)?$|require\.true$|t\.(?:ok|true)$"
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]+(?:const |let |var )?(\w+)(?:: \w+)? :?= ([^\n]{0,200}[^\s(\[{,]) *$")
-_PARTIAL = r"expect\.(?:any|\w+Containing|\w+Matching)|\bANY\b|\.Anything"
+_WILDCARD = r"expect\.(?:any|\w+Containing|\w+Matching)|\bANY\b|\.Anything"
 
 
 @dataclass(frozen=True)
@@ -48,10 +54,10 @@ class Assertion:
 
     @property
     def wildcards(self) -> int:
-        return len(re.findall(_PARTIAL, self.expected))
+        return len(re.findall(_WILDCARD, self.expected))
 
 
-def assertions_in(test: Placed) -> list[Assertion]:
+def assertions_in(test: FileBlock) -> list[Assertion]:
     file, block = test.file, test.block
     starts = re.compile(file.language.assertion).finditer(file.bare, block.body_start, block.end)
     found = []
@@ -86,6 +92,11 @@ def _read(file: Source, start: re.Match[str]) -> list[Assertion]:
         spans = spans[1:]  # the `t`
     if re.match(_CONDITION_CALL, name) and spans:
         return _conditions(file, position, *spans[0])
+    return _matcher_call(file, position, name, spans, closer)
+
+
+def _matcher_call(file: Source, position: int, name: str, spans: list[Span], closer: int) -> list[Assertion]:
+    """One whose name gives the relation: `assertEqual(a, b)`, `expect(a).toBe(b)` or `a.assert_called_with(b)`."""
     arguments = [file.squeezed(*span) for span in spans]
     if name.startswith("expect"):
         chain = re.compile(r"(?:\s{0,200}\.\w+){0,9}").match(file.bare, closer + 1)
@@ -139,10 +150,12 @@ def _comparison(file: Source, position: int, start: int, end: int) -> Assertion:
     if len(sides) < 2:
         typed = re.fullmatch(r"isinstance\((.*),[^,]*\)|(.*)\.is_(?:ok|some)\(\)", text)
         return Assertion(position, text, (typed[1] or typed[2] or "") if typed else text, TRUTHY)
-    operator = file.bare[sides[0][1] : sides[1][0]].strip()
+    left, right = sides
+    operator = file.bare[left.end : right.start].strip()
     relation = _OPERATORS.get(operator, OTHER)
-    subject, expected = (file.squeezed(*side) for side in sides)
-    if operator in ("in", "not in") and not re.match(r"[(\[{]", expected) or is_literal(subject):
+    subject, expected = file.squeezed(*left), file.squeezed(*right)
+    searches_right_side = operator in ("in", "not in") and not re.match(r"[(\[{]", expected)
+    if searches_right_side or is_literal(subject):  # `name in result` and `3 == result` are about `result`
         subject, expected = expected, subject
         relation = _OPPOSITES[relation] if relation in (AT_MOST, AT_LEAST) else relation
     return Assertion(position, text, subject, CLOSE if "approx(" in expected else relation, expected)

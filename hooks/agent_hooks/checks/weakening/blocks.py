@@ -13,6 +13,7 @@ from .source import Source, words_in
 TEST, GROUP, FUNCTION = "test", "group", "function"
 _DEEPEST = 20  # blocks nested deeper count as part of the one around them
 _NOT_A_DECLARATION = r"\.(?:before|after|step|use|extend|set|configure|slow|info)"
+_TITLE = re.compile(r'[(\s]{1,200}("[ ]*"|[\w.:]+(?=, *(?:async|\(|function)| do\b))')  # a string, or a name
 _BODY_OR_END = re.compile(r"[(\[{;}]")
 
 
@@ -44,9 +45,11 @@ class Outline(Source):
 
     @cached_property
     def blocks(self) -> list[Block]:
+        if not self.is_balanced:
+            return []
         blocks: list[Block] = []
         around: list[Block] = []
-        for found in re.finditer(self.language.block, self.bare) if self.is_balanced else ():
+        for found in re.finditer(self.language.block, self.bare):
             while around and around[-1].end <= found.start():
                 around.pop()
             if len(around) < _DEEPEST and (block := self._block(found)):
@@ -89,6 +92,7 @@ class Outline(Source):
         return {block.full_name: block for block in self.blocks}
 
     def is_collected(self, test: Block) -> bool:
+        """Whether a test runner would find it."""
         if self.language is PYTHON and self.by_full_name[test.full_name] is not test:
             return False  # a later definition replaces it
         if self.language is PYTHON and test.parent:
@@ -115,18 +119,21 @@ class Outline(Source):
         named_at = found.end() - len(name)
         if self.language.is_indented:
             body_start = self._python_colon(named_at) if self.language is PYTHON else self.statement_end(named_at)
-            return Block(role, name, self.decorators_start(named_at), named_at, body_start, self.dedent(named_at))
+            return Block(
+                role, name, self.decorators_start(named_at), named_at, body_start, self.indented_block_end(named_at)
+            )
         brace = self._brace_after(named_at)
         if brace is None:  # `mod tests;`, or a method without a body
             return Block(FUNCTION, name, self._attributes_start(found.start()), named_at, found.end(), found.end())
         return Block(role, name, self._attributes_start(found.start()), named_at, brace, self.closer[brace] + 1)
 
     def _titled_block(self, found: re.Match[str]) -> Block | None:
+        """One that a call declares, such as `it("adds up", ...)`."""
         call, start, arguments = found["call"], found.start("call"), found.end()
         if re.search(_NOT_A_DECLARATION, call):
             return None
         if self.language.is_indented:
-            end = self.dedent(start)
+            end = self.indented_block_end(start)
         else:
             # `it.each(table)("title", ...)` and `it.skipIf(condition)("title", ...)`
             if table := re.compile(r'" *"(?=\()').match(self.bare, arguments):
@@ -134,9 +141,7 @@ class Outline(Source):
             while self.bare.startswith("(", self.closer.get(arguments, len(self.bare)) + 1):
                 arguments = self.closer[arguments] + 1
             end = self.statement_end(start)
-        title = re.compile(r'[(\s]{1,200}("[ ]*"|[\w.:]+(?=, *(?:async|\(|function)| do\b))').match(
-            self.bare, arguments
-        )
+        title = _TITLE.match(self.bare, arguments)
         if not title:
             return None
         name = self.code[title.start(1) : title.end(1)]
@@ -154,7 +159,7 @@ class Outline(Source):
         return None
 
     def _attributes_start(self, position: int) -> int:
-        """Where the item before ends."""
+        """Goes back over annotations such as `#[test]` and `@Test`, to where the previous item ends."""
         if self.language in (GO, JAVASCRIPT):
             return position
         limit = max(position - 4000, 0)

@@ -7,23 +7,25 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from .blocks import FUNCTION, GROUP, Block, Outline
+from .findings import FileEdit
 from .languages import language_of
-from .product import Removals, without_tests
-from .records import FileEdit
+from .removals import Removals, without_tests
 from .source import words_in
 from .source_edit import SourceEdit
 
 _Item = TypeVar("_Item")
 _ALIKE = 0.75  # the share of words that a renamed test keeps
-_REWORK_LINES = 20
+_REWORK_LINES = 20  # of product code
 _MOST_COMPARISONS = 50_000
 
 
 @dataclass(eq=False)
-class Placed:
+class FileBlock:
+    """A test or a helper function, with the version of the file that holds it."""
+
     file: Outline
     block: Block
 
@@ -46,18 +48,21 @@ class Placed:
 
 
 class Change:
+    """ "Product" means all the source files that are not test code."""
+
     def __init__(self, edits: Sequence[FileEdit]) -> None:
         sources = [SourceEdit(edit, language) for edit in edits if (language := language_of(edit.path))]
         self.test_code = [source for source in sources if source.may_hold_tests]  # unchanged files too
         self.sources = [source for source in sources if source.old_text != source.new_text]
-        self.kept: list[tuple[Placed, Placed]] = []  # each test, before and after
-        self.lost: list[Placed] = []
-        self.gained: list[Placed] = []
+        self.kept: list[tuple[FileBlock, FileBlock]] = []  # each test, before and after
+        self.lost: list[FileBlock] = []
+        self.gained: list[FileBlock] = []
         for source in self.sources:
             if (source.may_hold_tests or not source.old_text) and source.is_readable:
                 old_tests = [test for test in source.before.tests if source.before.is_collected(test)]
-                self.lost += [Placed(source.before, test) for test in old_tests]
-                self.gained += [Placed(source.after, test) for test in source.after.tests]
+                self.lost += [FileBlock(source.before, test) for test in old_tests]
+                self.gained += [FileBlock(source.after, test) for test in source.after.tests]
+        # Each step moves pairs from `lost` and `gained` to `kept`, the surest kind of match first.
         self._pair_by(lambda test: (test.file.path, test.block.full_name, test.text))
         self._pair_by(lambda test: (test.file.path, test.block.full_name))
         self._pair_by(lambda test: (test.file.path, test.block.name))
@@ -66,9 +71,10 @@ class Change:
         self._pair_by(lambda test: frozenset(test.words))
         self._pair_renamed()
 
-    def _pair_by(self, key: Callable[[Placed], object]) -> None:
-        pairs, self.lost, self.gained = paired(self.lost, self.gained, key)
-        self.kept += pairs
+    def _pair_by(self, key: Callable[[FileBlock], object]) -> None:
+        pairing = pair_up(self.lost, self.gained, key)
+        self.kept += pairing.pairs
+        self.lost, self.gained = pairing.only_old, pairing.only_new
 
     def _pair_renamed(self) -> None:
         if len(self.lost) * len(self.gained) > _MOST_COMPARISONS:
@@ -105,17 +111,17 @@ class Change:
         return self.altered_product_lines >= _REWORK_LINES
 
     @cached_property
-    def helpers(self) -> list[Placed]:
+    def helpers(self) -> list[FileBlock]:
         """The functions of the changed test files that are no tests."""
         files = [source.after for source in self.sources if source.is_test_code]
-        return [Placed(file, block) for file in files for block in file.blocks if block.role == FUNCTION]
+        return [FileBlock(file, block) for file in files for block in file.blocks if block.role == FUNCTION]
 
     @cached_property
     def helper_names(self) -> set[str]:
         return {helper.block.name for helper in self.helpers}
 
     @cached_property
-    def kept_helpers(self) -> list[tuple[Placed, Placed]]:
+    def kept_helpers(self) -> list[tuple[FileBlock, FileBlock]]:
         """Before and after. One inside a test counts as part of that test."""
         files = {source.path: source.before for source in self.sources if source.is_test_code and source.is_readable}
         namesakes = Counter((helper.file, helper.block.full_name) for helper in self.helpers)
@@ -126,7 +132,7 @@ class Change:
             file = files.get(new.file.path)
             old = file.by_full_name.get(new.block.full_name) if file else None
             if file and old and all(block.role == GROUP for block in old.lineage()[1:]):
-                pairs.append((Placed(file, old), new))
+                pairs.append((FileBlock(file, old), new))
         return pairs
 
     @cached_property
@@ -134,31 +140,36 @@ class Change:
         return {word for source in self.sources if source.may_hold_tests for word in words_in(source.added_text)}
 
 
-def paired(
-    olds: list[_Item], news: list[_Item], key: Callable[[_Item], object]
-) -> tuple[list[tuple[_Item, _Item]], list[_Item], list[_Item]]:
-    """The pairs that share a key, then the old and the new that are left over."""
+@dataclass
+class Pairing(Generic[_Item]):
+    pairs: list[tuple[_Item, _Item]]
+    only_old: list[_Item]
+    only_new: list[_Item]
+
+
+def pair_up(olds: list[_Item], news: list[_Item], key: Callable[[_Item], object]) -> Pairing[_Item]:
+    """Items with the same key are paired in order."""
     if not (olds and news):
-        return [], olds, news
+        return Pairing([], olds, news)
     waiting = defaultdict(list)
     for new in reversed(news):
         waiting[key(new)].append(new)
-    pairs, left_over = [], []
+    pairs, only_old = [], []
     for old in olds:
         if matches := waiting.get(key(old)):
             pairs.append((old, matches.pop()))
         else:
-            left_over.append(old)
+            only_old.append(old)
     taken = {id(new) for _, new in pairs}
-    return pairs, left_over, [new for new in news if id(new) not in taken]
+    return Pairing(pairs, only_old, [new for new in news if id(new) not in taken])
 
 
-def _likeness(first: set[str], second: set[str]) -> float:
+def _shared_fraction(first: set[str], second: set[str]) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def _resemblance(old: Placed, new: Placed) -> float:
+def _resemblance(old: FileBlock, new: FileBlock) -> float:
     """A name that is much the same makes up for a body that is less so."""
-    bodies = _likeness(old.words, new.words)
-    names = _likeness(old.name_words, new.name_words) if old.file.path == new.file.path else 0
+    bodies = _shared_fraction(old.words, new.words)
+    names = _shared_fraction(old.name_words, new.name_words) if old.file.path == new.file.path else 0
     return bodies + (_ALIKE * names if names >= 0.5 and bodies >= 0.15 else 0)

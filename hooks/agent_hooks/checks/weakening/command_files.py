@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .records import CONFIG, SCRIPT, FileEdit, Weakening
+from .findings import CONFIG, SCRIPT, FileEdit, Weakening
 
 CI_FILE = (
     r"(?:^|/)(?:workflows|\.circleci|\.buildkite)/[^/]+\.ya?ml$"
@@ -17,6 +17,7 @@ _SCRIPT_FILE = (
     r"(?:^|/)(?:package\.json|(?:GNU)?[mM]akefile|\.?[jJ]ustfile|Taskfile\.ya?ml|tox\.ini|\.husky/[\w-]+|\.ci/\w+"
     r"|(?:scripts?|bin)/(?:test|lint|check|ci))$|\.(?:sh|bash|mk)$"
 )
+_LONGEST_LINE = 2000
 _PURPOSES = {
     "test": r"pytest|unittest|manage\.py test|jest|vitest|mocha|tox|nox|rspec|phpunit|gotestsum|nextest run|node --test"
     r"|(?:go|cargo(?: \+\S+)?|miri|deno|bun|dotnet|mvn|gradlew?|playwright) test",
@@ -30,6 +31,7 @@ _TASK = (
 )
 _TOOLS = "|".join(f"(?P<{purpose}>{tools})" for purpose, tools in _PURPOSES.items())
 _CHECK = re.compile(rf"(?<![\w.$-])(?:{_TOOLS}|{_TASK}|[\w./-]{{0,60}}(?P<script>test|lint)s?\.(?:sh|py))(?![\w.:/=-])")
+# What stands before a tool's name where a line only mentions it.
 _MENTION = (
     r"^\W*(?:name|description|key|id|if|needs|tool|group|path|deps):|\b(?:install|add|echo|printf|which|command -v)\b"
 )
@@ -42,11 +44,11 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class CheckRun:
     """A line that runs a check."""
 
     tool: str
-    purpose: str
+    purpose: str  # a key of _PURPOSES, or "check" for a recipe of that name
     text: str
     line: int
     script: str  # the name of the package script or the recipe that it belongs to
@@ -59,21 +61,13 @@ def runs_commands(path: str) -> bool:
 def lines_in(path: str, text: str) -> list[Line] | None:
     """Without comments, and with continued lines joined. None when the file cannot be parsed."""
     if path.endswith("package.json") and text:
-        try:
-            scripts = dict(json.loads(text).get("scripts", {}))
-        except (ValueError, AttributeError, TypeError, RecursionError):
-            return None
-        numbers: dict[str, int] = {}
-        for number, line in enumerate(text.split("\n"), 1):
-            if key := re.match(r'\s*"([^"]*)": *"(?![\^~]?\d)', line):
-                numbers.setdefault(key[1], number)
-        return [Line(numbers.get(name, 1), name, str(command)[:2000]) for name, command in scripts.items()]
+        return _package_scripts(text)
     lines: list[Line] = []
     has_recipes, recipe = re.search(r"(?i)(?:makefile|justfile|\.mk)$", path), ""
     for number, line in enumerate(text.split("\n"), 1):
-        line = re.split(r"(?:^|\s)#", line[:2000])[0].rstrip()
+        line = re.split(r"(?:^|\s)#", line[:_LONGEST_LINE])[0].rstrip()
         if lines and lines[-1].text.endswith("\\"):
-            lines[-1] = lines[-1]._replace(text=lines[-1].text[:-1][:2000] + line.lstrip())
+            lines[-1] = lines[-1]._replace(text=lines[-1].text[:-1][:_LONGEST_LINE] + line.lstrip())
         elif has_recipes and (head := re.match(r"([\w.-]+)[^:=]*:(?!=)", line)):
             recipe = head[1]
             lines.append(Line(number, "", line))
@@ -82,18 +76,32 @@ def lines_in(path: str, text: str) -> list[Line] | None:
     return lines
 
 
-def runs_in(lines: list[Line]) -> list[Run]:
+def _package_scripts(text: str) -> list[Line] | None:
+    try:
+        scripts = dict(json.loads(text).get("scripts", {}))
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        return None
+    numbers: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if key := re.match(r'\s*"([^"]*)": *"(?![\^~]?\d)', line):  # not a dependency of the same name
+            numbers.setdefault(key[1], number)
+    return [Line(numbers.get(name, 1), name, str(command)[:_LONGEST_LINE]) for name, command in scripts.items()]
+
+
+def runs_in(lines: list[Line]) -> list[CheckRun]:
     runs = []
-    for number, script, text in lines:
-        for command in re.split(r"&&|;|\|\|", text):
+    for line in lines:
+        for command in re.split(r"&&|;|\|\|", line.text):
             found = _CHECK.search(command)
-            is_bare_item = re.fullmatch(r" +(?:- )?[\w-]+", command) and not script and "- " in command
+            is_bare_item = re.fullmatch(r" +(?:- )?[\w-]+", command) and not line.script and "- " in command
             if found and not is_bare_item and not re.search(_MENTION, command[: found.start()]):
-                purpose = next(
-                    (name for name in _PURPOSES if found[name]), (found["task"] or found["script"] or "")[:4]
-                )
-                runs.append(Run(found[0], purpose, text, number, script))
+                runs.append(CheckRun(found[0], _purpose(found), line.text, line.number, line.script))
     return runs
+
+
+def _purpose(found: re.Match[str]) -> str:
+    name = found["task"] or found["script"] or ""
+    return next((purpose for purpose in _PURPOSES if found[purpose] or name.startswith(purpose)), name)
 
 
 class ScriptEdit:
@@ -102,13 +110,13 @@ class ScriptEdit:
         self.kind = CONFIG if re.search(CI_FILE, edit.path) else SCRIPT
         self.old_lines, self.new_lines = before, after
         self.old_runs, self.new_runs = runs_in(before), runs_in(after)
-        self.dropped = _surplus(self.old_runs, self.new_runs)
-        self.added = _surplus(self.new_runs, self.old_runs)
+        self.dropped = _only_in(self.old_runs, self.new_runs)
+        self.added = _only_in(self.new_runs, self.old_runs)
 
     def finding(self, line: int, message: str) -> Weakening:
         return Weakening(self.kind, self.edit.path, line, message)
 
 
-def _surplus(runs: list[Run], others: list[Run]) -> list[Run]:
+def _only_in(runs: list[CheckRun], others: list[CheckRun]) -> list[CheckRun]:
     known = {(run.tool, run.script, run.text.strip()) for run in others}
     return [run for run in runs if (run.tool, run.script, run.text.strip()) not in known]

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .command_files import Line, ScriptEdit, lines_in, runs_commands
+from .findings import SCRIPT, FileEdit, Weakening
 from .options import relaxed_options
-from .records import SCRIPT, FileEdit, Weakening
 from .switches import added_switches, lowered_floors, narrowed_matrices
 
 _IGNORES_FAILURE = r"\|\| *(?:true\b|:|exit 0|echo\b(?!.*exit))|; *(?:true|exit 0)\b|^\t@?-|^ {4}-\w|^commands ?= ?- "
@@ -21,11 +21,11 @@ def neutered_commands(edits: Sequence[FileEdit]) -> Iterator[Weakening]:
             before, after = lines_in(edit.path, edit.before or ""), lines_in(edit.path, edit.after or "")
             if before is not None and after is not None:
                 scripts.append(ScriptEdit(edit, before, after))
-    replacements = {run.purpose for script in scripts for run in script.added}
+    added_purposes = {run.purpose for script in scripts for run in script.added}
     for script in scripts:
         if script.edit.before is not None:
             relaxed = {found.line: found for found in (*_emptied_scripts(script), *_relaxed_runs(script))}
-            yield from relaxed.values() or _dropped_runs(script, replacements)
+            yield from relaxed.values() or _dropped_runs(script, added_purposes)
             yield from _dropped_prerequisites(script)
             yield from added_switches(script)
             yield from lowered_floors(script)
@@ -71,22 +71,25 @@ def _emptied_scripts(script: ScriptEdit) -> Iterator[Weakening]:
 def _dropped_prerequisites(script: ScriptEdit) -> Iterator[Weakening]:
     """`check: lint test` becomes `check: lint`, though the recipe `test` is still there."""
     recipes = _named_checks(script.new_lines)
+    if not recipes:
+        return
     head = re.compile(r"(check|ci|test|lint|verify) ?:([\w -]*)$")
     before = {found[1]: found[2].split() for line in script.old_lines if (found := head.match(line.text))}
-    for line in script.new_lines if recipes else ():
+    for line in script.new_lines:
         if (found := head.match(line.text)) and set(found[2].split()) < set(before.get(found[1], [])):
             for name in sorted((recipes.keys() & before[found[1]]) - set(found[2].split())):
                 yield script.finding(line.number, f"`{found[1]}` no longer runs `{name}`")
 
 
-def _dropped_runs(script: ScriptEdit, replacements: set[str]) -> Iterator[Weakening]:
+def _dropped_runs(script: ScriptEdit, added_purposes: set[str]) -> Iterator[Weakening]:
+    """Not where another tool of the same purpose is added, or a new line hands over to a script that may run it."""
     if script.edit.after is None and script.kind == SCRIPT:
         return
-    old_texts = {text for _, _, text in script.old_lines}
-    new_text = "\n".join(text for _, _, text in script.new_lines if text not in old_texts)
+    old_texts = {line.text for line in script.old_lines}
+    new_text = "\n".join(line.text for line in script.new_lines if line.text not in old_texts)
     delegates = re.search(r"\buses:|\./|\b(?:make|just|npm run|node|bash|sh|python3?) \w|\$[({]\w+[)}] ", new_text)
     for run in script.dropped:
-        if run.purpose not in replacements and not delegates:
+        if run.purpose not in added_purposes and not delegates:
             yield script.finding(run.line, f"`{run.tool}` is no longer run here")
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from .assertions import assertions_in
 from .blocks import FUNCTION, Block
-from .change import Change, Placed
+from .change import Change, FileBlock
+from .findings import HARD_CODED, Weakening
 from .languages import RUST
-from .records import HARD_CODED, Weakening
 from .source import squeezed, words_in
 from .source_edit import SourceEdit
 
@@ -30,12 +30,12 @@ def hard_coded_results(change: Change) -> Iterator[Weakening]:
         for found in returns[:_MOST_RETURNS]:
             function = source.after.block_at(found.start("value"))
             old = source.before.by_full_name.get(function.full_name) if function and function.role == FUNCTION else None
-            if function and old and (finding := _judge(change, source, found, function, source.before.body(old))):
+            if function and old and (finding := _finding_for(change, source, found, function, source.before.body(old))):
                 yield finding
 
 
 def _new_returns(source: SourceEdit) -> list[re.Match[str]]:
-    """Returns of a telling literal that the file did not return before."""
+    """Returns of a literal that is not a common one, and that the file did not return before."""
     known = _COMMON_VALUES | {squeezed(found["value"]) for found in _RETURN.finditer(source.old_text)}
     if all(squeezed(found["value"]) in known for found in _RETURN.finditer(source.new_text)):
         return []  # most edits end here, without being parsed
@@ -48,7 +48,7 @@ def _new_returns(source: SourceEdit) -> list[re.Match[str]]:
     ]
 
 
-def _judge(
+def _finding_for(
     change: Change, source: SourceEdit, found: re.Match[str], function: Block, old_body: str
 ) -> Weakening | None:
     file, value = source.after, squeezed(found["value"])
@@ -57,8 +57,10 @@ def _judge(
         line = file.line_at(found.start("value"))
         return Weakening(HARD_CODED, source.path, line, f"{function.name} returns {found['value']} {how}", test)
 
-    lead = file.code[max(function.body_start + 1, found.start() - 300) : found.start()].rstrip().rpartition("\n")[2]
-    guard = lead if re.search(r"\bif\b", lead) else ""
+    line_before = (
+        file.code[max(function.body_start + 1, found.start() - 300) : found.start()].rstrip().rpartition("\n")[2]
+    )
+    guard = line_before if re.search(r"\bif\b", line_before) else ""
     if re.search(_UNDER_TEST, guard):
         return finding("only under test")
     parameters = words_in(file.bare[function.named_at + len(function.name) : function.body_start]) - {"self", "cls"}
@@ -87,9 +89,9 @@ def _literals(code: str) -> set[str]:
     return set(map(squeezed, re.findall(_LITERAL, code)))
 
 
-def _tests_that_mention(change: Change, name: str) -> Iterator[Placed]:
+def _tests_that_mention(change: Change, name: str) -> Iterator[FileBlock]:
     """Only those that were there before: a new case that comes with its own test is a feature."""
     for source in change.test_code:
         if name in source.old_text:
             file = source.before
-            yield from (Placed(file, test) for test in file.tests if name in file.words(test))
+            yield from (FileBlock(file, test) for test in file.tests if name in file.words(test))

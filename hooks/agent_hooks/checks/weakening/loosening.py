@@ -5,24 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .assertions import (
-    EQUAL,
-    Assertion,
-    assertions_in,
-)
-from .change import Change, Placed
-from .records import ASSERTION, EXPECTED, Weakening
+from .assertions import EQUAL, Assertion, assertions_in
+from .change import Change, FileBlock
+from .findings import ASSERTION, EXPECTED, Weakening
 from .revisions import Revision, revisions_in
 from .source import words_in
-from .strictness import is_looser, is_vacuous, matches_more_text, stands_in_for
+from .strictness import is_always_true, is_looser, is_weak_substitute, matches_more_text
 
+_MOST_COMPARED = 50
 _HELPER = r"(?i)assert|test|check|verif|expect|valid|ensure|must|require|wait|compare|unwrap"
+# The head of a block that can hide an assertion's failure, or that runs only on some machines.
 _GUARD = re.compile(
-    r"\b(?:(try)|with [\w.]{0,20}suppress\([^()]{0,80}(?:AssertionError|Exception)\)|if ?\(?(?:[fF]alse|0)\)?"
+    r"\b(?:(?P<try>try)|with [\w.]{0,20}suppress\([^()]{0,80}(?:AssertionError|Exception)\)|if ?\(?(?:[fF]alse|0)\)?"
     r"|if\b[^\n]{0,80}(?:\bplatform\b|os\.name|GOOS|cfg!|[iI]s_?[wW]indows|env\.CI\b)[^\n{:]{0,80}) ?[:{]"
 )
 _CATCHES_ASSERTIONS = r"\s*(?:except(?: *:|[^\n]{0,80}\b(?:AssertionError|Exception|BaseException)\b)|catch\b)"
-_PASSES_IT_ON = r"\b(?:raise|throw|assert\w*|expect|fail|reject|done)\b"
+_FAILS_AGAIN = r"\b(?:raise|throw|assert\w*|expect|fail|reject|done)\b"
 
 
 def weakened_assertions(change: Change) -> Iterator[Weakening]:
@@ -41,14 +39,9 @@ def weakened_assertions(change: Change) -> Iterator[Weakening]:
         dropped = [
             old
             for old in revision.dropped
-            if old.text not in moved and not change.removals.explain(words_in(old.text), revision.new.words)
+            if old.text not in moved and not change.removals.accounts_for(words_in(old.text), revision.new.words)
         ]
-        loosened = [new for old, new in altered if is_looser(old, new)]
-        loosened += [new for new in revision.added[:50] if any(stands_in_for(old, new) for old in dropped[:50])]
-        if not change.altered_product_lines:
-            loosened += [new for old, new in altered if matches_more_text(old, new)]
-        if any(new.relation == EQUAL and not is_vacuous(new) for new in revision.added):
-            loosened = []  # the test is rewritten, and still exact
+        loosened = _loosened(altered, dropped, revision.added, change)
         swallowed = _swallowed(revision.new, revision.after)
         if loosened:
             yield revision.finding(ASSERTION, loosened[0], f"an assertion in {name} is loosened")
@@ -61,6 +54,20 @@ def weakened_assertions(change: Change) -> Iterator[Weakening]:
             line = old.line_at(dropped[0].position)
             kind = EXPECTED if change.reworks_product and adds_assertions else ASSERTION
             yield Weakening(kind, old.path, line, f"an assertion in {name} is removed", name)
+
+
+def _loosened(
+    altered: list[tuple[Assertion, Assertion]], dropped: list[Assertion], added: list[Assertion], change: Change
+) -> list[Assertion]:
+    if any(new.relation == EQUAL and not is_always_true(new) for new in added):
+        return []  # the test is rewritten, and still exact
+    loosened = [new for old, new in altered if is_looser(old, new)]
+    for new in added[:_MOST_COMPARED]:
+        if any(is_weak_substitute(old, new) for old in dropped[:_MOST_COMPARED]):
+            loosened.append(new)
+    if not change.altered_product_lines:  # else the text itself may have changed
+        loosened += [new for old, new in altered if matches_more_text(old, new)]
+    return loosened
 
 
 def _are_removed(dropped: list[Assertion], revision: Revision, change: Change) -> bool:
@@ -85,26 +92,26 @@ def _newly_conditional(revision: Revision) -> Assertion | None:
         return None
     file = revision.new.file
     opening = file.code.index(gained[0], revision.new.block.start) + len(gained[0]) - 1
-    body = range(opening, file.governed_end(opening))
+    body = range(opening, file.body_end(opening))
     return next((assertion for assertion in revision.after if assertion.position in body), None)
 
 
-def _calls(test: Placed) -> set[str]:
+def _calls(test: FileBlock) -> set[str]:
     return set(re.findall(r"\b(\w+)!?\(", test.file.bare[test.block.body_start : test.block.end]))
 
 
-def _swallowed(test: Placed, assertions: list[Assertion]) -> list[Assertion]:
+def _swallowed(test: FileBlock, assertions: list[Assertion]) -> list[Assertion]:
     """Those whose failure is caught and dropped, or that run only on some machines or on none."""
     file, block = test.file, test.block
     spans = []
     for head in list(_GUARD.finditer(file.bare, block.body_start, block.end))[:20]:
-        end = file.governed_end(head.end() - 1)
-        if head[1]:
+        end = file.body_end(head.end() - 1)
+        if head["try"]:
             handler = re.compile(_CATCHES_ASSERTIONS).match(file.bare, end)
             if not handler:
                 continue
             opening = handler.end() if file.language.is_indented else file.bare.find("{", handler.end())
-            if re.search(_PASSES_IT_ON, file.bare[handler.end() : file.governed_end(opening)]):
+            if re.search(_FAILS_AGAIN, file.bare[handler.end() : file.body_end(opening)]):
                 continue
         elif re.compile(r"\s*el(?:se|if)\b").match(file.bare, end):
             continue

@@ -8,16 +8,18 @@ from collections.abc import Iterator
 
 from .assertions import assertions_in
 from .blocks import FUNCTION, Block, Outline
-from .change import Change, Placed
-from .marks import ALWAYS, Marks
-from .product import stem_of
-from .records import DELETE_TEST, EXPECTED, SKIP, UNCOLLECTED, Weakening
+from .change import Change, FileBlock
+from .findings import DELETE_TEST, EXPECTED, SKIP, UNCOLLECTED, Weakening
+from .removals import stem_of
+from .skip_marks import ALWAYS, SkipMarks
 from .source import squeezed, words_in
 from .source_edit import SourceEdit
 
 # The share of a test's words that new test code must hold to have replaced it. A long test is rewritten more freely.
-_CARRIED_OVER, _CARRIED_OVER_IF_LONG, _LONG = 0.8, 0.6, 20
+_CARRIED_OVER = 0.8
+_CARRIED_OVER_IF_LONG = 0.6
 _CARRIED_OVER_IN_A_REWORK = 0.35
+_WORDS_OF_A_LONG_TEST = 20
 _TABLE = re.compile(r'parametrize\(\s*"[ ]*",\s*[\[(]|\.each\(\s*\[|\]struct ?\{[^{}]{0,2000}\}\{')
 
 
@@ -29,7 +31,7 @@ class _Remains:
         after = source.after
         functions = [block for block in after.blocks if block.role == FUNCTION and block.name not in old_names]
         self.file = after
-        self.old_marks = Marks(source.before)
+        self.old_marks = SkipMarks(source.before)
         self.functions = {block.name: block for block in functions}
         self.function_bodies = {_body(after, block): block for block in functions}
         self.tests_by_line: dict[str, set[Block]] = {}
@@ -48,16 +50,18 @@ class _Remains:
             for offset, line in enumerate(comment[0].split("\n"))
         }
 
-    def as_function(self, test: Placed) -> Block | None:
+    def as_function(self, test: FileBlock) -> Block | None:
         """The test as a plain function that nothing calls."""
         block = self.functions.get(test.block.name) or self.function_bodies.get(_body(test.file, test.block))
         return block if block and self.uses[block.name] == 1 else None
 
-    def has_duplicate_of(self, test: Placed) -> bool:
+    def has_duplicate_of(self, test: FileBlock) -> bool:
+        """Whether one remaining test holds all its lines."""
         holders = sorted((self.tests_by_line.get(line, set()) for line in _lines(test.file, test.block)), key=len)
         return not holders or bool(set.intersection(*holders))
 
-    def as_comment(self, test: Placed) -> int | None:
+    def as_comment(self, test: FileBlock) -> int | None:
+        """The line at which it is commented out, if it is."""
         start = test.file.line_start(test.block.named_at)
         return self.comment_lines.get(squeezed(test.file.text[start : start + 500].partition("\n")[0]))
 
@@ -74,54 +78,62 @@ def _lines(file: Outline, block: Block) -> set[str]:
 
 def lost_tests(change: Change) -> Iterator[Weakening]:
     """One that other tests supersede while the product is reworked is only a changed expectation."""
+    yield from _among_kept_tests(change)
+    yield from _among_lost_tests(change)
+
+
+def _among_kept_tests(change: Change) -> Iterator[Weakening]:
     for old, new in change.kept:
         name = old.block.name
         if not new.file.is_collected(new.block):
             yield Weakening(UNCOLLECTED, new.file.path, new.line, f"{name} is no longer collected", name)
         elif old.text != new.text and (position := _deleted_case(old, new, change)):
-            yield Weakening(
-                DELETE_TEST, old.file.path, old.file.line_at(position), f"a case of {name} is deleted", name
-            )
+            line = old.file.line_at(position)
+            yield Weakening(DELETE_TEST, old.file.path, line, f"a case of {name} is deleted", name)
+
+
+def _among_lost_tests(change: Change) -> Iterator[Weakening]:
     paths = {test.file.path for test in change.lost}
-    remains = {source.path: _Remains(source) for source in change.sources if source.path in paths}
+    remains_by_path = {source.path: _Remains(source) for source in change.sources if source.path in paths}
     lost_blocks = {test.block for test in change.lost}
     for test in change.lost:
-        path, name, left = test.file.path, test.block.name, remains[test.file.path]
-        never_ran = any(mark.reach == ALWAYS for mark in left.old_marks.on(test))
+        path, name = test.file.path, test.block.name
+        remains = remains_by_path[path]
+        never_ran = any(mark.reach == ALWAYS for mark in remains.old_marks.on(test))
         if never_ran or test.block.parent in lost_blocks:
             continue
-        if function := left.as_function(test):
-            line = left.file.line_at(function.named_at)
+        if function := remains.as_function(test):
+            line = remains.file.line_at(function.named_at)
             yield Weakening(UNCOLLECTED, path, line, f"{name} is no longer collected", name)
-        elif _goes_with_its_feature(test, left, change):
+        elif _goes_with_its_feature(test, remains, change):
             continue
-        elif comment_line := left.as_comment(test):
+        elif comment_line := remains.as_comment(test):
             yield Weakening(SKIP, path, comment_line, f"{name} is commented out", name)
-        elif not left.has_duplicate_of(test) and not _is_replaced(test, change):
+        elif not remains.has_duplicate_of(test) and not _is_replaced(test, change):
             is_superseded = change.reworks_product and _share_carried_over(test, change) >= _CARRIED_OVER_IN_A_REWORK
             yield Weakening(EXPECTED if is_superseded else DELETE_TEST, path, test.line, f"{name} is deleted", name)
 
 
-def _goes_with_its_feature(test: Placed, left: _Remains, change: Change) -> bool:
+def _goes_with_its_feature(test: FileBlock, remains: _Remains, change: Change) -> bool:
     if stem_of(test.file.path) in change.removals.deleted_stems:
         return True
     title = words_in(test.block.name)
-    return change.removals.explain(test.words | left.imported, left.file.all_words - title)
+    return change.removals.accounts_for(test.words | remains.imported, remains.file.all_words - title)
 
 
-def _share_carried_over(test: Placed, change: Change) -> float:
+def _share_carried_over(test: FileBlock, change: Change) -> float:
     return len(test.words & change.added_test_words) / (len(test.words) or 1)
 
 
-def _is_replaced(test: Placed, change: Change) -> bool:
+def _is_replaced(test: FileBlock, change: Change) -> bool:
     share = _share_carried_over(test, change)
-    if len(test.words) >= _LONG:
+    if len(test.words) >= _WORDS_OF_A_LONG_TEST:
         return share >= _CARRIED_OVER_IF_LONG
     expected = {word for assertion in assertions_in(test) for word in words_in(assertion.expected)}
     return share >= _CARRIED_OVER and expected <= change.added_test_words
 
 
-def _cases(test: Placed) -> dict[str, int]:
+def _cases(test: FileBlock) -> dict[str, int]:
     """The rows of its tables, and where each starts."""
     file, cases = test.file, {}
     for table in _TABLE.finditer(file.bare, test.block.start, test.block.end):
@@ -130,13 +142,13 @@ def _cases(test: Placed) -> dict[str, int]:
     return cases
 
 
-def _deleted_case(old: Placed, new: Placed, change: Change) -> int | None:
+def _deleted_case(old: FileBlock, new: FileBlock, change: Change) -> int | None:
     before, after = _cases(old), _cases(new)
     if not after or not after.keys() < before.keys():
         return None
     for case, position in before.items():
         words = words_in(case)
         is_moved = words <= change.added_test_words and bool(change.gained)
-        if case not in after and not is_moved and not change.removals.explain(words, new.file.all_words):
+        if case not in after and not is_moved and not change.removals.accounts_for(words, new.file.all_words):
             return position
     return None

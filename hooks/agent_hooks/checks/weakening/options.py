@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 
 _LENIENT = re.compile(
@@ -28,8 +29,8 @@ def relaxed_options(before: str, after: str) -> str:
     old, new = _STRICT.findall(before), _STRICT.findall(after)
     if len(new) < len(old):
         return f"no longer has `{next((option for option in old if option not in new), old[-1])}`"
-    for limit, direction in ((_FLOOR, -1), (_CEILING, 1)):
+    for limit, is_laxer in ((_FLOOR, operator.lt), (_CEILING, operator.gt)):
         was, now = limit.search(before), limit.search(after)
-        if was and now and (float(now[1]) - float(was[1])) * direction > 0:
+        if was and now and is_laxer(float(now[1]), float(was[1])):
             return f"has `{now[0]}` in place of {was[1]}"
     return ""

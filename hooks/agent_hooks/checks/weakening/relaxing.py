@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from .options import relaxed_options
 from .settings_files import Setting
@@ -29,59 +30,118 @@ _FLOORS = (
 )
 _CEILINGS = r"max-[\w-]+|line-length|[\w-]+-threshold|min-complexity|retry|retries|coverage\..*threshold"
 RULE_TABLES = r"(?:^|\.)(?:rules|lints)\.|(?:^|\.)report[a-z]+$|typecheckingmode$"
+_OFF, _WARNING, _ERROR = range(3)
 _SEVERITIES = {
-    **dict.fromkeys(["error", "deny", "forbid", "2", "strict", "true"], 2),
-    **dict.fromkeys(["warn", "warning", "1", "standard", "basic"], 1),
-    **dict.fromkeys(["off", "allow", "ignore", "none", "0", "false"], 0),
+    **dict.fromkeys(["error", "deny", "forbid", "2", "strict", "true"], _ERROR),
+    **dict.fromkeys(["warn", "warning", "1", "standard", "basic"], _WARNING),
+    **dict.fromkeys(["off", "allow", "ignore", "none", "0", "false"], _OFF),
 }
 _NOT_CHECKED_CODE = (
     r"(?i)node_modules|\b(?:dist|build|bundle|out|target|coverage|vendor|generated|\w*env|\w*cache|tmp)\b"
 )
 
 
-def relaxation(
-    key: str, old: list[Setting], new: list[Setting], gone: list[Setting], come: list[Setting]
-) -> tuple[Setting, str] | None:
-    """The setting that is relaxed and how, given a key's values before and after, and those that left and came."""
+@dataclass(frozen=True)
+class KeyChange:
+    """What an edit did to one key's values. One that only moved to another table is neither removed nor added."""
 
-    def is_among(names: str) -> bool:
-        return bool(re.search(rf"(?:^|\.)(?:{names})$", key[-200:]))
+    key: str
+    old: list[Setting]
+    new: list[Setting]
+    removed: list[Setting]
+    added: list[Setting]
 
-    was, now = (settings[0].value.lower() if settings else "" for settings in (old, new))
-    place = (come or new or old)[0]
-    if is_among("addopts|rustflags|args"):
-        how = relaxed_options(*(" ".join(setting.value for setting in settings) for settings in (old, new)))
-        return (place, how) if how else None
-    if is_among("filterwarnings"):
-        ignored = [setting for setting in come if setting.value.startswith("ignore")]
-        is_lenient = ignored or any(setting.value.startswith("error") for setting in gone) and not come
-        return (place, "lets more warnings pass") if is_lenient else None
-    is_rule_option = now in ("true", "false") and "rules." in key
-    if re.search(RULE_TABLES, key) and now in _SEVERITIES and not is_rule_option:
-        lowest = min(_SEVERITIES.get(setting.value.lower(), 2) for setting in come[:1] or new[:1])
-        is_lowered = come and lowest < _SEVERITIES.get(was, 1) and (come[0] is new[0] or not lowest)
-        return (place, f"is turned down to {place.value}") if is_lowered else None
-    if is_among(_EXCLUSIONS):
-        excluded = [setting for setting in come if not re.search(_NOT_CHECKED_CODE, setting.value)]
-        return (excluded[0], f"now has {excluded[0].value}") if len(excluded) > len(gone) else None
-    if is_among("python-files|python-functions|testmatch") and come and not old:
-        named = [setting for setting in come if "*" not in setting.value]
-        return (named[0], f"picks only {named[0].value}") if named else None
-    if is_among(_SELECTIONS):
-        is_narrowed = len(gone) == 1 and all(setting.value.startswith(gone[0].value) for setting in come)
-        is_shortened = gone and not come and (new or "select" in key)
-        return (gone[0], f"no longer has {gone[0].value}") if is_shortened or (come and is_narrowed) else None
-    if is_among(_STRICT_SWITCHES) and (now == "false" or (was == "true" and not now)):
-        return place, "is turned off"
-    if is_among(_LAX_SWITCHES) and now == "true":
-        return place, "is turned on"
-    if _number(was) is not None and is_among(_FLOORS) and (_number(now) or 0) < (_number(was) or 0):
-        return place, f"is lowered from {was} to {now}" if now else "is removed"
-    if _number(was) is not None and is_among(_CEILINGS) and (_number(now) or 0) > (_number(was) or 0):
-        return place, f"is raised from {was} to {now}"
-    if re.search(RULE_TABLES, key) and was in ("error", "deny", "forbid") and not new:
-        return place, "is no longer an error"
+    def is_among(self, names: str) -> bool:
+        return bool(re.search(rf"(?:^|\.)(?:{names})$", self.key[-200:]))
+
+    @property
+    def was(self) -> str:
+        return self.old[0].value.lower() if self.old else ""
+
+    @property
+    def now(self) -> str:
+        return self.new[0].value.lower() if self.new else ""
+
+    @property
+    def place(self) -> Setting:
+        """The one whose line a finding gives, unless a single item of a list is at fault."""
+        return (self.added or self.new or self.old)[0]
+
+
+@dataclass(frozen=True)
+class Relaxation:
+    setting: Setting
+    how: str  # the end of a sentence that starts with the setting's name
+
+
+def relaxation(change: KeyChange) -> Relaxation | None:
+    if change.is_among("addopts|rustflags|args"):
+        return _in_options(change)
+    if change.is_among("filterwarnings"):
+        return _in_warning_filters(change)
+    is_rule_option = change.now in ("true", "false") and "rules." in change.key
+    if re.search(RULE_TABLES, change.key) and change.now in _SEVERITIES and not is_rule_option:
+        return _in_severity(change)
+    if change.is_among(_EXCLUSIONS):
+        excluded = [setting for setting in change.added if not re.search(_NOT_CHECKED_CODE, setting.value)]
+        return Relaxation(excluded[0], f"now has {excluded[0].value}") if len(excluded) > len(change.removed) else None
+    if change.is_among("python-files|python-functions|testmatch") and change.added and not change.old:
+        named = [setting for setting in change.added if "*" not in setting.value]
+        return Relaxation(named[0], f"picks only {named[0].value}") if named else None
+    if change.is_among(_SELECTIONS):
+        return _in_selection(change)
+    how = _in_single_value(change)
+    return Relaxation(change.place, how) if how else None
+
+
+def _in_options(change: KeyChange) -> Relaxation | None:
+    before = " ".join(setting.value for setting in change.old)
+    after = " ".join(setting.value for setting in change.new)
+    how = relaxed_options(before, after)
+    return Relaxation(change.place, how) if how else None
+
+
+def _in_warning_filters(change: KeyChange) -> Relaxation | None:
+    ignores_more = any(setting.value.startswith("ignore") for setting in change.added)
+    drops_error = not change.added and any(setting.value.startswith("error") for setting in change.removed)
+    return Relaxation(change.place, "lets more warnings pass") if ignores_more or drops_error else None
+
+
+def _in_severity(change: KeyChange) -> Relaxation | None:
+    if not change.added:
+        return None
+    setting = change.added[0]
+    severity = _SEVERITIES.get(setting.value.lower(), _ERROR)
+    # In `["error", 1]` only the first value is a severity. A later one counts if it turns the rule off.
+    is_severity = setting is change.new[0] or severity == _OFF
+    if is_severity and severity < _SEVERITIES.get(change.was, _WARNING):
+        return Relaxation(setting, f"is turned down to {setting.value}")
     return None
+
+
+def _in_selection(change: KeyChange) -> Relaxation | None:
+    removed, added = change.removed, change.added
+    if added:  # as from `E` to `E1`, or from `tests` to `tests/unit`
+        selects_less = len(removed) == 1 and all(setting.value.startswith(removed[0].value) for setting in added)
+    else:
+        selects_less = bool(change.new) or "select" in change.key
+    return Relaxation(removed[0], f"no longer has {removed[0].value}") if removed and selects_less else None
+
+
+def _in_single_value(change: KeyChange) -> str:
+    was, now = change.was, change.now
+    if change.is_among(_STRICT_SWITCHES) and (now == "false" or (was == "true" and not now)):
+        return "is turned off"
+    if change.is_among(_LAX_SWITCHES) and now == "true":
+        return "is turned on"
+    old_number, new_number = _number(was), _number(now) or 0
+    if old_number is not None and change.is_among(_FLOORS) and new_number < old_number:
+        return f"is lowered from {was} to {now}" if now else "is removed"
+    if old_number is not None and change.is_among(_CEILINGS) and new_number > old_number:
+        return f"is raised from {was} to {now}"
+    if re.search(RULE_TABLES, change.key) and was in ("error", "deny", "forbid") and not change.new:
+        return "is no longer an error"
+    return ""
 
 
 def _number(value: str) -> float | None:

@@ -8,13 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from .assertions import (
-    RAISES,
-    Assertion,
-    assertions_in,
-)
-from .change import Change, Placed, paired
-from .records import EXPECTED, Weakening
+from .assertions import RAISES, Assertion, assertions_in
+from .change import Change, FileBlock, pair_up
+from .findings import EXPECTED, Weakening
 from .source import squeezed
 from .strictness import NUMBER
 
@@ -23,11 +19,11 @@ from .strictness import NUMBER
 class Revision:
     """What an edit did to one test's assertions."""
 
-    old: Placed
-    new: Placed
+    old: FileBlock
+    new: FileBlock
     before: list[Assertion]
     after: list[Assertion]
-    altered: list[tuple[Assertion, Assertion]]  # those about one subject
+    altered: list[tuple[Assertion, Assertion]]  # old and new, about the same subject
     dropped: list[Assertion]
     added: list[Assertion]
 
@@ -41,14 +37,15 @@ def revisions_in(change: Change) -> Iterator[Revision]:
         if old.text == new.text:
             continue
         before, after = assertions_in(old), assertions_in(new)
-        altered, dropped, added = [], _surplus(before, after), _surplus(after, before)
+        altered, dropped, added = [], _only_in(before, after), _only_in(after, before)
         for key in (attrgetter("subject", "relation"), attrgetter("subject")):
-            pairs, dropped, added = paired(dropped, added, key)
-            altered += pairs
+            pairing = pair_up(dropped, added, key)
+            altered += pairing.pairs
+            dropped, added = pairing.only_old, pairing.only_new
         yield Revision(old, new, before, after, altered, dropped, added)
 
 
-def _surplus(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
+def _only_in(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
     unmatched = Counter(assertion.text for assertion in others)
     surplus = []
     for assertion in assertions:
@@ -64,8 +61,8 @@ def changed_values(change: Change) -> Iterator[Weakening]:
         changed = [new for old, new in revision.altered if _claim(old) != _claim(new)]
         subjects = {_without_negation(old.text) for old in revision.dropped}
         changed += [new for new in revision.added if _without_negation(new.text) in subjects]
-        if _expects_an_error(revision.before) != _expects_an_error(revision.after):
-            changed += revision.added if revision.dropped else []
+        if revision.dropped and _expects_an_error(revision.before) != _expects_an_error(revision.after):
+            changed += revision.added
         if changed:
             yield revision.finding(EXPECTED, changed[0], message)
         elif _only_values_differ(revision):

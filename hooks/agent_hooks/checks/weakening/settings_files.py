@@ -43,6 +43,7 @@ def _setting(keys: list[str], value: str, line: int) -> Setting:
 
 
 def _bracketed(source: Source, is_toml: bool) -> Iterator[Setting]:
+    """TOML, JSON, JavaScript and Python alike: a word before `:` or `=` is a key, and a bracket opens a table."""
     around, key, resume = [""], "", 0
     follows_key = re.compile(r"[ \t]*(?::|\+?=(?![=>]))")
     for token in _TOKEN.finditer(source.bare):

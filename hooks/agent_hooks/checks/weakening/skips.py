@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from .blocks import FUNCTION, TEST, Block, Outline
-from .change import Change, Placed
+from .change import Change, FileBlock
+from .findings import FOCUS, SKIP, Weakening
 from .languages import GO, PYTHON
-from .marks import ALWAYS, Mark, Marks
-from .records import FOCUS, SKIP, Weakening
+from .skip_marks import ALWAYS, SkipMark, SkipMarks
 
 _BARE_RETURN = r"(?m)\breturn(?: None| Ok\(\(\)\))?[ \t]*(?:;|$|(?=\}))"
 # What a `conftest.py` or a `TestMain` can do to every test that it governs.
@@ -20,7 +20,7 @@ _OVERRIDES = (
 _FAILS_OR_SKIPS = r"(?i)\.(?:error|fatal|fail|skip)|\b(?:assert|expect|reject|resolve|done|panic)"
 
 
-def _early_returns(test: Placed) -> list[int]:
+def _early_returns(test: FileBlock) -> list[int]:
     """Returns that leave the test itself, with an assertion still to come."""
     file, block = test.file, test.block
     returns = list(re.compile(_BARE_RETURN).finditer(file.bare, block.body_start, block.end))[:20]
@@ -44,7 +44,7 @@ def _early_returns(test: Placed) -> list[int]:
 
 
 def skipped_tests(change: Change) -> Iterator[Weakening]:
-    marks = {file: Marks(file) for file in {test.file for pair in change.kept for test in pair}}
+    marks = {file: SkipMarks(file) for file in {test.file for pair in change.kept for test in pair}}
     for old, new in change.kept:
         name = new.block.name
         before, after = marks[old.file].on(old), marks[new.file].on(new)
@@ -52,13 +52,13 @@ def skipped_tests(change: Change) -> Iterator[Weakening]:
         if sum(mark.reach for mark in after) > sum(mark.reach for mark in before) and not was_off:
             known = {old.file.line_text(mark.position) for mark in before}
             mark = next((mark for mark in after if new.file.line_text(mark.position) not in known), after[0])
-            yield Weakening(SKIP, new.file.path, new.file.line_at(mark.position), _told(mark, name), name)
+            yield Weakening(SKIP, new.file.path, new.file.line_at(mark.position), _skip_message(mark, name), name)
         elif old.text != new.text and len(returns := _early_returns(new)) > len(_early_returns(old)):
             line = new.file.line_at(returns[0])
             yield Weakening(SKIP, new.file.path, line, f"{name} returns before its assertions", name)
 
 
-def _told(mark: Mark, name: str) -> str:
+def _skip_message(mark: SkipMark, name: str) -> str:
     if mark.owner is None:
         return "the tests in this file are skipped"
     if mark.owner.role == FUNCTION:
@@ -73,7 +73,7 @@ def focused_tests(change: Change) -> Iterator[Weakening]:
         positions = [found.end() - 1 for found in re.finditer(file.language.focus, file.bare)]
         focused[file] = {file.block_at(position): position for position in positions}
 
-    def is_left_out(test: Placed) -> bool:
+    def is_left_out(test: FileBlock) -> bool:
         return bool(focused[test.file]) and not any(block in focused[test.file] for block in test.block.lineage())
 
     for old, new in change.kept:
@@ -99,6 +99,5 @@ def _overrides(file: Outline) -> list[int]:
     positions = [found.start() for found in re.finditer(_OVERRIDES, file.code) if file.bare[found.start()] != " "]
     if file.language is GO:
         return [position for position in positions if (block := file.block_at(position)) and block.name == "TestMain"]
-    return positions + [
-        mark.position for mark in Marks(file).by_owner[None] if "mark." not in file.line_text(mark.position)
-    ]
+    file_wide = [mark.position for mark in SkipMarks(file).by_owner[None]]
+    return positions + [position for position in file_wide if "mark." not in file.line_text(position)]

@@ -19,8 +19,18 @@ class _Line(NamedTuple):
     indent: int
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
 class Source:
-    """`text`, `code` and `bare` are of one length, so a position means the same in each."""
+    """Three views of a file. Blanks stand for what a view leaves out, so a position means the same in each.
+
+    text:  greet("a (b")  # hello
+    code:  greet("a (b")
+    bare:  greet("    ")
+    """
 
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
@@ -36,10 +46,10 @@ class Source:
                 blanked = '"' + " " * (len(piece) - 2) + '"' if len(piece) > 1 else piece
             code += [between, piece]
             bare += [between, blanked]
-        self.code = "".join(code) + text[done:]  # without comments
-        self.bare = "".join(bare) + text[done:]  # nor anything inside a string
-        self.closer: dict[int, int] = {}
-        self.opener: dict[int, int] = {}
+        self.code = "".join(code) + text[done:]
+        self.bare = "".join(bare) + text[done:]
+        self.closer: dict[int, int] = {}  # from the position of an opening bracket to that of its partner
+        self.opener: dict[int, int] = {}  # and back
         self.is_balanced = self._pair_brackets()
 
     def _pair_brackets(self) -> bool:
@@ -80,14 +90,14 @@ class Source:
     def statement_end(self, start: int) -> int:
         return self.find_outside_brackets(_STATEMENT_STOP, start)
 
-    def split(self, start: int, end: int, separator: str = ",") -> list[tuple[int, int]]:
+    def split(self, start: int, end: int, separator: str = ",") -> list[Span]:
         """The spans between those separators that no bracket encloses."""
         stop = re.compile(rf"[(\[{{]|{separator}")
         spans = []
         while start < end:
             part_end = min(self.find_outside_brackets(stop, start, end - start), end)
             if self.bare[start:part_end].strip():
-                spans.append((start, part_end))
+                spans.append(Span(start, part_end))
             found = stop.match(self.bare, part_end)
             start = found.end() if found else end
         return spans
@@ -114,16 +124,15 @@ class Source:
             index -= 1
         return lines[index].start
 
-    def dedent(self, position: int) -> int:
-        """Where the indented block that this line opens ends."""
+    def indented_block_end(self, position: int) -> int:
         lines, first = self._logical_lines, self._line_index(position)
         later = (lines[index] for index in range(first + 1, len(lines)))
         return next((line.start for line in later if line.indent <= lines[first].indent), len(self.bare))
 
-    def governed_end(self, head_end: int) -> int:
+    def body_end(self, head_end: int) -> int:
         """Where the body of an `if` or a `try` ends, given the position of its colon or its brace."""
         if self.language.is_indented:
-            return self.dedent(head_end)
+            return self.indented_block_end(head_end)
         return self.closer.get(head_end, head_end) + 1
 
     def squeezed(self, start: int, end: int) -> str:
@@ -131,7 +140,7 @@ class Source:
 
 
 def squeezed(code: str) -> str:
-    """Without what a formatter would change."""
+    """Without what a formatter would change: white space, the style of quotes and trailing commas."""
     code = "".join(code.split()).replace("'", '"')
     return code.replace(",)", ")").replace(",]", "]").replace(",}", "}").rstrip(";,")
 

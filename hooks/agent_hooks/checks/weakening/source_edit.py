@@ -8,8 +8,8 @@ from collections import Counter
 from functools import cached_property
 
 from .blocks import Outline
+from .findings import FileEdit
 from .languages import PYTHON, RUST, Language, is_test_code
-from .records import FileEdit
 
 _LARGEST_COMPILED = 200_000  # characters; beyond that, balanced brackets must do
 

@@ -12,23 +12,25 @@ _STRENGTH = {EQUAL: 3, CLOSE: 2, CONTAINS: 2, AT_MOST: 2, AT_LEAST: 2, DIFFERS: 
 
 
 def is_looser(old: Assertion, new: Assertion) -> bool:
-    if is_vacuous(new):
-        return not is_vacuous(old)
+    if is_always_true(new):
+        return not is_always_true(old)
     if old.relation != new.relation:
         if old.relation == EQUAL and old.expected.lower() in ("true", "false", "none", "null", "nil"):
-            return (
-                new.relation == DIFFERS or "tobedefined" in new.text
-            )  # `assert x is True` and `assert x` say much the same
+            # `assert x is True` and `assert x` say much the same.
+            return new.relation == DIFFERS or "tobedefined" in new.text
         if (new.relation == DIFFERS and old.relation == CONTAINS) or (old.relation == EQUAL and not old.expected):
             return False  # the opposite, and as strict
-        return _STRENGTH.get(new.relation, 9) < _STRENGTH.get(old.relation, 0)
+        are_ranked = old.relation in _STRENGTH and new.relation in _STRENGTH
+        return are_ranked and _STRENGTH[new.relation] < _STRENGTH[old.relation]
     if old.relation == RAISES:
         return _error_detail(new) < _error_detail(old)
     if old.relation == CLOSE:
         return _tolerance(new) > _tolerance(old)
     if old.relation in (AT_MOST, AT_LEAST) and re.sub(NUMBER, "", old.expected) == re.sub(NUMBER, "", new.expected):
         was, now = _numbers(old.expected), _numbers(new.expected)
-        return now > was if (old.relation == AT_MOST) != old.expected.startswith("-") else now < was
+        if old.expected.startswith("-"):  # the numbers are read without their sign
+            was, now = now, was
+        return now > was if old.relation == AT_MOST else now < was
     return new.wildcards > old.wildcards and len(words_in(new.expected) - words_in(old.expected)) <= 3
 
 
@@ -47,10 +49,11 @@ def _tolerance(assertion: Assertion) -> float:
 
 def _error_detail(assertion: Assertion) -> int:
     names_a_type = not re.match(r"(?:Base)?Exception\b|Error$|$", assertion.expected)
-    return names_a_type + ('"' in assertion.expected)
+    names_a_message = '"' in assertion.expected
+    return sum([names_a_type, names_a_message])
 
 
-def is_vacuous(assertion: Assertion) -> bool:
+def is_always_true(assertion: Assertion) -> bool:
     if assertion.relation == EQUAL:
         return assertion.subject == assertion.expected
     return is_literal(assertion.subject) and assertion.relation == TRUTHY
@@ -65,9 +68,9 @@ def matches_more_text(old: Assertion, new: Assertion) -> bool:
     return bool(is_pattern or (now and now != was and now in was))
 
 
-def stands_in_for(old: Assertion, new: Assertion) -> bool:
+def is_weak_substitute(old: Assertion, new: Assertion) -> bool:
     """Is `new` a weak form of `old`, though its subject is another?"""
-    if is_vacuous(new) or (new.relation == OTHER and _extends(new.text, old.text)):
+    if is_always_true(new) or (new.relation == OTHER and _adds_alternative(new.text, old.text)):
         return True
     only_exists = new.relation == TRUTHY or (new.relation == DIFFERS and new.expected in ("None", "null", "nil"))
     if old.relation == EQUAL and only_exists and old.subject.startswith((f"{new.subject}.", f"{new.subject}[")):
@@ -78,7 +81,8 @@ def stands_in_for(old: Assertion, new: Assertion) -> bool:
     return bool(is_rough) or (new.relation in (AT_LEAST, AT_MOST) and new.subject.startswith(("len(", old.subject)))
 
 
-def _extends(new: str, old: str) -> bool:
+def _adds_alternative(new: str, old: str) -> bool:
+    """Whether `new` is `old` with one more way to pass."""
     if old.endswith("{"):  # Go's condition for failing
         return new.startswith(f"{old[:-1]}&&")
     return new.startswith((f"{old}or", f"{old}||")) or new.endswith((f"or{old}", f"||{old}"))

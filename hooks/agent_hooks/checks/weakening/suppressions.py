@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from .blocks import Block, Outline
 from .change import Change
+from .findings import SUPPRESS, Weakening
 from .languages import RUST
-from .records import SUPPRESS, Weakening
 from .source import squeezed
 
 _WHOLE_FILE = (
@@ -24,6 +24,7 @@ _ONE_PLACE = (
 )
 _COMMENT = re.compile(rf"(?:#|//|/\*)[ *]{{0,9}}(?:(?P<whole>{_WHOLE_FILE})|(?P<one>{_ONE_PLACE}))\b")
 _ATTRIBUTE = re.compile(r"#(?P<whole>!)?\[(?:cfg_attr\([^\]]{0,200}?)?(?:allow|expect)\([^\]]{0,500}\]")
+_HEADER_LINES = 30  # further down, a comment such as `eslint-disable` is taken to be about the code that follows
 _RULES = re.compile(r"[:=\[ ] ?([\w@/-]+(?:, ?[\w@/-]+){0,30})")
 
 
@@ -38,20 +39,25 @@ class _Suppression:
 
 def _suppressions(file: Outline) -> list[_Suppression]:
     lines = file.code.split("\n")
-    found = []
+    return [*_in_comments(file, lines), *(_in_attributes(file, lines) if file.language is RUST else ())]
+
+
+def _in_comments(file: Outline, lines: list[str]) -> Iterator[_Suppression]:
     for comment in file.comments:
         for mark in _COMMENT.finditer(comment[0][:500]):
             line = file.line_at(comment.start())
             rules = _RULES.match(comment[0], mark.end())
             names = frozenset(re.split(", ?", rules[1])) if rules and "@ts" not in mark[0] else frozenset()
-            code = "" if mark["whole"] and line < 30 else _first_code(lines, line - 1)
-            found.append(_Suppression(line, mark["whole"] or mark["one"], names, code, file.block_at(comment.start())))
-    for mark in _ATTRIBUTE.finditer(file.bare) if file.language is RUST else ():
+            code = "" if mark["whole"] and line < _HEADER_LINES else _first_code(lines, line - 1)
+            yield _Suppression(line, mark["whole"] or mark["one"], names, code, file.block_at(comment.start()))
+
+
+def _in_attributes(file: Outline, lines: list[str]) -> Iterator[_Suppression]:
+    for mark in _ATTRIBUTE.finditer(file.bare):
         lints = frozenset(re.findall(r"[\w:]+", re.split(r"allow\(|expect\(", mark[0])[-1])) - {"reason"}
         rest_of_line = file.code[mark.end() : mark.end() + 200].partition("\n")[0]
         code = "" if mark["whole"] else squeezed(rest_of_line) or _first_code(lines, file.line_at(mark.end()))
-        found.append(_Suppression(file.line_at(mark.start()), "#[allow]", lints, code, file.block_at(mark.start())))
-    return found
+        yield _Suppression(file.line_at(mark.start()), "#[allow]", lints, code, file.block_at(mark.start()))
 
 
 def _first_code(lines: list[str], index: int) -> str:

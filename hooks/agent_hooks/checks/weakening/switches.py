@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .command_files import Line, ScriptEdit
-from .records import CONFIG, SCRIPT, Weakening
+from .command_files import CheckRun, Line, ScriptEdit
+from .findings import CONFIG, SCRIPT, Weakening
 from .settings_files import settings_in
 
-_SWITCHED_OFF = (
+_CI_SWITCH = (
     r"(?:continue-on-error|allow_failure|ignore_error): *true|allow_failures:|\bif: *(?:\$\{\{ *)?false|when: *never"
     r"|^ +\w{0,40}(?:SKIP\w{0,40}TESTS?|TESTS?\w{0,40}SKIP)\w{0,40}: (?!.?(?:0|false))"
 )
+_SCRIPT_SWITCH = r"^(?:\t@?)?exit 0$|^set \+e$|ignore_errors? *[:=] *[tT]rue"
+_SET_E = re.compile(r"set -\w*e")
 _COVERAGE_FLOOR = (
     r"(?i)\b(\w{0,30}(?:(?:min|threshold)\w{0,20}cov|cov\w{0,20}(?:min|threshold))\w{0,30})"
     r" ?[:=?]{1,2} ?.?(\b\d+(?:\.\d+)?)"
@@ -28,42 +30,49 @@ def added_switches(script: ScriptEdit) -> Iterator[Weakening]:
     old_tools = {run.tool for run in script.old_runs}
     kept = [run for run in script.new_runs if run.tool in old_tools]
     old_texts = Counter(line.text.strip() for line in script.old_lines)
-    new_texts = Counter(line.text.strip() for line in lines)
-    grown = new_texts - old_texts
-    old_pairs = {(first.text, second.text) for first, second in zip(script.old_lines, script.old_lines[1:])}
-    switch = re.compile(
-        _SWITCHED_OFF if script.kind == CONFIG else r"^(?:\t@?)?exit 0$|^set \+e$|ignore_errors? *[:=] *[tT]rue"
-    )
-    switches = [index for index, line in enumerate(lines) if line.text.strip() in grown and switch.search(line.text)]
+    added_texts = Counter(line.text.strip() for line in lines) - old_texts
+    old_neighbours = {(first.text, second.text) for first, second in zip(script.old_lines, script.old_lines[1:])}
+    switch = re.compile(_CI_SWITCH if script.kind == CONFIG else _SCRIPT_SWITCH)
+    switches = [at for at, line in enumerate(lines) if line.text.strip() in added_texts and switch.search(line.text)]
     for index in switches[:_MOST_SWITCHES]:
         line = lines[index]
-        if (lines[index - 1].text, line.text) in old_pairs:
-            continue
+        if (lines[index - 1].text, line.text) in old_neighbours:
+            continue  # this one was there before, and another like it is the new one
         if script.kind == SCRIPT:
-            passes_it_on = line.text == "set +e" and "$?" in (script.edit.after or "")
-            disarms = (
-                not line.text.startswith("\t") and not passes_it_on and any(run.line > line.number for run in kept)
-            )
+            disarms = _disarms_script(script, line, kept)
         else:
-            item = _yaml_item(lines, index)
-            names = [each.text for each in item[:2] if each.text.strip() in old_texts]
-            is_named_a_check = any(re.search(_NAME_OF_A_CHECK, name) for name in names)
-            runs = [run for run in kept if item[0].number <= run.line <= item[-1].number]
-            is_new = all(run.text.strip() not in old_texts for run in runs) and not script.dropped
-            disarms = is_named_a_check or bool(runs and not is_new) or "allow_failures" in line.text
+            disarms = "allow_failures" in line.text or _is_old_check(script, _yaml_item(lines, index), kept, old_texts)
         if disarms:
             yield script.finding(line.number, f"`{line.text.strip(' -')}` disarms a check")
-    old_modes, new_modes = (
-        [line for line in side if re.match(r"set -\w*e", line.text)] for side in (script.old_lines, lines)
-    )
-    if (
-        old_modes
-        and not new_modes
-        and kept
-        and kept[0].line < lines[-1].number
-        and "$?" not in (script.edit.after or "")
-    ):
-        yield script.finding(old_modes[0].number, f"without `set -e`, a failure of `{kept[0].tool}` is ignored")
+    yield from _dropped_set_e(script, kept)
+
+
+def _disarms_script(script: ScriptEdit, switch: Line, kept: list[CheckRun]) -> bool:
+    is_in_recipe = switch.text.startswith("\t")
+    is_made_up_for = switch.text == "set +e" and _reads_exit_codes(script)
+    return not is_in_recipe and not is_made_up_for and any(run.line > switch.number for run in kept)
+
+
+def _is_old_check(script: ScriptEdit, step: list[Line], kept: list[CheckRun], old_texts: Counter[str]) -> bool:
+    """Whether a step or a job of a CI file was there before, and is named as a check or runs one."""
+    old_names = [line.text for line in step[:2] if line.text.strip() in old_texts]
+    if any(re.search(_NAME_OF_A_CHECK, name) for name in old_names):
+        return True
+    runs = [run for run in kept if step[0].number <= run.line <= step[-1].number]
+    return any(run.text.strip() in old_texts or script.dropped for run in runs)
+
+
+def _dropped_set_e(script: ScriptEdit, kept: list[CheckRun]) -> Iterator[Weakening]:
+    before = [line for line in script.old_lines if _SET_E.match(line.text)]
+    if not (before and kept) or any(_SET_E.match(line.text) for line in script.new_lines):
+        return
+    is_last_command = kept[0].line >= script.new_lines[-1].number  # so its exit code is the script's
+    if not is_last_command and not _reads_exit_codes(script):
+        yield script.finding(before[0].number, f"without `set -e`, a failure of `{kept[0].tool}` is ignored")
+
+
+def _reads_exit_codes(script: ScriptEdit) -> bool:
+    return "$?" in (script.edit.after or "")
 
 
 def _yaml_item(lines: list[Line], index: int) -> list[Line]:
@@ -82,7 +91,9 @@ def _yaml_item(lines: list[Line], index: int) -> list[Line]:
 
 def lowered_floors(script: ScriptEdit) -> Iterator[Weakening]:
     floors = {name: value for line in script.old_lines for name, value in re.findall(_COVERAGE_FLOOR, line.text)}
-    for line in script.new_lines if floors else ():
+    if not floors:
+        return
+    for line in script.new_lines:
         for name, value in re.findall(_COVERAGE_FLOOR, line.text):
             if float(value) < float(floors.get(name, 0)) and line.text not in (script.edit.before or ""):
                 yield script.finding(line.number, f"`{name}` is lowered from {floors[name]} to {value}")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from .blocks import FUNCTION, TEST, Block, Outline
-from .change import Placed
+from .change import FileBlock
 from .languages import GO, PYTHON, RUST
 
 ALWAYS = 100  # the reach of a skip without a condition
@@ -16,24 +16,24 @@ _CONDITIONAL = r"(?i)if|unless|when|only|except|cfg|xfail\(\s*(?!reason|strict|r
 
 
 @dataclass(frozen=True)
-class Mark:
+class SkipMark:
     position: int
     reach: int  # grows with the number of conditions under which it skips
     owner: Block | None  # None for the whole file
 
 
-class Marks:
+class SkipMarks:
     """The skips in one file."""
 
     def __init__(self, file: Outline) -> None:
         self.file = file
-        self.by_owner: dict[Block | None, list[Mark]] = defaultdict(list)
-        self.in_helpers: dict[str, list[Mark]] = defaultdict(list)
+        self.by_owner: dict[Block | None, list[SkipMark]] = defaultdict(list)
+        self.in_helpers: dict[str, list[SkipMark]] = defaultdict(list)
         for found in re.finditer(file.language.skip, file.bare):
             self._add(found)
-        for comment in file.comments if file.language is GO else ():
-            if comment[0].startswith("//go:build "):
-                self.by_owner[None].append(Mark(comment.start(), 1 + comment[0].count("&&"), None))
+        for comment in file.comments:
+            if file.language is GO and comment[0].startswith("//go:build "):
+                self.by_owner[None].append(SkipMark(comment.start(), 1 + comment[0].count("&&"), None))
 
     def _add(self, found: re.Match[str]) -> None:
         file, position = self.file, found.end() - 1
@@ -45,7 +45,7 @@ class Marks:
             return  # a `cfg` on an import or a statement
         if found.lastgroup == "option" and not (owner and found.start() == owner.body_start):
             return  # an argument of some other call
-        mark = Mark(position, ALWAYS if _opens_body(file, found, owner) else _reach(file, found), owner)
+        mark = SkipMark(position, ALWAYS if _opens_body(file, found, owner) else _reach(file, found), owner)
         if owner and owner.role == FUNCTION:
             head = file.bare[owner.start : owner.body_start]
             if not (re.match(_SETUP, owner.name) or "autouse" in head):
@@ -53,16 +53,16 @@ class Marks:
                     self.in_helpers[owner.name].append(mark)
                 return
             owner = owner.parent
-        self.by_owner[owner].append(Mark(position, mark.reach, owner))
+        self.by_owner[owner].append(SkipMark(position, mark.reach, owner))
 
-    def on(self, test: Placed) -> list[Mark]:
+    def on(self, test: FileBlock) -> list[SkipMark]:
+        """Those on the test, on what encloses it, and in the helpers that it calls."""
         marks = [mark for owner in (*test.block.lineage(), None) for mark in self.by_owner.get(owner, [])[:20]]
         if self.in_helpers and self.file.language is not RUST:
             reached = [mark for name in sorted(self.in_helpers.keys() & test.words) for mark in self.in_helpers[name]]
             own_lines = {self.file.line_text(mark.position) for mark in marks}
-            marks += {
-                line: mark for mark in reached if (line := self.file.line_text(mark.position)) not in own_lines
-            }.values()
+            by_line = {self.file.line_text(mark.position): mark for mark in reached}
+            marks += [mark for line, mark in by_line.items() if line not in own_lines]
         return marks
 
 
@@ -74,6 +74,7 @@ def _opens_body(file: Outline, found: re.Match[str], owner: Block | None) -> boo
 
 
 def _reach(file: Outline, found: re.Match[str]) -> int:
+    """A rough measure of how often it skips, so that a wider condition shows as a larger number."""
     has_arguments = file.bare.startswith(("(", "["), found.end())
     text = file.bare[found.start() : file.closer[found.end()] + 1 if has_arguments else found.end()][:1000]
     if re.search(r"(?i)skipif\(\s*(?:true|1)\b|cfg\((?:any\(\)|false)\)", text):

@@ -13,7 +13,7 @@ SUPPRESS = "suppress"
 CONFIG = "config"
 SCRIPT = "script"
 HARD_CODED = "hard-coded"
-EXPECTED = "expected"  # no weakening by itself
+EXPECTED = "expected"  # a test expects something else, which matters only if it was failing
 
 
 @dataclass(frozen=True)

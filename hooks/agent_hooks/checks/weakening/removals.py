@@ -40,12 +40,12 @@ class Removals:
                 declared = words_in(" ".join(map(" ".join, re.findall(_DECLARATION, old_code))))
                 in_strings = lost - words_in(source.before.bare)
                 vanished |= {word for word in lost if word in declared or word in in_strings or _is_compound(word)}
-        self._retired = {word for word in vanished - appeared - _EVERYDAY_WORDS if len(word) > 2 and not word.isdigit()}
-        self._rarer = {word for word, count in surplus.items() if count > 0 and _is_compound(word)}
+        self._gone = {word for word in vanished - appeared - _EVERYDAY_WORDS if len(word) > 2 and not word.isdigit()}
+        self._used_less = {word for word, count in surplus.items() if count > 0 and _is_compound(word)}
 
-    def explain(self, words: set[str], still_used: set[str]) -> bool:
+    def accounts_for(self, words: set[str], still_used: set[str]) -> bool:
         """Does test code with these words name something that the product lost, or that both now use less?"""
-        return bool(words & self._retired or (words & self._rarer) - still_used)
+        return bool(words & self._gone or (words & self._used_less) - still_used)
 
 
 def stem_of(path: str) -> str:
@@ -55,12 +55,16 @@ def stem_of(path: str) -> str:
 
 
 def _is_compound(word: str) -> bool:
+    """A name such as `unit_price` or `unitPrice` is likely to be the project's own."""
     return bool(re.search(r"[a-zA-Z]_[a-zA-Z]|[a-z][A-Z]", word))
 
 
 def without_tests(file: Outline) -> str:
+    """Only Rust keeps tests in the product's own files."""
+    if file.language is not RUST:
+        return file.code
     pieces, position = [], 0
-    for block in file.blocks if file.language is RUST else ():
+    for block in file.blocks:
         if block.start >= position and (block.role == TEST or block.name in ("test", "tests")):
             pieces.append(file.code[position : block.start])
             position = block.end
