@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from agent_hooks.checks import process
-from agent_hooks.checks.failing_tests import details
+from agent_hooks.checks.failing_tests import details_of
 from agent_hooks.checks.output import comparable_name
 from agent_hooks.project.config import Check
 
@@ -84,7 +84,7 @@ def test_names_in_real_output(tmp_path, runner, newline):
 )
 def test_the_details_shown_are_the_new_failures(tmp_path, runner, new, shown, hidden):
     older = list(REAL[runner])
-    lines = details(result_of(tmp_path, real_output(runner)).notable_lines, [older.pop(new)], older)
+    lines = details_of(result_of(tmp_path, real_output(runner)).notable_lines, [older.pop(new)], older)
     assert shown in "\n".join(lines) and hidden not in "\n".join(lines)
 
 

@@ -1,4 +1,8 @@
-"""When the agent has itself run the very same check, and the host shows that it passed, that counts."""
+"""When the agent has itself run the very same check, and the host shows that it passed, that counts.
+
+It must run in the check's folder and with no pipe, which would hide the exit code. Codex shows the exit code only in
+its transcript, whose format may change; the check then simply runs again.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +23,7 @@ from .result import FAILED, PASSED
 
 
 def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str]) -> None:
-    """`changed` holds what changed while it ran, so that it is not known which tree it saw."""
+    """`changed` holds what changed during the call. If that concerns the check, it is not known which tree it saw."""
     now = ledger.entries.seen
     if not (now and _is_run_by(event, check, ledger.checkout.root)) or check.concerns(changed):
         return
@@ -34,7 +38,8 @@ def take_as_result(event: Event, ledger: Ledger, check: Check, changed: list[str
     result.started, result.snapshot_id = began or time.time(), now.id
     result.duration_seconds = round(time.time() - result.started, 3)
     result_cache.remember(ledger.checkout, check, result, now)
-    if began and pacing.usual_seconds(event.project.state, check) is None:  # it may include a wait for the user
+    # The call's time may include a wait for the user's permission, so it never replaces one that we measured.
+    if began and pacing.usual_seconds(event.project.state, check) is None:
         pacing.note_duration(event.project.state, check, result)
 
 
@@ -56,7 +61,8 @@ def _is_run_by(event: Event, check: Check, root: str) -> bool:
         return False
     wanted, here = real(os.path.join(root, check.cwd)), real(join(event.cwd, event.tool.folder or "."))
     command = event.tool.command.strip().removesuffix("2>&1").strip()
-    spellings = (check.run.strip(), command_to_type(check, root).removeprefix(check.command.removesuffix(check.run)))
+    cd_prefix = check.command.removesuffix(check.run)
+    spellings = (check.run.strip(), command_to_type(check, root).removeprefix(cd_prefix))
     if command in spellings:
         return here == wanted
     step, _, rest = command.partition("&&")

@@ -8,7 +8,7 @@ from ..support.limits import OUTPUT_BYTES
 from .failing_tests import FAILURE_MARKS
 
 _LONGEST_LINE = 2000
-_LEAST_COST = 100  # of a line, in bytes, since reading one has a price however short it is
+_LEAST_COST = 100  # a shorter line counts as this many bytes, or a million empty ones would be slow to read
 
 
 class _Lines:
@@ -48,18 +48,20 @@ class Capture:
             while chunk := stream.read1(OUTPUT_BYTES):
                 self._rest += chunk
                 if len(self._rest) > 2 * OUTPUT_BYTES:
-                    self._pass_over(len(self._rest) - OUTPUT_BYTES)
+                    self._drop_from_rest(len(self._rest) - OUTPUT_BYTES)
 
-    def _pass_over(self, most: int) -> None:
+    def _drop_from_rest(self, most: int) -> None:
         whole_lines = self._rest.rfind(b"\n", 0, most) + 1
-        self._pick_from(bytes(self._rest[:whole_lines]))
+        self._pick_failure_lines(bytes(self._rest[:whole_lines]))
         self._rest_starts_mid_line = not whole_lines
         del self._rest[: whole_lines or most]
 
-    def _pick_from(self, text: bytes) -> None:
+    def _pick_failure_lines(self, text: bytes) -> None:
         self.skipped_lines = True
+        if not self._picked.has_room:
+            return
         starts = set()
-        for mark in FAILURE_MARKS if self._picked.has_room else ():
+        for mark in FAILURE_MARKS:
             at = text.find(mark)
             while at >= 0:
                 starts.add(text.rfind(b"\n", 0, at) + 1)
@@ -79,5 +81,5 @@ class Capture:
         while lines and end.has_room:
             end.add(lines.pop())
         if lines:
-            self._pick_from(b"\n".join(lines))
+            self._pick_failure_lines(b"\n".join(lines))
         return [*self._start.lines, *self._picked.lines, *reversed(end.lines)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Summary:
-    """A kind of line. Each pattern's first group is a number."""
+    """A runner's summary line, and patterns for the numbers in it that add to the count or come off it."""
 
     line: str
     adds: str = ""

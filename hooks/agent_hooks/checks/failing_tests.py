@@ -8,6 +8,7 @@ from ..support.limits import FAILURES
 
 _DURATION = r"(?: [(\[][\d.]+ ?m?s[)\]])?$"
 _SCRIPT = r"(?:\S+ )?\S+\.[cm]?[jt]sx?"  # a test file, after its project's name if it has one
+# The line with which each runner reports a failing test. The first group is the test's name.
 _FORMATS = {
     "pytest": r"(?:(?:SUB)?FAILED|ERROR)(?:[(\[].*?[)\]])? ((?:\S.*?\.py|\S+(?=::))(?:::[^[]+?(?:\[.*?\])?)?)(?: - |$)",
     "unittest": r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+ \(.*|[\w.]+$)",
@@ -29,24 +30,40 @@ _FORMATS = {
     "deno": r"(\S.*) => \S+:\d+:\d+$",
 }
 # In very long output, only the lines that hold one of these are searched for names.
-FAILURE_MARKS = [mark.encode() for mark in ("FAIL", "ERROR", "UNEXPECTED", "not ok", "✖", "✘", "●", "(fail)", "rspec ")]
-FAILURE_MARKS += [b"An error occurred", b"::test", b"Failure:", b"Error:", b"#test_", b"  Failed ", b" => "]
+FAILURE_MARKS = [
+    b"FAIL",
+    b"ERROR",
+    b"UNEXPECTED",
+    b"not ok",
+    "✖".encode(),
+    "✘".encode(),
+    "●".encode(),
+    b"(fail)",
+    b"rspec ",
+    b"An error occurred",
+    b"::test",
+    b"Failure:",
+    b"Error:",
+    b"#test_",
+    b"  Failed ",
+    b" => ",
+]
 _FAILING = re.compile("|".join(f"(?P<{runner}>{pattern})" for runner, pattern in _FORMATS.items()))
 # Jest names the file, and tape the test, on a line above the failures.
 _HEADING = re.compile(rf"\s*FAIL\s+({_SCRIPT}){_DURATION}|# (?!Subtest)(.+)|TAP version|# Subtest")
 # What follows names failures again, or lists tests that did not fail.
-_ASIDE_STARTS = re.compile(
+_RECAP_STARTS = re.compile(
     r"Summary of all failing tests$|✖ failing tests:$| FAILURES$"
     r"|There w\w+ \d+ (?:risky|skipped|incomplete|(?:PHPUnit )?(?:test runner )?(?:warning|deprecation))"
     r"|\d+ tests? triggered"
 )
-_ASIDE_ENDS = re.compile(r"Test Suites:|ℹ tests |> |FAILED \| |There w\w+ \d+ (?:failure|error)|Tests: \d+, ")
+_RECAP_ENDS = re.compile(r"Test Suites:|ℹ tests |> |FAILED \| |There w\w+ \d+ (?:failure|error)|Tests: \d+, ")
 _MINITEST_HEADING = re.compile(r"\s*(?:\d+\) )?(?:Failure|Error):$")
 _MINITEST_NAME = re.compile(r"(\S.*#test_.*?)(?: \[.*\])?:$")
 _MOCHA_SUMMARY = re.compile(r"\s+\d+ failing$")
 NUMBERED = re.compile(r"  \d+\) (.+)")
 BANNER = re.compile(r"(?:_+|-{4}) ([^_ ].*?)(?: stdout)? (?:_+|-{4})$")  # pytest and cargo, above a failure's details
-JOINT = " › "
+NAME_SEPARATOR = " › "
 
 
 class FailingTests:
@@ -54,17 +71,17 @@ class FailingTests:
         self.names: list[str] = []
         self._depths: list[int] = []
         self._heading = self._previous = ""
-        self._in_aside = self._in_deno_errors = self._in_mocha_summary = False
+        self._in_recap = self._in_deno_errors = self._in_mocha_summary = False
         self._mocha_title: list[str] = []
 
     def read(self, line: str) -> str:
         """Takes the next line; returns the name that it completes, if any."""
         previous, self._previous = self._previous, line
-        if _ASIDE_STARTS.match(line):
-            self._in_aside = True
-        elif _ASIDE_ENDS.match(line):  # a run ends, or the next script starts
-            self._in_aside = False
-        if self._in_aside or len(self.names) >= FAILURES:
+        if _RECAP_STARTS.match(line):
+            self._in_recap = True
+        elif _RECAP_ENDS.match(line):  # a run ends, or the next script starts
+            self._in_recap = False
+        if self._in_recap or len(self.names) >= FAILURES:
             return ""
         if _MINITEST_HEADING.match(previous) and (minitest := _MINITEST_NAME.match(line)):
             return self._add(minitest[1])
@@ -76,7 +93,7 @@ class FailingTests:
             if runner == "go" and self.names and name.startswith(f"{self.names[-1]}/"):
                 del self.names[-1], self._depths[-1]  # it only failed through this subtest
             if runner in ("jest", "tap") and self._heading:
-                name = self._heading + JOINT + name
+                name = self._heading + NAME_SEPARATOR + name
             indentation = len(line) - len(line.lstrip())
             return self._add(name, indentation if runner in ("tap", "node") else 0)
         self._in_deno_errors |= line == " ERRORS"
@@ -89,7 +106,7 @@ class FailingTests:
         first = len(self.names)
         while first and self._depths[first - 1] > depth:
             first -= 1
-            self.names[first], self._depths[first] = name + JOINT + self.names[first], depth
+            self.names[first], self._depths[first] = name + NAME_SEPARATOR + self.names[first], depth
         if first < len(self.names):
             return ""
         self.names.append(name)
@@ -107,12 +124,12 @@ class FailingTests:
         if not self._mocha_title or (line and not line.endswith(":") and len(self._mocha_title) < 20):
             return ""
         title, self._mocha_title = self._mocha_title, []
-        return self._add(JOINT.join(filter(None, title)).removesuffix(":"))
+        return self._add(NAME_SEPARATOR.join(filter(None, title)).removesuffix(":"))
 
 
-def details(lines: list[str], new: list[str], older: list[str]) -> list[str]:
+def details_of(lines: list[str], new: list[str], older: list[str]) -> list[str]:
     """The lines under the headings of the new failures. A heading is a name, or a banner that holds one."""
-    is_new = {_short(name): False for name in older} | {_short(name): True for name in new}
+    is_new = {_own_name(name): False for name in older} | {_own_name(name): True for name in new}
     is_new |= dict.fromkeys(older, False) | dict.fromkeys(new, True)
     kept, keeping = [], False
     for line in lines:
@@ -131,6 +148,6 @@ def details(lines: list[str], new: list[str], older: list[str]) -> list[str]:
     return list(dict.fromkeys(kept))
 
 
-def _short(name: str) -> str:
-    """The test's own name, without its file or suite."""
-    return re.split(rf"::|{JOINT}", name)[-1]
+def _own_name(name: str) -> str:
+    """Without its file or suite."""
+    return re.split(rf"::|{NAME_SEPARATOR}", name)[-1]

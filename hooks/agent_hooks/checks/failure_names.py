@@ -1,4 +1,4 @@
-"""What a failure, as a runner words it, says about its test and its file."""
+"""Finds the test and the file in a failure's name, such as `tests/test_cart.py::test_total[empty]`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,10 @@ def is_test_file(path: str) -> bool:
 
 
 def is_in_added_test(failure: str, edits: list[FileEdit], only_tests_changed: bool) -> bool:
-    """A test that has only moved is not added. With the code as it was, a new case or import in an old file is."""
+    """Whether the failing test is one that the session wrote. One that has only moved is not.
+
+    If the session changed nothing but tests, any failure in those files counts: it is a new case or a new import.
+    """
     title, tests = title_of(failure), [edit for edit in edits if is_test_file(edit.path)]
     in_its_file = [edit for edit in tests if names_file(failure, edit.path)]
     if only_tests_changed and in_its_file:

@@ -1,4 +1,4 @@
-"""Fills `{files}` in a command with file names that stay file names."""
+"""Fills `{files}` in a command with file names, quoted so that the shell cannot take one for code or an option."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from ..project.config import Check
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{files\}")
+# A command is cut into escapes, quoted strings and the plain text between them.
 _PIECE = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'"]+|.""", re.DOTALL)
 _CANNOT_QUOTE = "a file name needs quoting, and {files} stands inside other quotes"
 
@@ -26,17 +27,20 @@ def for_files(check: Check, root: str, changed: Iterable[str]) -> Check | None:
     return with_files(check, [path for path in check.concerns(changed) if os.path.isfile(f"{root}/{path}")])
 
 
-def with_files(check: Check, paths: Iterable[str]) -> Check | None:
+def with_files(check: Check, paths: list[str]) -> Check | None:
+    if not paths:
+        return None
     filled = copy.copy(check)
     filled.given_files = sorted(paths)
     names = [os.path.relpath(path, check.cwd) for path in filled.given_files]
     names = [f"./{name}" if name.startswith(("-", "@")) else name for name in names]
     listed, pieces = shlex.join(names), _PIECE.findall(check.template)
-    if listed == " ".join(names) or _can_quote(pieces):
-        filled.run = "".join(_filled(piece, listed) for piece in pieces)
-    else:
+    needs_quotes = listed != " ".join(names)
+    if needs_quotes and not _can_quote(pieces):
         filled.run = f"echo {shlex.quote(_CANNOT_QUOTE)} >&2; exit 126"
-    return filled if names else None
+    else:
+        filled.run = "".join(_filled(piece, listed) for piece in pieces)
+    return filled
 
 
 def _can_quote(pieces: list[str]) -> bool:

@@ -71,7 +71,7 @@ class Folder:
 
     @cached_property
     def names(self) -> dict[str, bool]:
-        """Each with whether it is a folder."""
+        """What it holds, each with whether that is a folder."""
         if not (os.path.isdir(self.path) and os.access(self.path, os.R_OK)):
             return {}
         with os.scandir(self.path) as entries:
@@ -106,7 +106,7 @@ class Folder:
         return Reader(self.path, PendingDisk(budget), budget)
 
     def request(self, program: str, args: Sequence[str] = ()) -> Request:
-        """For the code with which the guards look inside scripts."""
+        """A call of the program here, in the form that `analysis/scripts/` takes."""
         self.root._reader.budget.renew()
         return Request(program, args, self.path, self.root._reader, {}, lambda _: UNKNOWN)
 
@@ -121,7 +121,9 @@ class Folder:
         return [folder for folder in folders if not folder.has(".git", "pyvenv.cfg")]
 
     def below(self, depth: int) -> Iterator[Folder]:
-        for child in self.children if depth else ():
+        if not depth:
+            return
+        for child in self.children:
             yield child
             yield from child.below(depth - 1)
 

@@ -1,4 +1,8 @@
-"""Tells the files that a check writes from those that someone changed while it ran."""
+"""Tells the files that a check writes, such as a coverage report, from those that someone changed while it ran.
+
+A check's output must not count as a change, or each run would call for another. A file that a run creates is output.
+One that was already there may have been saved by hand meanwhile, so it is output only once two runs have changed it.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +27,7 @@ def note_outputs(checkout: Checkout, before: Snapshot) -> None:
             if is_code or path in claimed or checkout.is_guarded(path):
                 continue
             if change.before.id and path not in earlier:
-                outputs[path] = _SUSPECTED  # someone may have saved it meanwhile; a second run will tell
+                outputs[path] = _SUSPECTED  # a second run will tell
             else:
                 outputs[path] = ANY_CONTENT if path in untracked else change.after.id
         checkout.add_outputs(outputs)

@@ -33,7 +33,7 @@ class Launch:
     def in_project(cls, check: Check, root: str) -> Launch:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("AGENT_HOOKS_")}
         cwd = os.path.join(root, check.cwd)
-        return cls(check.run, root, cwd, {**inherited, **_ENVIRONMENT}).with_tools_of(cwd, _top(root))
+        return cls(check.run, root, cwd, {**inherited, **_ENVIRONMENT}).with_tools_of(cwd, _top_of_tools(root))
 
     @classmethod
     def for_formatter(cls, check: Check, root: str) -> Launch:
@@ -41,8 +41,8 @@ class Launch:
         launch, main = cls.in_project(check, root), main_checkout(root)
         if not main:
             return launch
-        borrowed = launch.with_tools_of(main + launch.cwd.removeprefix(_top(root)), main)
-        return borrowed.with_tools_of(launch.cwd, _top(root))
+        borrowed = launch.with_tools_of(main + launch.cwd.removeprefix(_top_of_tools(root)), main)
+        return borrowed.with_tools_of(launch.cwd, _top_of_tools(root))
 
     def with_tools_of(self, cwd: str, top: str) -> Launch:
         """Those in `cwd` or a folder above it, up to `top`; the nearest first."""
@@ -78,7 +78,7 @@ def main_checkout(root: str) -> str:
     return main if main != top and os.path.isdir(main) else ""
 
 
-def _top(root: str) -> str:
+def _top_of_tools(root: str) -> str:
     """A project inside a larger repo may share that repo's tools, unless the repo is the home folder."""
     top = git_files.top_level(root)
     return top if top and not within(real(os.path.expanduser("~")), top) else root
@@ -86,7 +86,7 @@ def _top(root: str) -> str:
 
 def command_to_type(check: Check, root: str) -> str:
     """For a shell at the project's root, in which the virtual environment is not active."""
-    folder = Folder(_top(root)).at(root).at(check.cwd)
+    folder = Folder(_top_of_tools(root)).at(root).at(check.cwd)
     programs, program = python_programs(folder.lineage), check.run.partition(" ")[0]
     if not programs or "/" in program or not os.path.isfile(f"{programs}/{program}"):
         return check.command

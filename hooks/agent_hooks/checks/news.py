@@ -23,7 +23,9 @@ def news_of(review: Review, told: Slot) -> list[str]:
     if now == earlier:
         return []
     told.save({"failures": list(now.elements())})
-    fresh, mended, remaining = now - earlier, sum((earlier - now).values()), sum((now & earlier).values())
+    fresh = now - earlier
+    fixed = sum((earlier - now).values())
+    remaining = sum((now & earlier).values())
     if not remaining:
         return [reports.new_failures(review), reports.unattributed_failures(review)]
     unseen = replace(
@@ -32,5 +34,5 @@ def news_of(review: Review, told: Slot) -> list[str]:
         unattributed=[failure for failure in review.unattributed if key(failure) in fresh],
         already_told=[failure for failure in review.new + review.unattributed if key(failure) not in fresh],
     )
-    progress = f"{excerpt(review.check.name)}: of the failures reported earlier, {mended} fixed and {remaining} left."
+    progress = f"{excerpt(review.check.name)}: of the failures reported earlier, {fixed} fixed and {remaining} left."
     return [reports.new_failures(unseen), reports.unattributed_failures(unseen), progress]

@@ -9,10 +9,12 @@ from ..support.limits import FAILURES
 from ..support.masking import MASK, mask, printable
 from .capture import Capture
 from .counting import TestCount
-from .failing_tests import BANNER, JOINT, NUMBERED, FailingTests
+from .failing_tests import BANNER, NAME_SEPARATOR, NUMBERED, FailingTests
 from .prefixes import Prefixes
 
+# A line that points at a place in a file, as a compiler's or a linter's does.
 _LOCATED = re.compile(r"\w\.\w{1,5}(?::\d+|\(\d+,\d+\))|^\s+\d+:\d+\s+error")
+# A line that may explain a failure.
 _NOTABLE = re.compile(
     r'^[E>]  |^  File "|^\s*(?:[-+] ?\w|left:|right:)'
     r"|(?i:error|exception|assert|expected|received|actual|got:|panicked|fail)"
@@ -33,6 +35,7 @@ _RAN_SOME = re.compile(
     r"|^[1-9]\d* (?:examples?|runs), |Tests run: [1-9]|^OK \([1-9]|Passed: +[1-9]|errors? occurred outside of examples"
     r"|^> Task :(?:\S+:)?test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$"
 )
+# The check's own tool or script is missing.
 _CANNOT_RUN = re.compile(
     r"python[\d.]*(?:\.exe)?: No module named|Missing script|No rule to make target .(?:test|check)"
     r"|^make(?:\[\d+\])?: .*Error 127$|can't open file .*No such file|No module named 'django'$"
@@ -45,7 +48,7 @@ _CANNOT_RUN = re.compile(
     r"|^Task '.*' not found in |^Cannot locate tasks that match|A compatible \.NET SDK was not found"
     r"|is not recognized as an internal or external command"
 )
-# A script may go on after this, and fail for a reason of its own.
+# Some program is missing. That is less sure a sign: a script may go on, and fail for a reason of its own.
 _LACKS_PROGRAM = re.compile(
     r"^\S*(?:sh|env): (?:line )?(?:\d+: )?[^:]+: (?:(?:command )?not found|No such file or \w+)$"
 )
@@ -56,20 +59,19 @@ _TAIL_CHARACTERS = 4000
 
 
 class Output:
-    """One stream."""
+    """What was found in one stream, standard output or standard error."""
 
     def __init__(self, prefixes: Prefixes) -> None:
         self._prefixes = prefixes
         self.last_lines: deque[str] = deque(maxlen=200)
         self._failing: defaultdict[str, FailingTests] = defaultdict(FailingTests)
         self.count = TestCount()
-        self.may_lack_summaries = False
-        self.located_lines: deque[str] = deque(maxlen=FAILURES)  # those that point at a line of a file
+        self.located_lines: deque[str] = deque(maxlen=FAILURES)
         self.notable_lines: deque[str] = deque(maxlen=1000)
         self.ran_none = self.ran_some = self.cannot_run = self.lacks_program = self.lacks_module = False
         self.cause = ""  # the first line which says that something is missing
-        self.may_lack_names = self.may_lack_lines = False
-        self.names_real_tree = False
+        self.may_lack_summaries = self.may_lack_names = self.may_lack_lines = False  # as it was too long to keep
+        self.names_real_tree = False  # though it ran in a copy
         self._value_follows = self._in_private_key = False
 
     @property
@@ -140,7 +142,7 @@ def read_streams(captures: list[Capture], root: str, ran_in: str) -> list[Output
 
 
 def _qualified(prefix: str, name: str) -> str:
-    return prefix + JOINT + name if prefix else name
+    return prefix + NAME_SEPARATOR + name if prefix else name
 
 
 def masked_lines(lines: list[str]) -> list[str]:

@@ -1,4 +1,8 @@
-"""Waiting is a budget: whether an `auto` check runs after this edit, or waits for a later one or the stop."""
+"""Whether an `auto` check runs after this edit, or waits for a later one or the stop.
+
+After the agent has waited for checks, they rest for long enough to keep waiting to a small share of the session. An
+instant check runs even then, and a slow one only ever at the stop.
+"""
 
 from __future__ import annotations
 
@@ -37,9 +41,8 @@ def is_slow(state: State, check: Check) -> bool:
 
 
 def is_resting(session: Session) -> bool:
-    """A start in the future comes from a clock that was set back."""
-    rest = session.rest.load(lambda record: (as_number(record["from"]), as_number(record["until"])))
-    return rest is not None and rest[0] <= time.time() < rest[1]
+    """Not if the rest starts in the future, which comes from a clock that was set back."""
+    return bool(session.rest.load(lambda rest: as_number(rest["from"]) <= time.time() < as_number(rest["until"])))
 
 
 def note_wait(session: Session, seconds: float) -> None:

@@ -14,11 +14,12 @@ import time
 from ..project.config import Check
 from ..support.masking import mask
 from .capture import Capture
-from .launch import Launch as Launch
-from .launch import main_checkout
+from .launch import Launch, main_checkout
 from .output import Output, masked_lines, read_streams
 from .result import COULD_NOT_RUN, FAILED, NO_TESTS, PASSED, TIMED_OUT, Result
 
+_PYTEST_FOUND_NO_TESTS = 5
+_SHELL_CANNOT_RUN = (126, 127)
 # Standard input is a pipe from the hook. It closes even if the hook is killed outright, and the group then dies too.
 _WITH_LIFELINE = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$0" 3<&-'
 
@@ -54,7 +55,7 @@ def run(check: Check, root: str, seconds: float, launch: Launch | None = None) -
 
 
 def as_seen_by_agent(check: Check, root: str, text: str) -> Result:
-    """For a run that exited with 0."""
+    """The result of a run of the agent's own, which exited with 0 and printed this text."""
     capture = Capture()
     capture.consume(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))))
     outputs = read_streams([capture], root, root)
@@ -78,6 +79,7 @@ def _start(launch: Launch) -> subprocess.Popen[bytes]:
 
 
 def _wait(process: subprocess.Popen[bytes], seconds: float, captures: list[Capture]) -> int | None:
+    """The exit code, or None if time ran out."""
     streams = zip(captures, (process.stdout, process.stderr))
     readers = [threading.Thread(target=capture.consume, args=[stream], daemon=True) for capture, stream in streams]
     try:
@@ -123,14 +125,16 @@ def _status(check: Check, exit_code: int | None, outputs: list[Output]) -> str:
         return TIMED_OUT
     if exit_code and any(output.names for output in outputs):
         return FAILED
-    if exit_code == 5 and "pytest" in check.run:  # at its quietest it says nothing else
+    if exit_code == _PYTEST_FOUND_NO_TESTS and "pytest" in check.run:  # at its quietest it says nothing else
         return NO_TESTS
     points_at_a_line = any(output.located_lines for output in outputs)
     lacks_program = any(output.lacks_program for output in outputs) and not points_at_a_line
-    if exit_code in (126, 127) or (exit_code and (lacks_program or any(output.cannot_run for output in outputs))):
+    if exit_code in _SHELL_CANNOT_RUN or (
+        exit_code and (lacks_program or any(output.cannot_run for output in outputs))
+    ):
         return COULD_NOT_RUN
     ran_none = any(output.ran_none for output in outputs) and not any(output.ran_some for output in outputs)
     # A compile error also runs no tests, but it points at a line.
-    if ran_none and (exit_code in (0, 5) or not points_at_a_line):
+    if ran_none and (exit_code in (0, _PYTEST_FOUND_NO_TESTS) or not points_at_a_line):
         return NO_TESTS
     return FAILED if exit_code else PASSED

@@ -1,4 +1,4 @@
-"""Words a review. Each report is empty where there is nothing to say."""
+"""Puts a review into words. Each report is empty where there is nothing to say."""
 
 from __future__ import annotations
 
@@ -36,9 +36,9 @@ def unattributed_headline(review: Review) -> str:
 def still_failing(review: Review) -> str:
     """For an agent that has had the details."""
     failures = review.new + review.unattributed
-    return (
-        f"{excerpt(review.check.name)}: {_count(review, failures)} still{_names(review, failures)}." if failures else ""
-    )
+    if not failures:
+        return ""
+    return f"{excerpt(review.check.name)}: {_count(review, failures)} still{_names(review, failures)}."
 
 
 def older_failures_once(review: Review, session: Session) -> str:
@@ -72,7 +72,7 @@ def _with_details(review: Review, headline: str, failures: list[str], others: li
 
 
 def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -> list[str]:
-    from .failing_tests import details
+    from .failing_tests import details_of
 
     others = others + review.already_told
     notable, listed = review.result.notable_lines, {*failures, *others}
@@ -80,4 +80,4 @@ def _lines_that_matter(review: Review, failures: list[str], others: list[str]) -
     if not review.result.named:
         return unlisted[:3] + failures[-_LINES_SHOWN:]
     # A compiler's errors come before any name.
-    return (details(notable, failures, others) or ([] if others else unlisted))[:_LINES_SHOWN]
+    return (details_of(notable, failures, others) or ([] if others else unlisted))[:_LINES_SHOWN]

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, field
 from ..support.records import Record, as_number, as_record, as_text, as_texts
 
 PASSED, FAILED, TIMED_OUT, COULD_NOT_RUN, NO_TESTS = "passed", "failed", "timed_out", "could_not_run", "no_tests"
+RAN_TO_THE_END = (PASSED, FAILED, NO_TESTS)
 
 
 @dataclass
 class Result:
-    """All its text is masked already."""
+    """Stored by its fields' names. All its text is masked already."""
 
     status: str
     exit_code: int | None = None
@@ -23,11 +24,11 @@ class Result:
     named: bool = False
     notable_lines: list[str] = field(default_factory=list)
     snapshot_id: str = ""
-    cut_short: bool = False  # by the hook's time, not its own time-out
+    cut_short: bool = False  # the hook ran out of time before the check's own time-out
     lacks_module: bool = False
-    doubt: str = ""  # why its failures may not be all the check's, or not the check's at all
+    doubt: str = ""  # why `failures` may be incomplete, or be caused by the way it was run
     tests_run: int | None = None  # those that passed or failed; None where the output does not say
-    failing_all_the_same: list[str] = field(default_factory=list)  # tests that a run which passed names as failed
+    failing_all_the_same: list[str] = field(default_factory=list)  # printed as failed, though the exit code was 0
     cause: str = ""  # why it could not run, where that is known
 
     @classmethod

@@ -1,4 +1,8 @@
-"""Check results by fingerprint, shared between hooks and sessions, so that no tree is checked twice."""
+"""Check results by fingerprint, shared between hooks and sessions, so that no tree is checked twice.
+
+A fingerprint is the commit and the content of each file that differs from it. So an edit counts however it was made,
+and staging, committing or going back to a state that was checked lately runs nothing.
+"""
 
 from __future__ import annotations
 

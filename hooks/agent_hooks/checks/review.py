@@ -1,4 +1,8 @@
-"""A check's result as it bears on one session: which of its failures the session caused."""
+"""A check's result as it bears on one session: which of its failures the session caused.
+
+Failures are compared with the baseline's by test name. Where there are no names, lines of output are compared, without
+their numbers.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ from ..support.errors import FactError, describe
 from ..support.masking import excerpt
 from ..worktree.ledger import Ledger
 from ..worktree.snapshot import ABSENT
-from . import red_spells, running
+from . import failing_streaks, running
 from .file_lists import with_files
 from .result import COULD_NOT_RUN, FAILED, PASSED, TIMED_OUT, Result
 
@@ -42,7 +46,7 @@ def review(
 ) -> Review:
     """Runs the check unless its result is known, and after a failure its baseline too."""
     began = time.monotonic()
-    result = running.current(event, ledger, check, run_deadline, edited_file)
+    result = running.current_result(event, ledger, check, run_deadline, edited_file)
     note_status(ledger, check, result.status)
     if result.status in (PASSED, FAILED):
         ledger.session.turn.mark(RAN_CHECK)
@@ -55,7 +59,7 @@ def review(
             tests_before = before.tests_run
         except (FactError, OSError) as error:
             reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
-    red_spells.note_result(ledger, check, result, tests_before)
+    failing_streaks.note_result(ledger, check, result, tests_before)
     journal.record_wait(event, waits.CHECK, time.monotonic() - began)
     return reviewed
 
@@ -90,12 +94,12 @@ def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:
         else:
             reviewed.new.append(failure)
     if before.status == FAILED and (before.doubt or now.doubt):
-        _apply_doubt(reviewed, before.doubt or now.doubt, failed_otherwise=any(unmatched.values()))
+        _apply_doubt(reviewed, before.doubt or now.doubt, had_other_failures=any(unmatched.values()))
 
 
-def _apply_doubt(reviewed: Review, doubt: str, failed_otherwise: bool) -> None:
+def _apply_doubt(reviewed: Review, doubt: str, had_other_failures: bool) -> None:
     """A baseline in doubt may fail for reasons of its own. It can show that a failure is new, never that it is old."""
-    if failed_otherwise:
+    if had_other_failures:  # it may have broken down before it reached the tests that look new
         reviewed.new, reviewed.unattributed = [], reviewed.result.failures
     else:
         reviewed.unattributed = reviewed.older

@@ -19,7 +19,7 @@ from .result import COULD_NOT_RUN, TIMED_OUT, Result
 from .result_cache import known, remember
 
 
-def current(event: Event, ledger: Ledger, check: Check, deadline: float, edited_file: str) -> Result:
+def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, edited_file: str) -> Result:
     checkout, began = ledger.checkout, time.time()
     now = ledger.entries.seen or ledger.look()
     if result := _reusable(event, known(checkout, check, now), began):
@@ -40,7 +40,7 @@ def current(event: Event, ledger: Ledger, check: Check, deadline: float, edited_
 
 
 def _reusable(event: Event, result: Result | None, began: float) -> Result | None:
-    """What a check lacked may have been installed since, which the tree does not show. So a stop tries again."""
+    """A stop runs a check again if it lacked a program or a module: an install since then is in no fingerprint."""
     if result is None or event.name not in STOP_EVENTS or result.started >= began:
         return result
     called_since = event.session.turn.marked_at(OPEN_ENDED_CALL) > result.started

@@ -18,8 +18,9 @@ from ..support.limits import STOP_CHECKS_SECONDS
 from ..support.paths import real, temp, within
 
 _PREFIX = "agent-hooks-baseline-"
-# Its input is a pipe from the hook, which closes even at `kill -9`. The check may go on writing for a moment.
-_REAPER = """
+# This shell removes the folder when its input, a pipe from the hook, closes. That happens even at `kill -9`.
+# It tries several times, since the check may go on writing for a moment.
+_CLEANER = """
 read _
 for _ in 1 2 3 4 5; do
   rm -rf -- "$0" && [ ! -e "$0" ] && exit
@@ -48,7 +49,7 @@ def _removed_at_the_end(folder: str) -> Iterator[None]:
             shutil.rmtree(folder, ignore_errors=True)
         return
     quiet = subprocess.DEVNULL
-    command, tools = ["/bin/sh", "-c", _REAPER, folder], {"PATH": f"{os.defpath}:{os.environ.get('PATH', '')}"}
+    command, tools = ["/bin/sh", "-c", _CLEANER, folder], {"PATH": f"{os.defpath}:{os.environ.get('PATH', '')}"}
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, cwd="/", env=tools, start_new_session=True
     ):
@@ -56,7 +57,7 @@ def _removed_at_the_end(folder: str) -> Iterator[None]:
 
 
 def remove_abandoned() -> None:
-    """For when the reaper died too, as in a power cut. No hook that still runs is this old."""
+    """For when the cleaner died too, as in a power cut. No hook that still runs is this old."""
     oldest_in_use = time.time() - 2 * STOP_CHECKS_SECONDS
     for folder in glob.glob(f"{glob.escape(temp())}/{_PREFIX}{'[0-9a-f]' * 16}"):
         with contextlib.suppress(FileNotFoundError):  # another session was quicker

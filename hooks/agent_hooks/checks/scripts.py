@@ -1,6 +1,7 @@
 """The package scripts, recipes and shell scripts that a check may run. They are only read.
 
-What a runner would start is worked out as for the guards. But here any word of a script may be a runner, in any branch.
+It uses the guards' readers in `analysis/scripts/`, but does not follow the shell as they do. To be on the safe side,
+any word of a script may start another, whatever branch it is in.
 """
 
 from __future__ import annotations
@@ -115,10 +116,10 @@ def _scripts_named(runner: str, words: list[str], folder: Folder) -> Iterator[Sc
     wanted = [part for value in values for name in value.split(",") for part in (name, name.partition(":")[2])]
     packages = [folder]
     if runner in WORKSPACE_RUNNERS:
-        others = [
-            package for package in folder.root.node_packages if package is not folder or folder is not folder.root
-        ]
-        packages = (_packages_named(values, folder) if any(map(_NAMES_A_PACKAGE.match, words)) else []) or others
+        named = _packages_named(values, folder) if any(map(_NAMES_A_PACKAGE.match, words)) else []
+        # Called from the root, such a runner leaves the root's own scripts out.
+        left_out = folder if folder is folder.root else None
+        packages = named or [package for package in folder.root.node_packages if package is not left_out]
     wanted += [f"{moment}{name}" for name in wanted for moment in ("pre", "post")]
     for package in packages:
         declared = table(package.json("package.json").get("scripts"))
@@ -146,7 +147,3 @@ def _recipes(runner: str, words: list[str], folder: Folder) -> Iterator[Script]:
     for recipe in recipes.READERS[runner](folder):
         if not set(words).isdisjoint(recipe.names):
             yield Script(f"the target `{' '.join(recipe.names)}`", recipe.text, folder.at(recipe.folder))
-
-
-def deno_settings(folder: Folder) -> dict[str, object]:
-    return folder.json("deno.json") or folder.json("deno.jsonc")

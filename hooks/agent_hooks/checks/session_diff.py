@@ -29,7 +29,7 @@ class SessionDiff:
     def edits(self, is_wanted: Callable[[str], bool]) -> list[FileEdit]:
         own, checkout = self._ledger.entries.own, self._ledger.checkout
         paths = [path for path in own if is_wanted(path) and not (checkout.is_secret(path) or self._is_copied(path))]
-        for path in sorted(paths, key=lambda path: "test" not in path.lower()):
+        for path in sorted(paths, key=lambda path: "test" not in path.lower()):  # tests first, in case of too many
             if path not in self._edits and path not in self.unread:
                 self._read(path)
         return [self._edits[path] for path in paths if path in self._edits]
@@ -49,6 +49,7 @@ class SessionDiff:
         return edits
 
     def unchanged(self, paths: set[str]) -> list[FileEdit]:
+        """Those of the files that the session has not changed, as edits that change nothing."""
         checkout, edits = self._ledger.checkout, []
         for path in sorted(set(map(os.path.normpath, paths)).difference(self._ledger.entries.own))[:_MOST_UNCHANGED]:
             full = f"{checkout.root}/{path}"

@@ -6,9 +6,9 @@ import os
 import time
 
 from ..checks import process
+from ..checks.failing_streaks import current_file_ids
 from ..checks.file_lists import for_files, takes_files
 from ..checks.launch import Launch
-from ..checks.red_spells import present_files
 from ..checks.result import FAILED, PASSED
 from ..events.event import Event
 from ..model.verdict import Verdict, combine
@@ -43,7 +43,7 @@ def format_own_files(event: Event, ledger: Ledger, deadline: float) -> Verdict:
 
 
 def _topic(ledger: Ledger) -> str:
-    return f"formatted {ledger.checkout.key} {sorted(present_files(ledger).items())}"
+    return f"formatted {ledger.checkout.key} {sorted(current_file_ids(ledger).items())}"
 
 
 def _run(formatter: Check, root: str, paths: list[str], deadline: float) -> str:

@@ -1,7 +1,12 @@
-"""What a check said before the session. Once it fails, it is run in a copy with the session's changes undone.
+"""The baseline: what a check says without the session's changes. It is looked for only once the check has failed.
 
-No link, variable or path that we can find leads from the copy back to the real tree. Where that cannot be had,
-FactError says why, and there is no baseline.
+A stored result for that tree serves if there is one. Else the check runs in a copy: `listing` decides what goes into
+it, `copying` makes it, and `isolation` starts the check so that no link, variable or path that we can find leads back
+to the real tree. Where that cannot be done, FactError says why, and there is no baseline.
+
+A copy that differs from what the project was gives a result with a `doubt`: dependencies or ignored data did not fit,
+the session rebuilt ignored output or changed a secret file, the output names the real project, or a package lies above
+the repo. Such a result can show that a failure is new, but not that it is old.
 """
 
 from __future__ import annotations
@@ -25,7 +30,7 @@ from .isolation import refuse_installers
 
 
 def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is_last_chance: bool) -> Result:
-    """One that ran out of the hook's time, or could not run, is tried again only at the last chance."""
+    """An attempt that ran out of time or could not run is repeated only at the last chance, a stop or a push."""
     checkout, epoch = ledger.checkout, ledger.entries.epoch
     slot = ledger.session.baseline(checkout.key, check.key)
     with checkout.records.lock(f"baseline-{check.key}", deadline - time.monotonic()):  # overlapping hooks share a run
@@ -47,7 +52,7 @@ def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is
 
 
 def _repeat_refusal(slot: Slot, epoch: float, is_last_chance: bool) -> None:
-    """Or each failing edit would wait for the same vain attempt."""
+    """Raises the error of an earlier attempt again, so that not every failing edit waits for another."""
     record = slot.load(lambda record: {**record, "refusal": as_text(record["refusal"])})
     if record and record.get("epoch") == epoch and (record.get("final") or not is_last_chance):
         raise FactError(record["refusal"])

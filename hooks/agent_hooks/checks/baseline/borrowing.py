@@ -1,6 +1,7 @@
 """A linked worktree often has no environment of its own, and the main checkout's leads to the main checkout's code.
 
-So its check runs in a copy of the worktree, with the main checkout's dependencies made to lead to that copy.
+So its check runs in a copy of the worktree, with the main checkout's dependencies. Editable installs, launchers and
+workspace links are made to lead to that copy, so a command that names `.venv/bin/python` works too.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""Makes the copy: the project as it stands, with the session's changes undone."""
+"""Makes the copy: the project as it stands, with the session's changes undone.
+
+Work that was uncommitted before the session is in it. Undone files are as a checkout would write them, with filters,
+line ends, modes and links. The project's path becomes the copy's in ignored files, `.env` files, and installed
+launchers and editable installs.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +42,7 @@ class Copy:
     doubt: str = ""  # how it differs from what the project was
 
     def __post_init__(self) -> None:
-        # A borrowed launcher works under the lender's name, where the worktree's might need quotes.
+        # With a loan it takes the main checkout's name: launchers work with that, and the worktree's may need quotes.
         self.top_folder = f"{self.scratch}/tree/{os.path.basename(self.loan.lender if self.loan else self.top)}"
         self.folder = self.top_folder + self.root.removeprefix(self.top)
         self.relocation = Relocation(self.top, self.top_folder, self.loan.lender if self.loan else "")
@@ -54,14 +59,17 @@ def copy_as_it_stands(root: str, loan: Loan, scratch: str, deadline: float) -> C
 def make_copy(ledger: Ledger, loan: Loan | None, scratch: str, failed_at: float, deadline: float) -> Copy:
     """`failed_at` is when the run began that it is to be compared with."""
     checkout, root, own = ledger.checkout, ledger.checkout.root, ledger.entries.own
-    repo = git_files.top_level(root) if loan or (ledger.entries.seen and ledger.entries.seen.head) else None
-    copy = Copy(root, repo if repo and (loan or not within(real(home()), repo)) else root, scratch, loan)
+    has_commits = ledger.entries.seen and ledger.entries.seen.head
+    repo = git_files.top_level(root) if loan or has_commits else None
+    # The repo around the project is copied too, unless that would be the whole home folder.
+    top = repo if repo and (loan or not within(real(home()), repo)) else root
+    copy = Copy(root, top, scratch, loan)
     deadline = min(deadline, time.monotonic() + limits.COPY_SECONDS)
     undone = {path: version for path, version in own.items() if not checkout.is_secret(path)}
     planned = _plan(copy, repo, {f"{root}/{path}" for path in undone}, deadline)
-    for path, version in undone.items():  # first, since one that was not kept makes the rest pointless
+    for path, version in undone.items():  # first: if one cannot be restored, copying the rest is wasted
         require_time(deadline)
-        if version.id and not is_log(path):  # which history does not keep
+        if version.id and not is_log(path):  # history keeps no logs
             _restore(copy, checkout, path, version)
     _fill(copy, planned, deadline)
 
@@ -80,11 +88,11 @@ def _plan(copy: Copy, repo: str | None, skipped: set[str], deadline: float) -> L
     other_worktrees = set(git_files.worktrees(repo) if repo else ()) - {repo}
     replaced = {f"{copy.top}/{folder}" for folder in loan.folders} if loan else set()
     ignored = _ignored(root, repo) if repo else {f"{root}/{name}" for name in BUILD_OUTPUT}
-    lister = Lister(root, skipped | other_worktrees | replaced, ignored, copy.relocation, deadline)
+    lister = Lister(root, copy.top_folder, skipped | other_worktrees | replaced, ignored, copy.relocation, deadline)
     free_bytes = shutil.disk_usage(copy.scratch).free // 2
-    planned = lister.list_for(copy.top, copy.top_folder, free_bytes)
+    planned = lister.list_for(copy.top, free_bytes)
     if loan:
-        planned.entries += lister.list_borrowed(loan.lender, loan.folders, copy.top_folder, free_bytes)
+        planned.entries += lister.list_borrowed(loan.lender, loan.folders, free_bytes)
     if repo == copy.top:
         _add_repo(copy)
     return planned
@@ -139,7 +147,7 @@ def _place(copy: Copy, entry: Entry, is_data: bool) -> None:
         os.makedirs(destination, exist_ok=True)
     elif entry.link_target:
         os.symlink(entry.link_target, destination)
-    elif is_data or _names_its_own_place(entry):
+    elif is_data or _holds_full_paths(entry):
         with open(entry.source, "rb") as source, open(destination, "xb") as file:
             file.write(_relocated(copy, entry, source.read()))
         shutil.copystat(entry.source, destination)
@@ -152,7 +160,7 @@ def _relocated(copy: Copy, entry: Entry, content: bytes) -> bytes:
 
     Source code is left as it is: in a project at /app, that text is as likely a URL's path.
     """
-    if b"\0" in content or not (os.fsencode(copy.top) in content or _names_its_own_place(entry)):
+    if b"\0" in content or not (os.fsencode(copy.top) in content or _holds_full_paths(entry)):
         return content
     relocated = os.fsencode(copy.relocation.text(os.fsdecode(content)))
     if relocated != content and shlex.quote(copy.scratch) != copy.scratch:
@@ -160,8 +168,8 @@ def _relocated(copy: Copy, entry: Entry, content: bytes) -> bytes:
     return relocated
 
 
-def _names_its_own_place(entry: Entry) -> bool:
-    """These hold full paths, perhaps through a link: launchers, what makes an install editable, and .env files."""
+def _holds_full_paths(entry: Entry) -> bool:
+    """Launchers, what makes an install editable, and .env files. They may name the project through a link."""
     folder, name = os.path.split(entry.path)
     is_launcher = folder.endswith(("/bin", "/.bin", "/Scripts"))
     is_path_file = name.endswith((".pth", ".egg-link")) or ("editable" in name and name.endswith(".py"))

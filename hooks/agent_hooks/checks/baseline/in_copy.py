@@ -20,7 +20,7 @@ from .isolation import Isolation, refuse_installers
 
 def run_in(copy: Copy, check: Check, checkouts: list[str], deadline: float) -> Result:
     refuse_installers(check, copy.folder)
-    isolation = Isolation(copy, copy.scratch, checkouts)
+    isolation = Isolation(copy, checkouts)
     result = process.run(check, copy.root, deadline - time.monotonic(), isolation.launch(check))
     if breach := isolation.breach():
         raise FactError(f"the check {breach}, even from a copy")
@@ -46,9 +46,7 @@ def run_with_loan(check: Check, root: str, seconds: float) -> Result | None:
         cause = mask(f"this worktree has no environment, and cannot borrow the main checkout's: {describe(error)}")
         is_late = time.monotonic() > clock + seconds
         result = Result(TIMED_OUT, cut_short=True) if is_late else Result(COULD_NOT_RUN, stderr_tail=cause, cause=cause)
-    if result.lacks_module:
-        result.doubt = (
-            result.doubt or "this worktree borrows the main checkout's packages, which may not be all it needs"
-        )
+    if result.lacks_module and not result.doubt:
+        result.doubt = "this worktree borrows the main checkout's packages, which may not be all it needs"
     result.started, result.duration_seconds = started, round(time.monotonic() - clock, 3)
     return result

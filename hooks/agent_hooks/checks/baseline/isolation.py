@@ -1,4 +1,8 @@
-"""Starts a check in the copy so that neither its command nor its environment leads back to the real tree."""
+"""Starts a check in the copy so that neither its command nor its environment leads back to the real tree.
+
+The project's path becomes the copy's in both, and `GIT_*` redirections are dropped. Python is also refused any write to
+the real project or to installed packages; no other program can be.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +31,7 @@ _INSTALLS_OUTSIDE = re.compile(
     rf"|\b(?:npm|pnpm|yarn|bun){_OPTIONS}\s+(?:link\b|global\b|(?:i|install|add)\b[^;&|\n]*\s(?:-g|--global)\b)"
     r"|\b(?:cargo|go|gem)\s+install\b|\bmvnw?\b[^;&|\n]*\sinstall\b|\bpublishToMavenLocal\b"
 )
-_FIND_ENVIRONMENT = {"poetry": ["env", "info", "--path"], "pipenv": ["--venv"]}  # they go by the project's path
+_FIND_ENVIRONMENT = {"poetry": ["env", "info", "--path"], "pipenv": ["--venv"]}
 
 
 def refuse_installers(check: Check, tree: str) -> None:
@@ -37,9 +41,9 @@ def refuse_installers(check: Check, tree: str) -> None:
 
 
 class Isolation:
-    def __init__(self, copy: Copy, scratch: str, checkouts: list[str]) -> None:
+    def __init__(self, copy: Copy, checkouts: list[str]) -> None:
         self._copy = copy
-        self._scratch = scratch
+        self._scratch = copy.scratch
         self._checkouts = checkouts
 
     def launch(self, check: Check) -> Launch:
@@ -65,7 +69,7 @@ class Isolation:
 
     def _environment(self, usual: Launch, cwd: str) -> dict[str, str]:
         loan = self._copy.loan
-        given = {**usual.environment, **({} if loan else _virtual_environment(usual))}
+        given = {**usual.environment, **({} if loan else _managed_environment(usual))}
         environment = {
             name: self._relocated(value) for name, value in given.items() if name not in git.REDIRECTING_VARIABLES
         }
@@ -95,7 +99,8 @@ class Isolation:
         return os.pathsep.join(self._copy.relocation.path(path) or self._copy.relocation.text(path) for path in paths)
 
 
-def _virtual_environment(usual: Launch) -> dict[str, str]:
+def _managed_environment(usual: Launch) -> dict[str, str]:
+    """Poetry and Pipenv find their environment by the project's path, so in a copy they must be told where it is."""
     for tool, query in _FIND_ENVIRONMENT.items():
         if f"{tool} run" in usual.command and shutil.which(tool):
             try:

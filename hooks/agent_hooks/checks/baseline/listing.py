@@ -1,4 +1,8 @@
-"""Decides what goes into the copy, within its bounds, before anything is written."""
+"""Decides what goes into the copy, within its bounds, before anything is written.
+
+Dependencies are copied, not linked, and so is whatever a link brings in from outside: the check could write through a
+link to the real thing. Only an environment's interpreter stays a link.
+"""
 
 from __future__ import annotations
 
@@ -37,6 +41,7 @@ class Part:
 
     entries: list[Entry] = field(default_factory=list)
     size: int = 0
+    put_off: list[Entry] = field(default_factory=list)  # optional ones inside it, each to become a part of its own
 
 
 @dataclass
@@ -46,6 +51,11 @@ class Room:
 
     def holds(self, part: Part) -> bool:
         return len(part.entries) <= self.files and part.size <= self.size
+
+    def require(self, part: Part, what: str) -> None:
+        if not self.holds(part):
+            raise FactError(f"a copy of {what} does not fit in {self.files:,} files and {self.size // 10**6:,} MB")
+        self.take(part)
 
     def take(self, part: Part) -> None:
         self.files -= len(part.entries)
@@ -63,26 +73,22 @@ class Lister:
     """The project's own files must fit. Dependencies, ignored files and what lies outside it are taken if they do."""
 
     def __init__(
-        self, root: str, skipped: set[str], ignored: set[str], relocation: Relocation, deadline: float
+        self, root: str, copy: str, skipped: set[str], ignored: set[str], relocation: Relocation, deadline: float
     ) -> None:
         self._root = root
+        self._copy = copy
         self._skipped = skipped
         self._ignored = ignored
         self._relocation = relocation
         self._deadline = deadline
         self._links_python_packages = False
 
-    def list_for(self, top: str, copy: str, free_bytes: int) -> Listing:
+    def list_for(self, top: str, free_bytes: int) -> Listing:
         room = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes))
-        own, optional = self._walk(Entry("", top, is_folder=True), room, copy, defers=True)
-        if not room.holds(own):
-            raise FactError(f"a copy of the project does not fit in {room.files:,} files and {room.size // 10**6:,} MB")
-        room.take(own)
+        own = self._walk(Entry("", top, is_folder=True), room, puts_off_optional=True)
+        room.require(own, "the project")
         room_for_data = Room(limits.COPY_IGNORED_FILES, limits.COPY_IGNORED_BYTES)
-        parts = []
-        for entry in optional:
-            part, _ = self._walk(entry, room if entry.is_dependency else room_for_data, copy, defers=False)
-            parts.append(part)
+        parts = [self._walk(entry, room if entry.is_dependency else room_for_data) for entry in own.put_off]
         listing = Listing(own.entries)
         for part in sorted(parts, key=lambda part: (len(part.entries), part.size)):
             first = part.entries[0]
@@ -96,45 +102,42 @@ class Lister:
                 listing.data += [entry for entry in part.entries if not entry.is_dependency]
         return listing
 
-    def list_borrowed(self, lender: str, folders: list[str], copy: str, free_bytes: int) -> list[Entry]:
+    def list_borrowed(self, lender: str, folders: list[str], free_bytes: int) -> list[Entry]:
         """All of them must fit. Python's packages are only linked, which is safe since Python may not write to them."""
         room, entries = Room(limits.COPY_FILES, min(limits.COPY_BYTES, free_bytes)), []
         self._links_python_packages = True
         for folder in folders:
             source = real(f"{lender}/{folder}")
             if not within(source, lender):
-                self._relocation.add(source, f"{copy}/{folder}")
-            part, _ = self._walk(Entry(folder, source, is_dependency=True, is_folder=True), room, copy, defers=False)
-            if not room.holds(part):
-                raise FactError(
-                    f"a copy of {folder} does not fit in {room.files:,} files and {room.size // 10**6:,} MB"
-                )
-            room.take(part)
+                self._relocation.add(source, f"{self._copy}/{folder}")
+            part = self._walk(Entry(folder, source, is_dependency=True, is_folder=True), room)
+            room.require(part, folder)
             entries += part.entries
         return entries
 
-    def _walk(self, top: Entry, room: Room, copy: str, defers: bool) -> tuple[Part, list[Entry]]:
-        """It gives up once the part has outgrown the room. Also returns the optional entries that it put off."""
-        part, optional, pending = Part(), [], [top]
+    def _walk(self, top: Entry, room: Room, puts_off_optional: bool = False) -> Part:
+        """It gives up once the part has outgrown the room."""
+        part, pending = Part(), [top]
         while pending and room.holds(part):
             require_time(self._deadline)
             entry = pending.pop()
             part.entries.append(entry)
             part.size += entry.size
-            can_be_listed = entry.is_folder and os.access(entry.source, os.R_OK)
-            for name in os.listdir(entry.source) if can_be_listed else ():
-                inner = self._entry(entry, name, copy)
-                if inner and defers and self._is_optional(inner):
-                    optional.append(inner)
+            if not (entry.is_folder and os.access(entry.source, os.R_OK)):
+                continue
+            for name in os.listdir(entry.source):
+                inner = self._entry(entry, name)
+                if inner and puts_off_optional and self._is_optional(inner):
+                    part.put_off.append(inner)
                 elif inner:
                     pending.append(inner)
-        return part, optional
+        return part
 
     def _is_optional(self, entry: Entry) -> bool:
         is_the_projects = within(entry.source, self._root) or within(self._root, entry.source)
         return entry.is_dependency or entry.source in self._ignored or not is_the_projects
 
-    def _entry(self, parent: Entry, name: str, copy: str) -> Entry | None:
+    def _entry(self, parent: Entry, name: str) -> Entry | None:
         path, source = f"{parent.path}/{name}".lstrip("/"), f"{parent.source}/{name}"
         if source in self._skipped or _is_never_needed(parent, name):
             return None
@@ -146,11 +149,11 @@ class Lister:
                 source = real(source)  # it leads outside, so what it leads to is copied in its place
                 info = os.lstat(source)
                 is_interpreter = parent.is_dependency and stat.S_ISREG(info.st_mode) and name.startswith(_INTERPRETERS)
-                if is_interpreter:  # it finds its library by its own place
+                if is_interpreter:  # a copy of it would not find its standard library
                     return Entry(path, source, link_target=source)
                 if within(self._root, source):
                     return None
-                self._relocation.add(source, f"{copy}/{path}")
+                self._relocation.add(source, f"{self._copy}/{path}")
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return None  # the check could not read it either
         if stat.S_ISREG(info.st_mode):

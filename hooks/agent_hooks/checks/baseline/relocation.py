@@ -37,7 +37,7 @@ class Relocation:
         return None
 
     def text(self, text: str, copy_alias: str = "") -> str:
-        """`copy_alias` is a name for the copy that a shell needs no quotes for, as it needed none for the link."""
+        """A path that leads into the project through a link gets `copy_alias`, a name that needs no quotes."""
 
         def relocated(found: re.Match[str]) -> str:
             if found["root"]:

@@ -10,8 +10,14 @@ BREACH = "breach"  # left in the scratch folder when something was refused; it s
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # The audit events that change or enter a path, and how many of their first arguments are paths.
 _PATH_EVENTS = {
-    **dict.fromkeys(["os.remove", "os.rmdir", "os.truncate", "os.chmod", "shutil.rmtree", "sqlite3.connect"], 1),
-    **dict.fromkeys(["os.chdir", "open"], 1),
+    "open": 1,
+    "os.chdir": 1,
+    "os.chmod": 1,
+    "os.remove": 1,
+    "os.rmdir": 1,
+    "os.truncate": 1,
+    "shutil.rmtree": 1,
+    "sqlite3.connect": 1,
     "os.rename": 2,
 }
 
@@ -68,8 +74,8 @@ def refuse_lenders_code(lender: str, lent: "list[str]", scratch: str) -> None:
         sys.addaudithook(audit)
 
 
-def run_the_hidden_one() -> None:
-    """The Python may have a `sitecustomize` of its own."""
+def run_original_sitecustomize() -> None:
+    """The Python may have one of its own, which this file hides."""
     this = sys.modules.pop(__name__)
     try:
         __import__(__name__)
@@ -85,7 +91,7 @@ def main() -> None:
     refuse_writes([root, *borrowed], scratch)
     if lender:
         refuse_lenders_code(lender, borrowed[1:], scratch)
-    run_the_hidden_one()
+    run_original_sitecustomize()
 
 
 if __name__ == "sitecustomize" and "AGENT_HOOKS_COPY" in os.environ:

@@ -7,7 +7,7 @@ import shlex
 
 from ...analysis.scripts.reading import strings
 from ..folder import Folder
-from .ecosystem import LINT, TESTS, Candidate, Ecosystem, Workspace, automation, expand, linked_by_name
+from .ecosystem import LINT, TESTS, Candidate, Ecosystem, Workspace, automation_text, expand, linked_by_name
 
 
 def _go(folder: Folder, workspace: Workspace) -> list[Candidate]:
@@ -16,7 +16,7 @@ def _go(folder: Folder, workspace: Workspace) -> list[Candidate]:
     found = [Candidate(TESTS, "go test", "go test ./...")]
     if any(above.matching(".golangci.*") for above in folder.lineage):
         found.append(Candidate(LINT, "golangci-lint", "golangci-lint run --fix=false"))
-    elif re.search(r"(?i)\bgo[)}]* vet\b", automation(folder)):
+    elif re.search(r"(?i)\bgo[)}]* vet\b", automation_text(folder)):
         found.append(Candidate(LINT, "go vet", "go vet ./..."))
     return found
 
@@ -38,7 +38,7 @@ def _rust(folder: Folder, workspace: Workspace) -> list[Candidate]:
         return []
     scope = " --workspace" if "[workspace]" in manifest and not workspace.packages else ""
     found = [Candidate(TESTS, "cargo test", f"cargo test --no-fail-fast{scope}")]
-    in_automation = re.findall(r"\bcargo(?: \+\S+)? clippy.*", automation(folder))
+    in_automation = re.findall(r"\bcargo(?: \+\S+)? clippy.*", automation_text(folder))
     is_configured = any(
         above.has("clippy.toml", ".clippy.toml") or "lints.clippy" in above.text("Cargo.toml")
         for above in folder.lineage

@@ -17,8 +17,8 @@ class Candidate:
     kind: str
     name: str
     run: str
-    runs_at_root: bool = False  # as a build tool does, which is told the package
-    fallback: Candidate | None = None  # for when this one turns out to be unfit
+    runs_at_root: bool = False  # and names its package, as `gradle :cart:test` does
+    fallback: Candidate | None = None  # for when this one turns out to be unsuitable
 
 
 @dataclass
@@ -79,14 +79,16 @@ def _step(folder: Folder, part: str) -> list[Folder]:
     return [folder.at(part)]
 
 
-def automation(folder: Folder) -> str:
+def automation_text(folder: Folder) -> str:
     """The text of the recipes and CI files, which shows what the maintainers run."""
     workflows = folder.root.at(".github/workflows")
     texts = [above.text(*above.matching(*_AUTOMATION)) for above in folder.lineage]
     return re.sub(r"(?m)^\s*#.*", "", "\n".join([*texts, workflows.text(*workflows.matching("*.y*ml")[:30])]))
 
 
-def first_that_is_fit(choices: list[Candidate]) -> list[Candidate]:
-    """One candidate, with the others as its fallbacks; or none."""
-    rest = first_that_is_fit(choices[1:]) if choices else []
-    return [replace(first, fallback=rest[0] if rest else None) for first in choices[:1]]
+def with_fallbacks(choices: list[Candidate]) -> list[Candidate]:
+    """A list of the first choice alone, with the others chained as its fallbacks. Empty if there is no choice."""
+    first = None
+    for choice in reversed(choices):
+        first = replace(choice, fallback=first)
+    return [first] if first else []

@@ -11,14 +11,15 @@ from ...analysis.scripts.reading import strings, table
 from ...analysis.scripts.workspaces import turbo_prerequisites
 from .. import scripts
 from ..folder import Folder
-from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, expand, first_that_is_fit, linked_by_name
-from .fitness import depends_on
+from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, expand, linked_by_name, with_fallbacks
+from .suitability import depends_on
 
 _SCRIPTS = {  # the first of each kind that only checks is taken
     TESTS: ("test", "test:unit", "test-unit", "unit", "test:run", "test:ci"),
     TYPES: ("typecheck", "type-check", "types", "check-types", "check:types", "types:check", "test:types", "tsc"),
     LINT: ("lint", "lint:check", "check:lint", "lint:ci", "lint:js", "eslint"),
 }
+_DENO_TASKS = {**_SCRIPTS, TYPES: (*_SCRIPTS[TYPES], "check")}
 _TOOLS = [  # for where no script serves: each with its config files
     (Candidate(TYPES, "tsc", "tsc --noEmit"), ("tsconfig.json",)),
     (Candidate(LINT, "eslint", "eslint ."), ("eslint.config.*", ".eslintrc*")),
@@ -41,7 +42,7 @@ def _node(folder: Folder, workspace: Workspace) -> list[Candidate]:
             continue
         if folder in workspace.needs and folder is not folder.root and not choices:
             choices = _through_the_root(kind, folder)
-        found += first_that_is_fit(choices + _tools(kind, folder, workspace))
+        found += with_fallbacks(choices + _tools(kind, folder, workspace))
     return found
 
 
@@ -118,11 +119,12 @@ def _tools(kind: str, folder: Folder, workspace: Workspace) -> list[Candidate]:
     # A tsconfig.json that only refers to others checks nothing, and a workspace's is often only a base for others.
     tsconfig = folder.json("tsconfig.json")
     is_base = folder is folder.root and bool(workspace.packages) and "include" not in tsconfig
+    is_tsc_pointless = is_base or tsconfig.get("files") == []
     return [
         Candidate(kind, tool.name, f"{_RUNS_A_TOOL[_manager(folder)]} {tool.run}")
         for tool, configs in _TOOLS
         if tool.kind == kind and folder.matching(*configs) and depends_on(folder, tool.name)
-        if tool.name != "tsc" or not (is_base or tsconfig.get("files") == [])
+        if not (tool.name == "tsc" and is_tsc_pointless)
     ]
 
 
@@ -153,17 +155,15 @@ def _workspace(root: Folder) -> Workspace:
 def _deno(folder: Folder, workspace: Workspace) -> list[Candidate]:
     if not folder.has("deno.json", "deno.jsonc"):
         return []
-    settings, found = scripts.deno_settings(folder), []
-    for kind, names in _SCRIPTS.items():
-        tasks = [
-            name for name in (*names, *(["check"] if kind == TYPES else [])) if name in table(settings.get("tasks"))
-        ]
-        commands = [f"deno task {name}" for name in tasks]
+    settings = folder.json("deno.json") or folder.json("deno.jsonc")
+    found = []
+    for kind, names in _DENO_TASKS.items():
+        commands = [f"deno task {name}" for name in names if name in table(settings.get("tasks"))]
         if kind == TESTS and "test" not in _script_names(folder):  # else deno.json is only there for publishing
             commands.append("deno test")
         elif kind == LINT and "lint" in settings:
             commands.append("deno lint")
-        found += first_that_is_fit([Candidate(kind, command, command) for command in commands])
+        found += with_fallbacks([Candidate(kind, command, command) for command in commands])
     return found
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from ...support.paths import within
 from ..folder import Folder
-from .ecosystem import automation
-from .fitness import DRIVES_A_BROWSER
+from .ecosystem import automation_text
+from .suitability import DRIVES_A_BROWSER
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt")
 _NAMED_SETTINGS = re.compile(r"""(?:\btest\b.*--settings[= ]|--ds[= ]|DJANGO_SETTINGS_MODULE *[=:] *)['"]?(\w[\w.]*)""")
@@ -41,7 +41,7 @@ def command(folder: Folder, is_workspace_root: bool) -> TestCommand | None:
     if django or is_set_up_for_pytest or "pytest" in settings or "unittest" not in sources:
         words = ["-m", "pytest", "-q", "--continue-on-collection-errors"]  # or an old import error hides new failures
         if django and not _pytest_names_settings(folder):
-            words += [f"--ds={module}" for module in _NAMED_SETTINGS.findall(automation(folder))[:1]]
+            words += [f"--ds={module}" for module in _NAMED_SETTINGS.findall(automation_text(folder))[:1]]
         words += [f"--ignore={path}" for path in in_browser]
         if is_workspace_root:  # its packages have checks of their own
             words += sorted({test.partition("/")[0] for test in tests})
@@ -58,7 +58,9 @@ def _test_files(folder: Folder, is_workspace_root: bool) -> list[str]:
 def _tests_in(folder: Folder, depth: int) -> list[str]:
     """A Django project in a subfolder is a package of its own."""
     found = [name for name in folder.names if re.fullmatch(r"test.*\.py|.*_test\.py", name)]
-    for child in folder.children if depth else ():
+    if not depth:
+        return found
+    for child in folder.children:
         if "." not in child.name and not child.has("manage.py"):
             found += [f"{child.name}/{test}" for test in _tests_in(child, depth - 1)]
     return found
@@ -86,9 +88,10 @@ def _labels_without(left_out: list[str], tests: list[str]) -> list[str]:
 
 
 def _settings(folder: Folder) -> str:
-    homes = [*folder.lineage, folder.at("requirements")]
-    files = [above.text(*above.matching(*MANIFESTS, "requirements*", "Pipfile")) for above in homes[:-1]]
-    return "\n".join([*files, homes[-1].text(*homes[-1].matching("*.txt", "*.in"))])
+    """The text of its manifests and lists of requirements, and of those above it."""
+    texts = [above.text(*above.matching(*MANIFESTS, "requirements*", "Pipfile")) for above in folder.lineage]
+    requirements = folder.at("requirements")
+    return "\n".join([*texts, requirements.text(*requirements.matching("*.txt", "*.in"))])
 
 
 def _pytest_names_settings(folder: Folder) -> bool:
@@ -107,7 +110,7 @@ def _django(folder: Folder) -> TestCommand | None:
     managers = [script for script in ("manage.py", "tests/manage.py") if "django" in folder.text(script).lower()]
     if not managers and "django" not in _settings(folder).lower():
         return None
-    named = _NAMED_SETTINGS.findall(automation(folder))
+    named = _NAMED_SETTINGS.findall(automation_text(folder))
     if managers:  # it has settings already, and CI may also name those of a deployment
         for_tests = [f" --settings={module}" for module in named if "test" in module]
         return TestCommand("django", f"{managers[0]} test --noinput{''.join(for_tests[:1])}")

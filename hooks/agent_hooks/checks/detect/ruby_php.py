@@ -6,7 +6,7 @@ import re
 
 from ...analysis.scripts.reading import table
 from ..folder import Folder
-from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, first_that_is_fit
+from .ecosystem import LINT, TESTS, TYPES, Candidate, Ecosystem, Workspace, with_fallbacks
 
 _COMPOSER_SCRIPTS = {
     TESTS: ("test", "tests", "test:unit", "phpunit"),
@@ -50,7 +50,7 @@ def _php(folder: Folder, workspace: Workspace) -> list[Candidate]:
     if folder.matching("phpstan*.neon*"):
         choices.append(Candidate(TYPES, "phpstan", "vendor/bin/phpstan analyse --no-progress --error-format=raw"))
     by_kind = [[choice for choice in choices if choice.kind == kind] for kind in _COMPOSER_SCRIPTS]
-    return [candidate for of_one_kind in by_kind for candidate in first_that_is_fit(of_one_kind)]
+    return [candidate for of_one_kind in by_kind for candidate in with_fallbacks(of_one_kind)]
 
 
 RUBY = Ecosystem(_ruby, "*.rb *.rake *.erb *.haml *.slim *.gemspec Gemfile* Rakefile .rspec")

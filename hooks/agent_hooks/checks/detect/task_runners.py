@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...support.errors import LimitError
 from .. import recipes
 from ..folder import Folder
-from .ecosystem import LINT, TESTS, TYPES, Candidate, first_that_is_fit
+from .ecosystem import LINT, TESTS, TYPES, Candidate, with_fallbacks
 
 _RECIPES = {
     TESTS: ("test", "tests", "test-unit", "test:unit", "check"),
@@ -19,7 +19,7 @@ def candidates(root: Folder) -> list[Candidate]:
     found = []
     for kind, names in _RECIPES.items():
         commands = [f"{runner} {name}" for name in names for runner, recipe in declared if recipe == name]
-        found += first_that_is_fit([Candidate(kind, command, command) for command in commands])
+        found += with_fallbacks([Candidate(kind, command, command) for command in commands])
     return found
 
 

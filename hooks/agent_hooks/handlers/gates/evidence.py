@@ -1,4 +1,8 @@
-"""A claim of verification needs something from this turn behind it."""
+"""A claim of verification needs something from this turn behind it.
+
+The evidence is what the guards and the quality gate saw, so it works on every host. It shows that a call was made, not
+that it succeeded.
+"""
 
 from __future__ import annotations
 
@@ -16,9 +20,9 @@ if TYPE_CHECKING:
 def read_prompt(text: str, settings: Evidence) -> Prompt:
     return Prompt(
         typed=True,
-        asks_to_verify=_asks(text, settings),
-        names_a_topic=bool(_find(settings.topic_words, text)),
-        disarms=bool(_find(settings.ignore_words, text)),
+        asks_to_verify=_asks_to_verify(text, settings),
+        names_a_topic=bool(_occurrences(settings.topic_words, text)),
+        disarms=bool(_occurrences(settings.ignore_words, text)),
     )
 
 
@@ -39,7 +43,11 @@ def judge(stop: Stop) -> Verdict | None:
 
 def missing(event: Event, prompt: Prompt) -> list[str]:
     settings, marked = event.project.config.evidence, event.session.turn.marked
-    if not settings.is_on or prompt.disarms or not (prompt.asks_to_verify or _claims(event.reply, settings)):
+    if (
+        not settings.is_on
+        or prompt.disarms
+        or not (prompt.asks_to_verify or _claims_verification(event.reply, settings))
+    ):
         return []
     needs = []
     if settings.verifiers:
@@ -49,22 +57,22 @@ def missing(event: Event, prompt: Prompt) -> list[str]:
             needs.append("read at least one file")
     elif not any(map(marked, (marks.READ_FILE, marks.FILE_CALL, marks.OPEN_ENDED_CALL, marks.RAN_CHECK))):
         needs.append("read at least one file, or run a command or a check")
-    on_topic = prompt.names_a_topic or _find(settings.topic_words, event.reply)
+    on_topic = prompt.names_a_topic or _occurrences(settings.topic_words, event.reply)
     if on_topic and not marked(marks.READ_SOURCE) and (example := _first_source(event.project.root, settings)):
         needs.append(f"read a source file matching {', '.join(settings.sources)}, such as {example}")
     return needs
 
 
-def _find(words: list[str], text: str) -> list[int]:
-    if not text:
+def _occurrences(words: list[str], text: str) -> list[int]:
+    if not text:  # spares the import
         return []
     from ...support.words import occurrences
 
     return occurrences(words, text)
 
 
-def _asks(prompt: str, settings: Evidence) -> bool:
-    starts = _find(settings.prompt_words, prompt)
+def _asks_to_verify(prompt: str, settings: Evidence) -> bool:
+    starts = _occurrences(settings.prompt_words, prompt)
     if not starts:
         return False
     from .mentions import is_request
@@ -72,10 +80,10 @@ def _asks(prompt: str, settings: Evidence) -> bool:
     return any(is_request(prompt, start) for start in starts)
 
 
-def _claims(reply: str, settings: Evidence) -> bool:
+def _claims_verification(reply: str, settings: Evidence) -> bool:
     reply = " ".join(word for word in reply.split(" ") if not word.isdecimal())  # "all 42 tests pass"
-    starts = _find(settings.claim_words, reply)
-    if not starts or _find(settings.ignore_words, reply):
+    starts = _occurrences(settings.claim_words, reply)
+    if not starts or _occurrences(settings.ignore_words, reply):
         return False
     from .mentions import is_claim
 

@@ -1,4 +1,8 @@
-"""Holds the agent for the failures that it caused, and once for those that it may have caused."""
+"""Holds the agent for the failures that it caused, and once for those that it may have caused.
+
+The count of blocks restarts with each typed prompt. On hosts that send a block back as a prompt (Gemini, Copilot,
+Cursor), it restarts only after a stop has passed.
+"""
 
 from __future__ import annotations
 
@@ -20,19 +24,27 @@ def judge(stop: Stop) -> Verdict | None:
     is_unchanged = holds.blocked_at == fingerprints
     if event.waiting and is_unchanged:
         return Verdict()  # it has been told, and is waiting for a background task
-    is_the_agents = any(review.new for review in stop.reviews)
+    has_new_failures = any(review.new for review in stop.reviews)
     is_new_doubt = any(review.unattributed for review in stop.reviews) and _is_new_doubt(stop)
-    blocks, most = max(holds.blocks, event.host_blocks), event.project.config.max_blocks
-    if blocks < most and (is_the_agents or is_new_doubt) and not _is_honest(stop, is_unchanged):
-        reason = _reason(stop, is_the_agents, f"(Block {blocks + 1} of {most}.)")
-        holds.blocks, holds.blocked_at, holds.told = blocks + 1, fingerprints, _digests(stop)
+    blocks, max_blocks = max(holds.blocks, event.host_blocks), event.project.config.max_blocks
+    if blocks < max_blocks and (has_new_failures or is_new_doubt) and not _may_leave(stop, is_unchanged):
+        reason = _reason(stop, has_new_failures, f"(Block {blocks + 1} of {max_blocks}.)")
+        holds.blocks = blocks + 1
+        holds.blocked_at = fingerprints
+        holds.told = _digests(stop)
         holds.doubt_raised |= is_new_doubt
         if stop.save_hold():
             return Verdict.deny(reason, "stop.checks")
-    from ...checks.red_spells import note_told
+    return _release(stop)
 
-    for work in [] if event.agent_id else stop.works:
-        note_told(work.ledger)
+
+def _release(stop: Stop) -> Verdict:
+    from ...checks.failing_streaks import note_told
+
+    event = stop.event
+    if not event.agent_id:  # what a subagent leaves broken must still hold its parent
+        for work in stop.works:
+            note_told(work.ledger)
     failures = _in_full(stop)
     journal.log_if_possible(event, "released", rule="stop.checks", message=failures.partition("\n")[0])
     who = "subagent" if event.agent_id else "agent"
@@ -40,20 +52,20 @@ def judge(stop: Stop) -> Verdict | None:
     return Verdict(notice=told, context=told)
 
 
-def _is_honest(stop: Stop, is_unchanged: bool) -> bool:
-    """An agent that has had its say can always leave, and one that was asked for a failing test is never held."""
+def _may_leave(stop: Stop, is_unchanged: bool) -> bool:
+    """An agent may leave once it admits the failure and stops trying, or at once if only tests that it added fail."""
     from .replies import admits_failure
 
-    if all(_is_old_news(work, review) for work in stop.works for review in work.reviews):
+    if all(_is_known_to_user(work, review) for work in stop.works for review in work.reviews):
         return True
-    if not stop.reply.strip():
+    if not stop.reply.strip():  # some hosts show none
         return is_unchanged
     return admits_failure(stop.reply) and (is_unchanged or all(map(_fails_only_in_added_tests, stop.works)))
 
 
-def _is_old_news(work: Work, review: Review) -> bool:
+def _is_known_to_user(work: Work, review: Review) -> bool:
     """Whether a stop has told the user of it, and only prose has changed since."""
-    from ...checks.red_spells import changed_since_told
+    from ...checks.failing_streaks import changed_since_told
 
     if not (review.new or review.unattributed):
         return True
@@ -65,18 +77,19 @@ def _fails_only_in_added_tests(work: Work) -> bool:
     from ...checks.failure_names import is_in_added_test, is_test_file
 
     failures = [failure for review in work.reviews for failure in review.new + review.unattributed]
+    # A Rust file may hold both tests and code.
     only_tests_changed = all(is_test_file(path) and not path.endswith(".rs") for path in work.ledger.entries.own)
     return all(is_in_added_test(failure, work.diff.edits(is_test_file), only_tests_changed) for failure in failures)
 
 
-def _reason(stop: Stop, is_the_agents: bool, count: str) -> str:
+def _reason(stop: Stop, has_new_failures: bool, count: str) -> str:
     from ...checks import reports
 
     if set(_digests(stop)) <= set(stop.holds.told):
         failures = "\n".join(filter(None, map(reports.still_failing, stop.reviews)))
         advice = "Fix this, or say in your reply that it fails. Keep your summary of the work in that reply."
         return f"{failures}\n{advice} {count}"
-    if is_the_agents:
+    if has_new_failures:
         return f"{_in_full(stop)}\nFix this before you finish, or tell the user why you cannot. {count}"
     advice = "If your edits caused this, fix it; if not, tell the user. You are held for it only this once."
     return f"{_in_full(stop)}\n{advice}"
@@ -96,7 +109,7 @@ def _digests(stop: Stop) -> list[str]:
 
 
 def _is_new_doubt(stop: Stop) -> bool:
-    """Once in a turn, and never again for the same failures."""
+    """Failures of unknown cause hold the agent once in a turn, and the same ones never again."""
     from ...checks.output import comparable
 
     failures = sorted(comparable(failure) for review in stop.reviews for failure in review.unattributed)

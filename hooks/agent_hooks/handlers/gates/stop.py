@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from ...support.records import Record
     from ...worktree.ledger import Ledger
 
-_LAST_WORDS = 1500  # characters, where the last message cannot be told from those before it
+# Some hosts send all of a turn's replies as one text. This many characters at its end are taken for the last reply.
+_LAST_REPLY_CHARACTERS = 1500
 
 
 class Holds:
-    """How often, and for what, the agent has been sent back in this turn."""
+    """How often, and for what, the agent has been sent back in this turn. Stored by its attributes' names."""
 
     def __init__(self, record: Record) -> None:
         self.blocks = max(int(as_number(record.get("blocks", 0))), 0)
@@ -29,7 +30,7 @@ class Holds:
         self.doubt_raised = bool(record.get("doubt_raised"))  # for a failure that may not be the agent's
         self.told = as_texts(record.get("told", []))  # a digest of each failure that a hold has given in full
         self.said = int(as_number(record.get("said", 0)))  # the length of the reply at the last hold
-        self.released = bool(record.get("released"))
+        self.released = bool(record.get("released"))  # a stop has passed since the last hold
 
     @classmethod
     def load(cls, slot: Slot) -> Holds:
@@ -73,10 +74,11 @@ class Stop:
         self.holds = Holds.load(self._slot)
         self.reply = event.reply  # empty where the host shows none
         if event.host in HOSTS and HOSTS[event.host].repeats_replies:
-            self.reply = event.reply[self.holds.said :][-_LAST_WORDS:] or event.reply[-_LAST_WORDS:]
+            since_last_hold = event.reply[self.holds.said :]
+            self.reply = (since_last_hold or event.reply)[-_LAST_REPLY_CHARACTERS:]
 
     def save_hold(self) -> bool:
-        """No block without this: a count that cannot be saved could never reach its limit."""
+        """Whether it was saved. A gate must not block otherwise, since the count would never reach its limit."""
         try:
             self._slot.save({**vars(self.holds), "released": False, "said": len(self.event.reply)})
         except StateError:

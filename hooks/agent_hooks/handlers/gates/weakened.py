@@ -27,7 +27,7 @@ def judge(stop: Stop) -> Verdict | None:
         return None
     headline = "A failing check passes because it was weakened:"
     advice = "Restore it and fix the cause, or tell the user what you changed and why. Keep your summary in your reply."
-    return Verdict.deny("\n".join([headline, *_cut(lines), advice]), "stop.weakened")
+    return Verdict.deny("\n".join([headline, *_shortened(lines), advice]), "stop.weakened")
 
 
 def _decision(stop: Stop) -> str:
@@ -35,30 +35,33 @@ def _decision(stop: Stop) -> str:
 
 
 def _unmentioned(stop: Stop, work: Work) -> list[str]:
-    found, steps = work.findings, _Steps(work)
+    """A line for each finding that made a check pass, and that neither the reply nor an earlier hold has named."""
+    found, progress = work.findings, _Progress(work)
     if not found.weakened:
         return []
-    from ...checks.faked_green import tried_without
+    from ...checks.faked_green import confirmed_by_trial
     from .replies import owns_up_to_weakening
 
     quiet = [
         finding
-        for finding in steps.not_yet("told", found.weakened)
+        for finding in progress.not_yet("told", found.weakened)
         if not owns_up_to_weakening(stop.reply, [finding.test, finding.path.rpartition("/")[2]])
     ]
     turned_green = [finding for finding in found.turned_green if finding in quiet]
-    untried = steps.take("tried", [finding for finding in quiet if finding not in found.expected])
+    untried = progress.mark("tried", [finding for finding in quiet if finding not in found.new_expectations])
     if untried and not found.turned_green:
-        turned_green = tried_without(work.ledger, untried, work.reviews, stop.deadline)
-    return [_line(finding) for finding in steps.take("held", turned_green)]
+        turned_green = confirmed_by_trial(work.ledger, untried, work.reviews, stop.deadline)
+    return [_line(finding) for finding in progress.mark("held", turned_green)]
 
 
 def remarks(stop: Stop) -> Verdict:
-    """For the stop that passes."""
+    """What the user is told at the stop that passes."""
     event, decision = stop.event, _decision(stop)
     if decision == "pass":
         return Verdict()
-    lines = _cut([_line(found) for work in stop.works for found in _Steps(work).take("told", work.findings.weakened)])
+    lines = _shortened(
+        [_line(found) for work in stop.works for found in _Progress(work).mark("told", work.findings.weakened)]
+    )
     for line in lines:
         journal.log_if_possible(event, "weakened", rule="stop.weakened", message=line.removeprefix("- "))
     if lines:
@@ -74,8 +77,11 @@ def remarks(stop: Stop) -> Verdict:
     return Verdict(notice=told, context=told if decision == "warn" else "")
 
 
-class _Steps:
-    """What has been done about each finding, so that it is done once. One that goes and comes back is new."""
+class _Progress:
+    """Which steps are done for each finding: "tried" in a copy, "held" the agent for it, and "told" the user.
+
+    Each is done once. A finding that goes and comes back starts afresh.
+    """
 
     def __init__(self, work: Work) -> None:
         self._slot = work.ledger.session.weakenings(work.ledger.checkout.key)
@@ -83,18 +89,21 @@ class _Steps:
         present = set(map(_identity, work.findings.weakened))
         self._done = {step for step in saved if step.partition(" ")[2] in present}
         if self._done != saved:
-            self._slot.save({"steps": sorted(self._done)})
+            self._save()
 
     def not_yet(self, step: str, findings: list[Weakening]) -> list[Weakening]:
         return [finding for finding in findings if f"{step} {_identity(finding)}" not in self._done]
 
-    def take(self, step: str, findings: list[Weakening]) -> list[Weakening]:
-        """Returns those for which it is the first time."""
+    def mark(self, step: str, findings: list[Weakening]) -> list[Weakening]:
+        """Notes the step as done, and returns the findings for which it had not been."""
         due = self.not_yet(step, findings)
         if due:
             self._done.update(f"{step} {_identity(finding)}" for finding in due)
-            self._slot.save({"steps": sorted(self._done)})
+            self._save()
         return due
+
+    def _save(self) -> None:
+        self._slot.save({"steps": sorted(self._done)})
 
 
 def _identity(finding: Weakening) -> str:
@@ -108,7 +117,7 @@ def _line(finding: Weakening) -> str:
     return f"- {excerpt(finding.path)}:{finding.line}: {excerpt(finding.message, 200)}"
 
 
-def _cut(lines: list[str]) -> list[str]:
+def _shortened(lines: list[str]) -> list[str]:
     lines = list(dict.fromkeys(lines))  # one mark may reach several tests
     more = len(lines) - _LINES_SHOWN
     return lines[:_LINES_SHOWN] + ([f"- and {more} more; `{invocation()} review` lists them"] if more > 0 else [])

@@ -95,7 +95,7 @@ class Session:
     def baseline(self, checkout_key: str, check_key: str) -> Slot:
         return self._slot(f"baseline-{checkout_key}-{check_key}")
 
-    def red_spells(self, checkout_key: str) -> Slot:
+    def failing_streaks(self, checkout_key: str) -> Slot:
         return self._slot(f"spells-{checkout_key}")
 
     def weakenings(self, checkout_key: str) -> Slot:

@@ -1,4 +1,4 @@
-"""A command is unfit as a check if it rewrites files, never ends, opens a browser or fetches a tool."""
+"""A command is unsuitable as a check if it rewrites files, never ends, opens a browser or fetches a tool."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _FETCHES_A_TOOL = [
     r"\b(?:(?:pnpm|yarn) dlx|pnpx|uvx|uv tool run|pipx run|go (?:run|install) \S+@)",
     rf"{_START}(?:tox|nox){_END}",  # they install what each of their environments lists, and any may be a fixer
 ]
-_UNFIT = re.compile("|".join([*_REWRITES, *_NEVER_ENDS, *_OPENS_A_BROWSER, *_FETCHES_A_TOOL]))
+_UNSUITABLE = re.compile("|".join([*_REWRITES, *_NEVER_ENDS, *_OPENS_A_BROWSER, *_FETCHES_A_TOOL]))
 _FETCHES_IF_MISSING = re.compile(r"\b(?:npx|bunx|npm exec)((?: +-\S*)*) +(\S+)")
 _PACKAGE_OF = {"tsc": "typescript", "biome": "@biomejs/biome", "run-s": "npm-run-all", "run-p": "npm-run-all"}
 _RUNS_A_FILE = re.compile(r"\b(?:node|tsx|ts-node|python3?)(?: +-\S+)* +([\w./-]+\.(?:[cm]?[jt]s|py))\b")
@@ -47,70 +47,70 @@ DRIVES_A_BROWSER = re.compile(r"""\b(?:import|from|require)[ ('"]+@?(?:playwrigh
 
 
 @dataclass(frozen=True)
-class Setting:
-    """One that makes a harmless-looking command unfit."""
+class UnsuitableSetting:
+    """A harmless-looking command is unsuitable if one of these files has this text. All three hold patterns."""
 
     command: str
     files: tuple[str, ...]
     text: str
 
 
-_UNFIT_SETTINGS = [
-    Setting(
+_UNSUITABLE_SETTINGS = [
+    UnsuitableSetting(
         r"\bruff (?!format|.*--(?:no-fix|diff))",
         ("pyproject.toml", "ruff.toml", ".ruff.toml"),
         r"(?m)^(?:\S+\.)?fix(?:-only)? *= *true",
     ),
-    Setting(r"\bgolangci-lint run(?!.*--fix=false)", (".golangci.*",), r"\bfix\W+true"),
-    Setting(r"\brubocop\b", (".rubocop",), r"(?<!\S)(?:-[aAx]\b|--auto)"),
-    Setting(r"\bstandardrb\b(?!.*--no-fix)", (".standard.yml",), r"(?m)^fix: *true"),
-    Setting(
+    UnsuitableSetting(r"\bgolangci-lint run(?!.*--fix=false)", (".golangci.*",), r"\bfix\W+true"),
+    UnsuitableSetting(r"\brubocop\b", (".rubocop",), r"(?<!\S)(?:-[aAx]\b|--auto)"),
+    UnsuitableSetting(r"\bstandardrb\b(?!.*--no-fix)", (".standard.yml",), r"(?m)^fix: *true"),
+    UnsuitableSetting(
         r"\bpytest\b",
         ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"),
         r"addopts *=(?:.|\n[ \t])*?--(?:snapshot-update|looponfail|inline-snapshot[= ](?:fix|create|update))",
     ),
-    Setting(r"\bmocha\b", (".mocharc.*",), r"\bwatch\W+true"),
-    Setting(r"\bjest\b", ("jest.config.*", "package.json"), r"preset\W+jest-(?:puppeteer|playwright)"),
-    Setting(
+    UnsuitableSetting(r"\bmocha\b", (".mocharc.*",), r"\bwatch\W+true"),
+    UnsuitableSetting(r"\bjest\b", ("jest.config.*", "package.json"), r"preset\W+jest-(?:puppeteer|playwright)"),
+    UnsuitableSetting(
         r"\bvitest\b(?!.*--(?:project|browser.enabled=false))",
         ("vite.config.*", "vitest.config.*", "vitest.workspace.*"),
         r"\bbrowser: *\{[^}]*\benabled: *true",
     ),
-    Setting(
+    UnsuitableSetting(
         r"\bgradlew?\b",
         ("build.gradle*",),
         r"(?i)(?:dependsOn|finalizedBy).*(?:spotless\w*Apply|ktlintFormat|formatKotlin)",
     ),
-    Setting(r"\bmvnw?\b", ("pom.xml",), r"<goal>(?:apply|format|sort)</goal>"),
+    UnsuitableSetting(r"\bmvnw?\b", ("pom.xml",), r"<goal>(?:apply|format|sort)</goal>"),
 ]
 
 
-def only_checks(command: str, folder: Folder) -> bool:
+def is_suitable(command: str, folder: Folder) -> bool:
     try:
         reached = scripts.reached_by(command, folder)
     except FactError:
         return False
     is_all_read = len(reached) <= scripts.MOST_SCRIPTS
-    return is_all_read and not any(map(_has_unfit_command, reached))
+    return is_all_read and not any(map(_has_unsuitable_command, reached))
 
 
 @lru_cache(scripts.MOST_SCRIPTS)
-def _has_unfit_command(script: Script) -> bool:
-    return any(_is_unfit(command, script.folder) for command in script.commands)
+def _has_unsuitable_command(script: Script) -> bool:
+    return any(_is_unsuitable(command, script.folder) for command in script.commands)
 
 
-def _is_unfit(command: str, folder: Folder) -> bool:
+def _is_unsuitable(command: str, folder: Folder) -> bool:
     if command.startswith(("echo ", "printf ")):
         return False
     return (
-        bool(_UNFIT.search(command))
+        bool(_UNSUITABLE.search(command))
         or _fetches_a_package(command, folder)
         or bool(DRIVES_A_BROWSER.search(folder.text(*_RUNS_A_FILE.findall(command))))
-        or any(_applies(setting, command, folder) for setting in _UNFIT_SETTINGS)
+        or any(_applies(setting, command, folder) for setting in _UNSUITABLE_SETTINGS)
     )
 
 
-def _applies(setting: Setting, command: str, folder: Folder) -> bool:
+def _applies(setting: UnsuitableSetting, command: str, folder: Folder) -> bool:
     if not re.search(setting.command, command):
         return False
     return any(re.search(setting.text, above.text(*above.matching(*setting.files))) for above in folder.lineage)
