@@ -10,9 +10,11 @@ import pytest
 from sample_repo import commit_all, git, write
 
 from agent_hooks.checks import process
+from agent_hooks.checks.baseline.borrowing import loan_for
 from agent_hooks.checks.detect import detect
 from agent_hooks.checks.launch import Launch, command_to_type
 from agent_hooks.project.config import Check
+from agent_hooks.support.errors import FactError
 from harness import Agent, configure
 from shop import blocked_for
 
@@ -102,6 +104,24 @@ def test_what_cannot_be_borrowed_safely_could_not_run(tmp_path, trouble):
     result = run(command, add_worktree(main, tmp_path / "tree"))
     assert result.status == "could_not_run" and "cannot borrow the main checkout's: " in result.why_not_checked()
     assert (site / "only_in_the_environment/__init__.py").read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("python", "site"), [("bin/python", "lib/python3.12/site-packages"), ("Scripts/python.exe", "Lib/site-packages")]
+)
+@pytest.mark.parametrize("dir_info", [{}, {"editable": False}, {"editable": True}])
+def test_only_an_editable_install_of_the_main_checkout_can_be_borrowed(tmp_path, python, site, dir_info):
+    main = tmp_path / "main"
+    origin = json.dumps({"url": main.as_uri(), "dir_info": dir_info})
+    write(
+        main, {".gitignore": ".venv\n", f".venv/{python}": "", f".venv/{site}/cart-1.dist-info/direct_url.json": origin}
+    )
+    tree, check = add_worktree(main, tmp_path / "tree"), Check({"run": f"python3 {UNITTEST}"})
+    if dir_info.get("editable"):
+        assert loan_for(check, str(tree)).folders == [".venv"]
+    else:
+        with pytest.raises(FactError, match="`cart` is installed .* and is not editable"):
+            loan_for(check, str(tree))
 
 
 @needs_node

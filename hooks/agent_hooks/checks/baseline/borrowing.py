@@ -11,6 +11,7 @@ import os
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from ...analysis.scripts.reading import table
 from ...project.config import Check
 from ...support import git_files
 from ...support.errors import FactError
@@ -19,6 +20,7 @@ from .. import scripts
 from ..folder import Folder
 from ..launch import main_checkout, python_programs
 
+_SITE_PACKAGES = ("lib/*/site-packages", "Lib/site-packages")  # the second on Windows
 _PYTHON_USERS = {".py", "python", "python3", "uv", "poetry", "pipenv"}
 _NODE_USERS = {".js", ".mjs", ".cjs", "node", "npx", "bunx", *scripts.NODE_RUNNERS, *scripts.WORKSPACE_RUNNERS}
 
@@ -57,10 +59,12 @@ def _python(cwd: Folder, main: Folder, names: set[str]) -> list[str]:
 
 
 def _refuse_fixed_installs(environment: Folder, main: Folder) -> None:
-    for path in glob.glob(f"{glob.escape(environment.path)}/[lL]ib/**/site-packages/*.dist-info/direct_url.json"):
+    """An install that is not editable is a copy of the main checkout's code, which the tests would run instead."""
+    patterns = [f"{glob.escape(environment.path)}/{site}/*.dist-info/direct_url.json" for site in _SITE_PACKAGES]
+    for path in (path for pattern in patterns for path in glob.glob(pattern)):
         origin = main.json(relative_to(path, main.path))
         source = real(from_host(unquote(str(origin.get("url")))))
-        if "dir_info" in origin and "editable" not in str(origin["dir_info"]) and within(source, main.path):
+        if "dir_info" in origin and not table(origin["dir_info"]).get("editable") and within(source, main.path):
             package = os.path.basename(os.path.dirname(path)).partition("-")[0]
             raise FactError(f"`{package}` is installed there from the main checkout's code, and is not editable")
 
