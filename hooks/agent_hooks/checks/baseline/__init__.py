@@ -2,7 +2,8 @@
 
 A stored result for that tree serves if there is one. Else the check runs in a copy: `listing` decides what goes into
 it, `copying` makes it, and `isolation` starts the check so that no link, variable or path that we can find leads back
-to the real tree. Where that cannot be done, FactError says why, and there is no baseline.
+to the real tree. Where that cannot be done, FactError says why, and there is no baseline. Nor is there one if time runs
+out, if the session changed a submodule or a file whose old content was not kept, or if no hook saw the session start.
 
 A copy that differs from what the project was gives a result with a `doubt`: dependencies or ignored data did not fit,
 the session rebuilt ignored output or changed a secret file, the output names the real project, or a package lies above

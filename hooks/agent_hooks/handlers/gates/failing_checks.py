@@ -1,7 +1,7 @@
 """Holds the agent for the failures that it caused, and once for those that it may have caused.
 
-The count of blocks restarts with each typed prompt. On hosts that send a block back as a prompt (Gemini, Copilot,
-Cursor), it restarts only after a stop has passed.
+A failure is given in full once, and a repeated hold only names it. The count of holds restarts with each typed prompt.
+On hosts that send a hold back as a prompt (Gemini, Copilot, Cursor), it restarts only after a stop has passed.
 """
 
 from __future__ import annotations
