@@ -6,6 +6,8 @@ import os
 
 from ..hosts import HOSTS
 from ..model.effects import Change, Delete, Move, Overwrite, Run
+from ..project.state import StateError
+from ..project.state.turn import HISTORY_IS_BEHIND
 from ..support import jsonio
 from ..support.paths import join, real
 from ..support.records import as_text, as_texts, quick_digest
@@ -31,12 +33,44 @@ class RunningCall:
 
 
 def note_begun(event: Event) -> None:
-    if not can_change_files(event):
+    if not can_change_files(event) or _note_if_only_reading(event):
         return
     slot, call = event.session.running_call(_identity(event)), call_of(event)
     if not slot.saved_at():
         named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
         slot.save({"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _line_of(event), **named})
+
+
+def _note_if_only_reading(event: Event) -> bool:
+    """So that the gate after such a command can skip its look, and need not read the command again to know that."""
+    assert event.tool
+    if not event.tool.runs_bash:
+        return False
+    from ..analysis.only_reading import only_reads
+
+    turn = event.session.turn
+    try:
+        # A look is still due for a command that runs on beside this one, or for files that there was no time to keep.
+        may_skip = (
+            only_reads(event.effects) and not event.session.running_calls() and not turn.marked(HISTORY_IS_BEHIND)
+        )
+    except Exception:  # the guard has had its say on that
+        may_skip = False
+    turn.mark_if(may_skip, _only_reading_fact(event))
+    return may_skip
+
+
+def has_only_read(event: Event) -> bool:
+    """Whether the guard found that this command, which has ended, could change nothing."""
+    try:
+        return event.tool is not None and event.tool.runs_bash and event.session.turn.marked(_only_reading_fact(event))
+    except StateError:
+        return False  # the gate names that failure
+
+
+def _only_reading_fact(event: Event) -> str:
+    assert event.tool
+    return f"only-reads-{quick_digest(f'{event.agent_id} {event.tool.command}')}"
 
 
 def with_those_beside(event: Event) -> list[RunningCall]:

@@ -12,6 +12,7 @@ from ..history.history import History
 from ..history.points import CALL, CHECKS, FORMATTERS, PROMPT, START, STOP
 from ..history.store import Timeline, has_history
 from ..model.verdict import Verdict, combine
+from ..project.state.turn import HISTORY_IS_BEHIND
 from ..support.errors import FactError, describe
 from ..support.paths import real
 from ..worktree.checkout import Checkout
@@ -118,7 +119,7 @@ def _in_each_checkout(
     event: Event, ledgers: list[Ledger], record: Recorder, afterwards: Ending | None = None
 ) -> Verdict:
     """With no ledgers, the gates have failed or the project is gone, and history goes on without them."""
-    project, verdicts, failure = event.project, [], None
+    project, verdicts, failure, is_behind = event.project, [], None, False
     own_root = project.checkout_of(real(event.cwd)) or project.root
     try:
         for checkout in [ledger.checkout for ledger in ledgers] or [Checkout(project, own_root)]:
@@ -129,12 +130,14 @@ def _in_each_checkout(
                     history.save()
                     history.prune_if_due(by_age=event.name in ("SessionStart", "UserPromptSubmit"))
                     verdicts += [_lost(event, history, harm) for harm in harms]
-                failure = failure or history.failure
+                failure, is_behind = failure or history.failure, is_behind or history.is_behind
         for ledger in ledgers:
             if ledger.disowned and not has_history(project, ledger.checkout.root):
                 from ..history.for_baseline import keep_without_history
 
                 keep_without_history(ledger)
+        if is_behind or (event.tool and event.tool.runs_bash):  # the look after an edit passes over what waits
+            event.session.turn.mark_if(is_behind, HISTORY_IS_BEHIND)
         if afterwards and not failure:  # after a failure, the next look must still know of the calls
             afterwards(event)
     except (FactError, OSError) as error:

@@ -6,7 +6,7 @@ import time
 
 from ..checks.chosen import checks_of
 from ..events import journal
-from ..events.running_calls import can_change_files
+from ..events.running_calls import can_change_files, has_only_read
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 from ..project.state.turn import OPEN_ENDED_CALL, TOLD_NOT_CHECKED
@@ -27,6 +27,8 @@ _WORDS_OF_CHECKS = "test spec check lint type tsc mypy pyright flake8 vet clippy
 
 
 def handle(event: Event) -> Verdict:
+    if has_only_read(event):
+        return Verdict()
     deadline = time.monotonic() + EDIT_CHECKS_SECONDS
     try:
         claimed = _claim(event)

@@ -37,6 +37,7 @@ class History:
         self.timeline = timeline
         self.store = timeline.store
         self.failure: Exception | None = None
+        self.is_behind = False  # some files wait for the next look
         self.unsaved: list[Point] = []
         self._only_reads = only_reads  # then it keeps and saves nothing, and its new points last while it is open
         self._lock = self.store.lock(wait_seconds)
@@ -78,6 +79,7 @@ class History:
         survey = Survey(self.checkout, self.latest, keeper, named)
         sightings = survey.of_tree(now, depth) if now else survey.of_paths(self.latest.entries.paths())
         self.failure = self.failure or keeper.failure
+        self.is_behind = keeper.ran_out_of_time
         return sightings
 
     def keep_now(self, paths: Iterable[str], thoroughly: bool = False) -> None:

@@ -39,6 +39,7 @@ class Keeper:
         self._before = Entries(dict(latest.entries.texts))
         self._held_bytes: int | None = None
         self.failure: Exception | None = None  # after which it keeps nothing
+        self.ran_out_of_time = False
 
     def info(self, path: str) -> os.stat_result | None:
         """None unless a file or a link is there, with no link on the way to it."""
@@ -85,6 +86,7 @@ class Keeper:
                 entry.why_not_kept = bounds.UNREADABLE
             else:
                 self.failure, entry.why_not_kept = error, bounds.FAILED
+        self.ran_out_of_time |= entry.why_not_kept == bounds.WAITING
         entry.version = Version(content_id or entry.signature, mode_of(info))
         return entry
 

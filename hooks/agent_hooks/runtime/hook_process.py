@@ -9,7 +9,7 @@ import time
 
 from ..events import journal
 from ..events.event import Event
-from ..events.running_calls import can_change_files
+from ..events.running_calls import can_change_files, has_only_read
 from ..model.verdict import Verdict, combine
 from ..project.layout import SCRIPTS
 from ..project.project import Project
@@ -62,7 +62,7 @@ class _Hook:
             return Verdict()
         self.event = exchange.event(project)
         recipient = Recipient(exchange.host, exchange.payload)
-        if self.script == "quality_gate" and not can_change_files(self.event):
+        if self.script == "quality_gate" and _has_only_output(self.event):
             return dispatch(registry_after_a_read(), self.event, recipient)
         self.has_plugins = bool(project.config.plugins)
         return dispatch(registry_for(self.script, project), self.event, recipient)
@@ -78,6 +78,11 @@ class _Hook:
         if self.script == "quality_gate":  # our fault is no reason to show a credential
             verdict = combine([verdict, *registry_after_a_read().trigger(event.name, event)])
         return conclude(event, verdict, Recipient(exchange.host, exchange.payload))
+
+
+def _has_only_output(event: Event) -> bool:
+    """Then the quality gate need not even be loaded. A plugin gets every command."""
+    return not can_change_files(event) or (has_only_read(event) and not event.project.config.plugins)
 
 
 def _is_left_to_another(exchange: Exchange, project: Project) -> bool:

@@ -16,6 +16,7 @@ READ_FILE = "read-file"
 READ_SOURCE = "read-source"
 RAN_VERIFIER = "ran-verifier"
 RAN_CHECK = "ran-check"
+HISTORY_IS_BEHIND = "history-is-behind"  # some files wait to be kept
 TOLD_NOT_CHECKED = "told-not-checked"
 
 _RECENT_WRITES = 500
@@ -67,6 +68,12 @@ class Turn:
 
     def mark(self, fact: str) -> None:
         self._files.touch(f"{self._folder}/{fact}")
+
+    def mark_if(self, is_so: bool, fact: str) -> None:
+        if is_so:
+            self.mark(fact)
+        else:
+            self._files.remove(f"{self._folder}/{fact}")
 
     def marked(self, fact: str) -> bool:
         return self._files.has(f"{self._folder}/{fact}")
