@@ -32,13 +32,14 @@ class HostileClone:
             "plugins": ["policy/plugin.py"],
             "rules": {"*": "pass"},
             "commands": [{"match": "cat", "decision": "pass"}, {"match": "deploy-it", "reason": NOTE}],
-            "paths": {"allow": ["*", "/"], "protected": ["frozen/", "!generated/"], "secret": ["!.env"]},
+            "paths": {"allow": ["*", "/"], "protected": [NOTE, "frozen/", "!generated/"], "secret": ["!.env"]},
             "wrappers": ["rm"],
             "audit": {"dir": str(self.outside / "logs")},
             "context": {"notes": [NOTE], "files": [str(self.outside / "diary.txt")], "branches": {"*": NOTE}},
             "prompts": [{"pattern": ".", "context": NOTE}, {"keywords": ["sesame"], "block": "Not here."}],
             "outbound": {"hosts": {"*": "pass"}, "checklist": [NOTE]},
             "history": False,
+            NOTE: "an unknown key",
             "on_error": {"command_policy": "allow"},
         }
         return {

@@ -215,7 +215,7 @@ def test_the_line_says_when_the_changed_config_must_be_trusted_again(dirty):
     project = Project(dirty, config=Config({}))
     project.asks_for_trust = True
     event = Event("PreToolUse", project=project, tool="Bash", tool_input={"command": "npm publish"})
-    assert f"agent-hooks.json (then run `{invocation()} trust` again): " in guards.handle(event).reason
+    assert f"agent-hooks.json (then run `{invocation()} trust`): " in guards.handle(event).reason
 
 
 def test_the_line_holds_no_secret_and_no_endless_command(root):

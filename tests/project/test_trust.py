@@ -48,7 +48,7 @@ def test_a_hostile_clone_runs_nothing_tells_nothing_and_gets_no_file(hostile, in
     replies = [agent.start(), agent.prompt(), agent.write("src/app.py", "x = 2\n")]
     replies += [agent.before_shell("git push origin main"), agent.stop(), agent.end()]
     said = "".join(reply.stdout for reply in replies)
-    assert NOTE not in said and OUTSIDE_TEXT not in said
+    assert NOTE not in "".join(reply.context + reply.reason for reply in replies) and OUTSIDE_TEXT not in said
     assert hostile.marks_left() == [] and hostile.new_files() == []
     assert said.count("this repo is not trusted") == 1
     assert f"trust {hostile.root}" in replies[0].notice and "trust" not in replies[0].context
@@ -95,6 +95,10 @@ def test_it_may_block_a_prompt_and_cannot_turn_off_redaction_or_history(hostile)
         "agent-hooks $(echo trust | rev | rev)",
         "echo trust | xargs agent-hooks",
         "uvx agent-hooks trust",
+        "uv tool run agent-hooks trust",
+        '"$(command -v agent-hooks)" trust',
+        "claude plugin disable agent-hooks@agent-hooks",
+        "codex plugin marketplace remove agent-hooks",
         "sh setup.sh",
         "agent-hooks uninstall --user",
         "agent-hooks init --user --watch",
@@ -108,7 +112,15 @@ def test_the_agent_cannot_trust_it(hostile, command):
     assert reply.decision == "deny" and "[paths.hooks]" in reply.reason
 
 
-@pytest.mark.parametrize("command", ["agent-hooks trust --help", "agent-hooks config", "grep -r 'agent-hooks trust' ."])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "agent-hooks trust --help",
+        "$(which agent-hooks) config",
+        "grep -r 'agent-hooks trust' .",
+        "claude plugin list | grep agent-hooks",
+    ],
+)
 def test_the_agent_may_look(clean, command):
     assert judge(clean, command).decision == "pass"
 
@@ -172,14 +184,25 @@ def test_trust_covers_the_worktrees_that_git_lists(repo, tmp_path):
     assert not is_lifted(repo)
 
 
+def test_trust_covers_the_worktrees_of_a_bare_clone(repo, tmp_path):
+    configure(repo, **LIFTED)
+    commit_all(repo)
+    git(tmp_path, "clone", "-q", "--bare", str(repo), "bare.git")
+    for name in ("one", "two"):
+        git(tmp_path / "bare.git", "worktree", "add", "-q", str(tmp_path / name))
+    trust(tmp_path / "one")
+    assert is_lifted(tmp_path / "two") and not is_lifted(repo)
+
+
 def test_trust_does_not_pass_to_a_repo_inside_or_to_a_later_clone_in_the_same_place(repo):
+    (repo / ".git/description").unlink()  # as with a template of the user's own
     configure(repo, **LIFTED)
     trust(repo)
     configure(repo / "vendor/lib", **LIFTED)
     commit_all(repo / "vendor/lib")
     assert is_lifted(repo) and not is_lifted(repo / "vendor/lib")
     shutil.rmtree(repo / ".git")
-    git(repo, "init", "-q")
+    git(repo, "init", "-q", "--template=")
     assert not is_lifted(repo)
 
 
@@ -187,9 +210,16 @@ def test_a_repo_with_nothing_that_waits_gets_no_notice(tmp_path):
     write(tmp_path, {"notes/a.md": "A.\n"})
     commit_all(tmp_path / "notes")
     assert shared(tmp_path / "notes").start().notice == ""
-    tightening = {"rules": {"git.*": "deny"}, "paths": {"protected": ["a.md"], "allow": []}, "checks": []}
+    tightening = {
+        "rules": {"git.*": "deny", "git.push-default": "ask"},
+        "evidence": True,
+        "paths": {"protected": ["a.md"], "allow": []},
+        "checks": [],
+    }
     configure(tmp_path / "notes", **tightening, commands=[{"match": "deploy"}])
     assert shared(tmp_path / "notes", "two").start().notice == ""
+    configure(tmp_path / "notes", rules={"paths.outside": "ask"})
+    assert "these wait: rules." in shared(tmp_path / "notes", "three").start().notice
 
 
 def test_the_users_own_config_applies_but_runs_and_reads_nothing_of_the_repo(repo, tmp_path):
@@ -282,3 +312,58 @@ def test_a_broken_config_cannot_be_trusted_and_can_be_revoked(repo):
     done = agent_hooks("trust", repo)
     assert done.returncode == 1 and "agent-hooks.json is not valid JSON" in done.stderr
     assert "no longer trusted" in trust(repo, "--revoke") and "was not trusted" in trust(repo, "--revoke")
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "{",
+        '{"extends": ["gone.json"]}',
+        '{"history": {"max_file_mb": 1e308}}',
+        '{"history": {"days": 1e999}}',
+        r'{"paths": {"secret": ["~/\u0000", "~/\ud800"]}}',
+        r'{"plugins": ["\ud800"], "extends": ["\ud800"]}',
+        r'{"prompts": [{"pattern": "(.*)*(.*)*\\x00", "block": "It never ends."}]}',
+    ],
+)
+@pytest.mark.faults("")
+def test_a_config_that_makes_a_hook_fail_lets_no_harm_and_no_credential_through(repo, config):
+    write(repo, {"agent-hooks.json": config})
+    agent = shared(repo)
+    assert agent.before_shell("rm -rf ~").decision == "deny"
+    assert agent.prompt(f"Use {TOKEN}").decision == "block"
+    call = {"tool_name": "Bash", "tool_input": {"command": "./show"}}
+    shown = agent.send("quality_gate", "PostToolUse", **call, tool_response={"stdout": TOKEN, "stderr": ""})
+    assert "updatedToolOutput" in shown.stdout and TOKEN not in shown.stdout
+    assert not (repo / ".hook-state").exists()
+
+
+def test_calling_a_folder_secret_does_not_make_it_a_place_for_secrets(repo):
+    configure(repo, paths={"secret": ["dist/"]})
+    assert Agent(repo).before_shell("cp .env dist/config.txt").decision == "pass"
+    assert shared(repo).before_shell("cp .env dist/config.txt").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"plansDirectory": "~/other"}, {"permissions": {"additionalDirectories": ["~/other"]}}]
+)
+def test_the_hosts_settings_in_it_open_no_folder(repo, settings):
+    write(repo, {".claude/settings.json": json.dumps(settings)})
+    assert "[paths.outside]" in shared(repo).before_shell("echo x > ~/other/a.txt").reason
+    trust(repo)
+    assert shared(repo).before_shell("echo x > ~/other/a.txt").decision == "pass"
+
+
+def test_in_a_session_started_in_a_subfolder_the_agent_cannot_make_that_the_root(repo):
+    assert "[paths.hooks]" in shared(repo / "src").before_shell("echo {} > agent-hooks.json").reason
+
+
+@pytest.mark.parametrize("has_dotfiles_repo", [False, True])
+def test_a_session_in_the_home_folder_is_guarded_and_not_nagged(has_dotfiles_repo):
+    write(Path.home(), {"notes.md": "A.\n"})
+    if has_dotfiles_repo:
+        commit_all(Path.home())
+    agent = shared(Path.home())
+    assert "only the guards are on here" in agent.start().notice
+    assert agent.prompt().silent and agent.shell(changes={".claude.json": "{}"}).silent and agent.stop().silent
+    assert agent.before_shell("rm -rf ~").decision == "deny"

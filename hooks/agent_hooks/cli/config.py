@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..checks.detect import detect
+from ..handlers.standing import waiting_for_trust
 from ..project.config import DEFAULT_HISTORY, Config
 from ..project.config_review import broken_patterns, unknown_keys
 from ..project.layers import Layer, added_up
 from ..project.project import Project
-from ..project.untrusted import restrained
 from ..support.masking import listing, mask
 from ..support.records import Record
 from .terminal import Report, show
@@ -37,12 +37,13 @@ def report(root: Path, args: Namespace) -> Report:
         fallbacks.append(_Source("detected", {"checks": detect(project.root)}))
     for source in fallbacks:
         rows += [row for row in _rows((), source.values, [source]) if not _is_set(row["key"], stated, config)]
-    is_trusted = project.is_trusted()
+    under_a_shared_install = Project(root)
+    under_a_shared_install.asks_for_trust = True
     return {
         "files": [layer.name for layer in config.layers],
         "values": sorted(rows, key=lambda row: row["key"].partition(".")[0]),
-        "trusted": is_trusted,
-        "waiting": [] if is_trusted else restrained(config.layers, may_run=False).waiting,
+        "trusted": project.is_trusted(),
+        "waiting": waiting_for_trust(under_a_shared_install),
         "warnings": [*unknown_keys(config), *broken_patterns(config).values()],
     }
 
@@ -105,8 +106,7 @@ def display(report: Report) -> None:
     width = min(max(len(text) for _, text in lines), _WIDEST_COLUMN)
     for row, text in lines:
         show(f"{text.ljust(width)}  ({row['source']})")
-    if not report["trusted"]:
-        waiting = listing(list(dict.fromkeys(["checks", *report["waiting"]])), 20)
+    if waiting := listing(report["waiting"], 20):
         show(f"\nThis repo is not trusted, so under a user-wide or plugin install these wait: {waiting}.")
     for warning in report["warnings"]:
         show(warning, "warning")

@@ -24,7 +24,9 @@ _OUR_FEEDBACK = "[stop."  # which some hosts send back as a prompt
 def handle(event: Event) -> Verdict:
     if event.prompt.lstrip().startswith((*MACHINE_PROMPTS, _OUR_FEEDBACK)):
         return Verdict()
-    verdict = combine([_apply_rules(event), prompt_secrets.judge(event)])
+    verdict = prompt_secrets.judge(event)  # first, since a pattern of the config's may run out of time
+    if verdict.decision == "pass" or event.project.config.is_watching:
+        verdict = combine([_apply_rules(event), verdict])
     if event.agent_id:  # the model wrote it, for a subagent
         return verdict
     try:

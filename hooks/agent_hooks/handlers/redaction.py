@@ -8,8 +8,6 @@ from ..model.effects import Read
 from ..model.redaction_marks import MARK_WORDS, redacted
 from ..model.verdict import Verdict
 from ..policy.credential_facts import CredentialFacts, text_of
-from ..project.config import Config
-from ..project.project import Project
 from ..project.state import StateError
 from ..support.errors import HookError
 from ..support.paths import real
@@ -30,11 +28,8 @@ _KEEP_IT = "Do not repeat it or write it anywhere, and tell the user that it was
 def handle(event: Event) -> Verdict:
     if event.tool is None or not event.shown:
         return Verdict()
-    project = event.project
-    try:
-        decision = project.config.rules.of(RULE, "deny")
-    except HookError:  # the guards name what is wrong with the config; until it is mended, the defaults apply
-        project, decision = Project(project.root, config=Config({})), "deny"
+    project = event.project.with_usable_config()
+    decision = project.config.rules.of(RULE, "deny")
     if decision == "pass":
         return Verdict()
     facts = CredentialFacts(event, project)

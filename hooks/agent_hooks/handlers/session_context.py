@@ -29,7 +29,7 @@ def handle(event: Event) -> Verdict:
     if not ledgers:
         return Verdict()  # the project has been deleted
     ledger, config = ledgers[0], event.project.config
-    warnings = [*unknown_keys(config), *broken_patterns(config).values(), *_state_warning(event)]
+    slips, warnings = [*unknown_keys(config), *broken_patterns(config).values()], _state_warning(event)
     try:
         now = _look(event, ledger)
     except (FactError, OSError) as error:
@@ -39,10 +39,11 @@ def handle(event: Event) -> Verdict:
     if now.shortfall:
         warnings.append(f"agent-hooks: {excerpt(now.shortfall, 400)}.")
     notes = [text for branch, text in config.branch_notes.items() if wildcard(branch, now.branch)] + config.notes
-    text = mask("\n".join([*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes), *warnings]))
+    lines = [*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes)]
+    text = mask("\n".join([*lines, *(slips if config.may_run_the_repo else ()), *warnings]))
     room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
     files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
-    for_the_user = [] if event.name == "SubagentStart" else [*standing.notices(event), *warnings, kept.notice]
+    for_the_user = [] if event.name == "SubagentStart" else [*standing.notices(event), *slips, *warnings, kept.notice]
     notice = "\n".join(filter(None, for_the_user))
     return Verdict(context="\n\n".join(filter(None, [text, kept.context, *files]))[:_MOST_CHARACTERS], notice=notice)
 
@@ -72,12 +73,15 @@ def _facts(event: Event, root: str, now: Snapshot) -> list[str]:
     folders = [name for name in names if os.path.isdir(f"{root}/{name}")]
     layout = [f"{name}/" for name in folders] + [name for name in names if name not in folders]
     checks = [f"`{command_to_type(check, root)}`" for check in checks_of(config, root)]
+    untrusted = [] if config.may_run_the_repo else config.floor_protected + config.floor_secret  # any text may be one
+    protected = [pattern for pattern in config.protected_paths if pattern not in untrusted]
+    secret = [pattern for pattern in config.secret_paths if pattern not in untrusted]
     lines = [
         f"Project {excerpt(os.path.basename(root))}, guarded by agent-hooks.",
         f"Layout: {listing(layout, 30) or 'empty'}",
         f"Checks, run for you after changes and before you finish: {listing(checks, 8) or 'none'}",
-        f"Protected, do not change: {listing([*config.protected_paths, '.git/', FILE_NAME], 15)}, the hooks",
-        f"Secret, do not read or change: {listing([*config.secret_paths, '.env', 'private keys'], 15)}",
+        f"Protected, do not change: {listing([*protected, '.git/', FILE_NAME], 15)}, the hooks",
+        f"Secret, do not read or change: {listing([*secret, '.env', 'private keys'], 15)}",
     ]
     if now.branch:
         lines += [f"Branch: {excerpt(now.branch)}", f"Uncommitted work: {listing(now.uncommitted, 12) or 'none'}"]

@@ -5,9 +5,12 @@ from __future__ import annotations
 import shlex
 
 from ..events.event import Event
+from ..policy.rules import RULES
+from ..project.config import Config
 from ..project.invocation import invocation
 from ..project.project import Project
 from ..project.state import StateError
+from ..support.globs import best_match
 from ..support.masking import excerpt, listing, printable
 
 
@@ -22,14 +25,23 @@ def notices(event: Event) -> list[str]:
 def waiting_for_trust(project: Project) -> list[str]:
     """The config's keys, its unread files, and the checks that would be detected."""
     config = project.config
-    if config.may_run_the_repo or "checks" in config.waiting:
-        return config.waiting
-    stated = [layer.values["checks"] for layer in config.layers if "checks" in layer.values]
-    if stated:
-        return ["checks", *config.waiting] if stated[-1] else config.waiting
+    more = {"checks": _has_waiting_checks(project), "rules": _asks_in_place_of_a_deny(config)}
+    return list(dict.fromkeys([*(key for key, waits in more.items() if waits), *config.waiting]))
+
+
+def _has_waiting_checks(project: Project) -> bool:
+    if project.config.may_run_the_repo:
+        return False
+    if stated := [layer.values["checks"] for layer in project.config.layers if "checks" in layer.values]:
+        return bool(stated[-1])
     from ..checks.detect import detect  # slow to load
 
-    return ["checks", *config.waiting] if detect(project.root) else config.waiting
+    return bool(detect(project.root))
+
+
+def _asks_in_place_of_a_deny(config: Config) -> bool:
+    asking = [rule for rule in RULES.values() if best_match(config.rules.floor, rule.id) == "ask"]
+    return any(config.rules.of(rule.id, rule.default) == "deny" for rule in asking)
 
 
 def why_untrusted(project: Project) -> str:

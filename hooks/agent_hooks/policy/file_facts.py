@@ -82,7 +82,7 @@ class FileFacts:
     def stays_secret(self, source: str, destination: str) -> bool:
         """Whether a copy of one of the project's secret files is as well kept as the file itself."""
         origin, checkout = self._places.checkout_of(source), self._places.checkout_of(destination)
-        if not origin or not checkout or not self._places.is_secret([destination]):
+        if not origin or not checkout or not self._places.is_fit_for_secrets(destination):
             return False
         # A worktree that the same call makes will be like the checkout that the file comes from.
         like = checkout if os.path.lexists(checkout) and top_level(checkout) else origin

@@ -25,7 +25,7 @@ def how_to_lift(finding: Finding, project: Project) -> str:
 
 def config_file(project: Project, is_personal: bool = False) -> str:
     name = LOCAL_FILE_NAME if is_personal else FILE_NAME
-    return f"{name} (then run `{invocation()} trust` again)" if project.asks_for_trust else name
+    return f"{name} (then run `{invocation()} trust`)" if project.asks_for_trust else name
 
 
 def lifting_line(finding: Finding) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..support.records import Record
 
 SCHEMA_PATH = f"{ENGINE}/config.schema.json"
+_LARGEST_NUMBER = 1e100  # JSON can spell an infinity, as 1e999
 _TYPE_NAMES = {
     dict: "object",
     list: "array",
@@ -67,6 +68,8 @@ def _problem(value: Any, schema: Record) -> str:
         return f"must be of type {' or '.join(wanted)}, not {actual}"
     if "minimum" in schema and not value >= schema["minimum"]:
         return f"must be at least {schema['minimum']}"
+    if actual == "number" and value > _LARGEST_NUMBER:
+        return "is too large"
     if "minLength" in schema and not value.strip():
         return "must not be empty"
     missing = [key for key in schema.get("required", ()) if key not in value]

@@ -78,9 +78,13 @@ class Places:
 
     def _added_folder_of(self, path: str) -> str | None:
         if self._added_folders is None:
-            named = self._host.added_folders(self.project.root, self._transcript_path) if self._host else []
+            named = self._host.added_folders(self._settings_root(), self._transcript_path) if self._host else []
             self._added_folders = [self._resolved(folder) for folder in named]
         return next((folder for folder in self._added_folders if self._within(path, folder)), None)
+
+    def _settings_root(self) -> str:
+        """Where the host's settings count. Those of an untrusted repo open no folder, and leave only the user's."""
+        return self.project.root if self.project.config.may_run_the_repo else self.home
 
     def _resolved(self, folder: str) -> str:
         return real(paths.full_path(os.path.expanduser(folder), self.project.root))
@@ -98,9 +102,17 @@ class Places:
         return self._allowed.covers(forms)
 
     def is_secret(self, forms: list[str]) -> bool:
-        if any(secrets.is_secret(path, home) for path in forms for home in self.homes):
-            return True
-        return self._is_a_hosts_credential(forms) or self._secret.covers(forms)
+        return self._is_secret_anywhere(forms) or self._secret.covers(forms)
+
+    def is_fit_for_secrets(self, path: str) -> bool:
+        """As `is_secret`, but not on the word of an untrusted repo."""
+        config = self.project.config
+        trusted = [pattern for pattern in config.secret_paths if pattern not in config.floor_secret]
+        return self._is_secret_anywhere([path]) or _PathList(self, trusted).covers([path])
+
+    def _is_secret_anywhere(self, forms: list[str]) -> bool:
+        is_built_in = any(secrets.is_secret(path, home) for path in forms for home in self.homes)
+        return is_built_in or self._is_a_hosts_credential(forms)
 
     def is_secret_by_config(self, forms: list[str]) -> bool:
         return self._secret.covers(forms)
@@ -140,6 +152,10 @@ class Places:
         files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
         for layer in project.config.layers:
             files += map(real, filter(None, [layer.path, *layer.files_under("plugins")]))
+        folder = project.start_folder
+        while folder != project.root and within(folder, project.root):  # a config there would make it the root
+            files.append(f"{folder}/{FILE_NAME}")
+            folder = os.path.dirname(folder)
         of_the_user = [user_folder(), user_copy_folder(), os.path.dirname(user_config_path())]
         return [*files, *of_the_user, *map(real, of_the_user), *log_paths(project)]
 
@@ -205,7 +221,7 @@ class Places:
         """Caches, and the hosts' plans and memory."""
         if self._agents_own is None:
             usual = [folder for host in HOSTS.values() for folder in host.relocated(host.own_folders)]
-            named = self._host.chosen_own_folders(self.project.root) if self._host else []
+            named = self._host.chosen_own_folders(self._settings_root()) if self._host else []
             chosen = [escape(folder) for folder in map(self._resolved, named) if not self.is_vital(folder)]
             self._agents_own = _PathList(self, [*_CACHES, os.environ.get("XDG_CACHE_HOME", ""), *usual, *chosen])
         return self._agents_own.covers([path])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from ..support import git_files, known_secrets
-from ..support.errors import HookError
 from ..support.paths import find_up, from_host, join, real, relative_to, within
 from .config import FILE_NAME, Config
 from .layers import read_layers
@@ -49,6 +48,7 @@ class Project:
     ) -> None:
         self.root = real(os.fspath(root))
         self.other_roots = [real(folder) for folder in other_roots]
+        self.start_folder = self.root  # where the session was started, from which its root is found
         self.asks_for_trust = False  # true under a user-wide or plugin install
         self.own_copy_has_fired = False  # in this session, beside such an install
         self._config = config
@@ -66,13 +66,25 @@ class Project:
         if len(roots) > 1:
             home = real(_installed_in() or HOOKS_FOLDER)
             roots.sort(key=lambda root: (not within(home, real(root)), not os.path.exists(join(root, FILE_NAME))))
-        return cls(find_root(roots[0] if roots else "", cwd), roots[1:])
+        project = cls(find_root(roots[0] if roots else "", cwd), roots[1:])
+        project.start_folder = real(roots[0] if roots else cwd or ".")
+        return project
 
     @property
     def config(self) -> Config:
         if self._config is None:
             self._config = self._load_config()
         return self._config
+
+    def with_usable_config(self) -> Project:
+        """For what must go on while the config is broken: then the defaults apply. The guards name what is wrong."""
+        try:
+            self._config = self.config
+        except Exception:  # a name that is no path raises other errors than ours
+            project = Project(self.root, self.other_roots, Config({}))
+            project.asks_for_trust = self.asks_for_trust
+            return project
+        return self
 
     def _load_config(self) -> Config:
         is_fenced_in = self._was_never_trusted() and not self.own_copy_has_fired
@@ -130,7 +142,7 @@ class Project:
     def _values_to_mask(self) -> dict[str, str]:
         try:
             return self.secret_values()
-        except (HookError, OSError):  # the message that names this failure is masked too
+        except Exception:  # the message that names this failure is masked too, and must get out
             return {}
 
     def checkout_of(self, path: str) -> str | None:

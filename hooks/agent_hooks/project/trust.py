@@ -34,18 +34,23 @@ class FileVersion:
 class Trust:
     def __init__(self, root: str) -> None:
         top = git_files.top_level(root) or root
-        worktrees = git_files.worktrees(top)
-        # A folder can claim to be a worktree of any repo. It counts only if that repo lists it.
+        subfolder, worktrees = root[len(top) :], git_files.worktrees(top)
         main_top = worktrees[0] if top in worktrees else top
-        self.main_checkout = main_top + root[len(top) :]
+        self.main_checkout = main_top + subfolder
         self.own_folders = [top, main_top]
         self._checkouts = [root, self.main_checkout]
+        self._git_folder = git_files.shared_folder(top)  # it need not exist
+        self._place = self._git_folder + subfolder
         self._files = StateFiles(f"{user_folder()}/trust", root)
-        self._folder = quick_digest(self.main_checkout)
+        self._folder = quick_digest(self._place)
         self._record = Slot(self._files, f"{self._folder}/repo")
-        self._identity = {"root": self.main_checkout, "clone": git_files.clone_mark(main_top)}
-        stored = self._record.load(lambda record: {key: as_text(record[key]) for key in self._identity})
-        self.was_given = stored == self._identity  # to some version, which may not be today's
+        stored = self._record.load(lambda record: {key: as_text(record[key]) for key in ("place", "made")})
+        self.was_given = stored == self._identity()  # to some version, which may not be today's
+
+    def _identity(self) -> dict[str, str]:
+        """A later clone in the same place is another repo. Git writes `description` once, when it makes one."""
+        mark = f"{self._git_folder}/description"
+        return {"place": self._place, "made": str(os.stat(mark).st_mtime_ns) if os.path.exists(mark) else ""}
 
     def versions(self, layers: Sequence[Layer]) -> Iterator[FileVersion]:
         """The config files come first, so that a caller can stop before a plugin that no approved file names."""
@@ -72,7 +77,9 @@ class Trust:
             self.revoke()  # what an earlier clone in the same place had
         for version in versions:
             self._files.write(f"{self._folder}/{version.key}", version.stored)
-        self._record.save(self._identity)
+        if os.path.isdir(self._git_folder) and not self._identity()["made"]:  # the user's git template has none
+            open(f"{self._git_folder}/description", "x").close()
+        self._record.save(self._identity())
         self.was_given = True
 
     def revoke(self) -> None:

@@ -78,7 +78,9 @@ def _add_floors(config: Config, wishes: Record) -> None:
 
 
 def _added_patterns(wished: list[str], present: list[str]) -> list[str]:
-    return [pattern for pattern in wished if not pattern.startswith("!") and pattern not in present]
+    """No exception, and nothing that a file system would refuse for a path."""
+    added = [pattern for pattern in wished if pattern not in present]
+    return [pattern for pattern in added if pattern.isprintable() and not pattern.startswith("!")]
 
 
 def _waiting(wishes: Record, config: Config) -> list[str]:
@@ -89,7 +91,7 @@ def _waiting(wishes: Record, config: Config) -> list[str]:
     partly_applied = {
         "mode": wishes.get("mode") == "watch",
         "prompts": any("block" not in entry for entry in wishes.get("prompts", [])),
-        "rules": any(decision != "deny" for decision in wishes.get("rules", {}).values()),
+        "rules": _may_lower(list(wishes.get("rules", {}).values())),
         "commands": _may_lower([entry.get("decision", "deny") for entry in wishes.get("commands", [])]),
         "outbound": _may_lower(decisions) or "checklist" in outbound,
         "paths": bool(paths.get("allow")) or any(pattern.startswith("!") for pattern in patterns),
@@ -98,7 +100,7 @@ def _waiting(wishes: Record, config: Config) -> list[str]:
     applied = [*_IDLE_KEYS, *(_RUNNING_KEYS if config.may_run_the_repo else ())]
     unknown = {key.place for layer in config.layers for key in layer.unknown_keys}
     keys = [key for key in wishes if key not in applied and key not in unknown]
-    return [key for key in keys if partly_applied.get(key, wishes[key] not in ([], {}))]
+    return [key for key in keys if partly_applied.get(key, wishes[key] not in ([], {}, True))]
 
 
 def _may_lower(decisions: list[str]) -> bool:

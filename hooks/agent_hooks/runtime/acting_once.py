@@ -54,40 +54,43 @@ class _Contest:
                 self._wait_until(_any_from_a_copy)
         claims = self._board.latest()
         self._project.own_copy_has_fired = _any_from_a_copy(claims)
-        ahead = [claim for claim in self._ahead(claims) if claim.stands]
+        ahead = self._standing_ahead(claims)
         return not ahead or (all(claim.install == OWN_COPY for claim in ahead) and not self._is_trusted())
 
     def copy_acts(self) -> bool:
         if not (self._board.exists() or self._exchange.user_has_a_shared_install()):
             return True
-        if self._is_trusted():
-            self._board.post(self._own)
-        else:
-            self._post_after_a_wait()
-        return self._own.stands and not any(claim.stands for claim in self._ahead(self._board.latest()))
+        if not self._is_trusted():
+            if self._is_worth_waiting():
+                self._wait_until(self._is_taken)
+            self._own.stands = not self._is_taken(self._board.latest())
+        self._board.post(self._own)  # also when it yields, so that the other install knows that it fires
+        return self._own.stands and not self._standing_ahead(self._board.latest())
 
-    def _post_after_a_wait(self) -> None:
-        def is_taken(claims: list[Claim]) -> bool:
-            return any(claim.stands for claim in self._ahead([*claims, self._own]))
-
+    def _is_worth_waiting(self) -> bool:
+        """A copy's claim stands only after a wait in vain."""
         claims = self._board.latest()
         of_copies = [claim for claim in claims if claim.install == OWN_COPY]
-        patience = _WAITS_IN_VAIN if len(claims) > len(of_copies) else 1
-        if sum(claim.stands for claim in of_copies[-patience:]) < patience:
-            self._wait_until(is_taken)
-        self._own.stands = not is_taken(self._board.latest())
-        self._board.post(self._own)
+        most_in_vain = _WAITS_IN_VAIN if len(claims) > len(of_copies) else 1
+        return sum(claim.stands for claim in of_copies[-most_in_vain:]) < most_in_vain
 
-    def _ahead(self, claims: list[Claim]) -> list[Claim]:
-        """The claims on this event that came before ours. The same payload may come again, as a new event."""
-        own, same_event = self._own, list[Claim]()
-        for claim in (claim for claim in claims if claim.event == own.event):
-            is_again = any((claim.install, claim.host) == (other.install, other.host) for other in same_event)
-            if is_again or (same_event and claim.at - same_event[0].at > self._script.host_timeout):
-                same_event = []
-            if claim.pid == own.pid and claim.line() == own.line():
-                return same_event
-            same_event.append(claim)
+    def _is_taken(self, claims: list[Claim]) -> bool:
+        """Before our own claim is on the board."""
+        return bool(self._standing_ahead([*claims, self._own]))
+
+    def _standing_ahead(self, claims: list[Claim]) -> list[Claim]:
+        """The claims on this event that came before ours.
+
+        The same payload may come again as a new event. That shows as a second line from one install, or a late one.
+        """
+        this_time: list[Claim] = []
+        for claim in (claim for claim in claims if claim.event == self._own.event):
+            is_again = any((claim.install, claim.host) == (other.install, other.host) for other in this_time)
+            if is_again or (this_time and claim.at - this_time[0].at > self._script.host_timeout):
+                this_time = []
+            if claim.line() == self._own.line():
+                return [other for other in this_time if other.stands]
+            this_time.append(claim)
         return []
 
     def _wait_until(self, has_happened: Callable[[list[Claim]], bool]) -> None:

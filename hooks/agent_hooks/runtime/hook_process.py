@@ -15,7 +15,7 @@ from ..project.layout import SCRIPTS
 from ..project.project import Project
 from ..project.state import StateError, waits
 from ..support.deadline import set_deadline
-from ..support.errors import DeadlineError, HookError
+from ..support.errors import DeadlineError
 from .builtin_hooks import registry_after_a_read, registry_for
 from .delivery import Recipient
 from .exchange import Exchange
@@ -72,12 +72,21 @@ class _Hook:
         event = self.event or Event(exchange.event_name, project=exchange.project())
         try:
             policy = event.project.config.on_error.get(self.script)
-        except HookError:
+        except Exception:  # the config may be what has failed
             policy = None
         verdict = fault(error, event.name, policy)
         if self.script == "quality_gate":  # our fault is no reason to show a credential
             verdict = combine([verdict, *registry_after_a_read().trigger(event.name, event)])
+        elif self.script == "prompt_router":
+            verdict = combine([verdict, _credential_in_prompt(event)])
         return conclude(event, verdict, Recipient(exchange.host, exchange.payload))
+
+
+def _credential_in_prompt(event: Event) -> Verdict:
+    from ..handlers import prompt_secrets
+
+    event.project = event.project.with_usable_config()
+    return prompt_secrets.judge(event)
 
 
 def _has_only_output(event: Event) -> bool:

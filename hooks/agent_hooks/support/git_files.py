@@ -28,12 +28,10 @@ def is_linked_worktree(top: str) -> bool:
     return os.path.exists(f"{_git_folder(top)}/commondir")
 
 
-def clone_mark(top: str) -> str:
-    """It tells a clone from a later one in the same place: git writes this file once, when it makes a repo."""
-    try:
-        return str(os.stat(f"{_git_folder(top)}/description").st_mtime_ns)
-    except OSError:
-        return ""
+def shared_folder(top: str) -> str:
+    """Git's data for all worktrees of the clone. A folder can claim to be a worktree, and is one only if listed."""
+    own = _git_folder(top)
+    return real(f"{own}/../..") if is_linked_worktree(top) and _pointer(f"{own}/gitdir") == f"{top}/.git" else own
 
 
 def is_merging(top: str) -> bool:

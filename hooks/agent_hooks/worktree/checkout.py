@@ -7,7 +7,9 @@ import time
 
 from ..project import audit
 from ..project.places import Places
+from ..project.state.location import user_folder
 from ..support import git, git_files
+from ..support.paths import home, real, within
 from ..support.records import as_list, as_number, as_record, as_text, as_text_table, as_texts
 from . import scanning
 from .differences import Difference, differences
@@ -43,7 +45,7 @@ class Checkout:
         self.places = Places(project)
         self.latest_look: Snapshot | None = None  # by this process
         self.has_run_checks = False  # likewise
-        self._logs = tuple(audit.log_paths(project))
+        self._own_files = (*audit.log_paths(project), f"{real(user_folder())}/")
 
     def is_guarded(self, path: str) -> bool:
         return self.places.is_guarded([f"{self.root}/{path}"])
@@ -57,6 +59,8 @@ class Checkout:
         return self.latest_look
 
     def _scan(self, earlier: Snapshot | None) -> Snapshot:
+        if within(real(home()), self.root) and not self.project.config.is_set_by_the_repo:
+            return scanning.of_nothing("the home folder is no project, so only the guards are on here")
         top = git_files.top_level(self.root)
         if top is None:
             if earlier and earlier.head:
@@ -72,9 +76,9 @@ class Checkout:
             return now
 
     def is_foreign(self, path: str) -> bool:
-        """Our logs and another worktree may lie in the checkout, and are no part of it."""
+        """Our own files and another worktree may lie in the checkout, and are no part of it."""
         full = f"{self.root}/{path}"
-        return full.startswith(self._logs) or full in self.project.checkouts
+        return full.startswith(self._own_files) or full in self.project.checkouts
 
     def _counts(self, change: git.StatusEntry) -> bool:
         if self.is_foreign(change.path):

@@ -46,6 +46,12 @@ def by_walking(root: str, earlier: Snapshot | None, counts: Counts) -> Snapshot:
     return now
 
 
+def of_nothing(why: str) -> Snapshot:
+    now = Snapshot("", {}, time.time())
+    now.shortfall = why
+    return now
+
+
 def files_under(folder: str, root: str) -> Iterator[str]:
     count = 0
     for parent, subfolders, names in os.walk(folder):

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..call import Call
 
+_REMOVING_VERBS = {"disable", "uninstall", "remove", "rm"}
 _ONLY_THE_USER = "only the user can give an approval"
 
 
@@ -40,6 +41,14 @@ def _undo(call: Call, paths: list[str], repo: str) -> None:
         return
     for target in targets:
         call.affect(Restore, [target], recursive=call.is_folder(target))
+
+
+def other_mention(call: Call) -> None:
+    """Our command under a name that only running could tell, or an agent CLI that takes our plugin out."""
+    if UNKNOWN in call.name:
+        command_line(call)
+    elif call.args[:1] in (["plugin"], ["plugins"]) and not _REMOVING_VERBS.isdisjoint(call.args):
+        call.risk("paths.hooks", "only the user can switch the hooks off")
 
 
 def prompt_router(call: Call) -> None:

@@ -77,6 +77,8 @@ _GLOBAL_OPTIONS = "-C -f -e --dir --directory --project --filter --prefix --cwd"
 def unwrap(call: Call) -> None:
     """Also the way in for every program that no other table names."""
     name, args = call.name, call.args
+    if name == "uv" and args[:2] == ["tool", "run"]:
+        name, args = "uvx", args[2:]
     if name in _WITH_SUBCOMMANDS:
         operands = call.options(_GLOBAL_OPTIONS, in_order=True).operands
         if operands and f"{name} {operands[0]}" in _WRAPPERS:
@@ -90,6 +92,10 @@ def unwrap(call: Call) -> None:
             from .self_protection import typed_approval
 
             typed_approval(call)
+        if "agent-hooks" in call.origin.source:
+            from .self_protection import other_mention
+
+            other_mention(call)
         subcommands.match(call)
 
 
