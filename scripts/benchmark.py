@@ -143,19 +143,13 @@ def grow_to_50_000_files(bench: Bench) -> None:
         commit_all(bench.root)
 
 
-def begin_session(bench: Bench) -> list[float]:
-    start = bench.script("session_context", bench.payload("SessionStart"))
-    prompt = bench.script("prompt_router", bench.payload("UserPromptSubmit", prompt="Look around"))
-    return [bench.seconds(start), bench.seconds(prompt)]
-
-
 def keeping(bench: Bench) -> None:
     """The same edit, with history on and off by turns. No check is configured."""
     grow_to_50_000_files(bench)
     configs = {"on": {"checks": []}, "off": {"checks": [], "history": False}}
     edit = bench.payload("PostToolUse", tool_name="Edit", tool_input={"file_path": "src/app.py"})
     write(bench.root, {"agent-hooks.json": json.dumps(configs["on"])})
-    begin_session(bench)
+    bench.begin_session()
     ratios: dict[str, list[float]] = {name: [] for name in configs}
     for number in range(bench.rounds):
         for name, config in configs.items():
@@ -181,7 +175,7 @@ def ignored_data(bench: Bench, files: int, size: int) -> None:
     write(bench.root, {".gitignore": "data/\n", "data/README": ""})
     for number in range(files):
         (bench.root / f"data/{number}.bin").write_bytes(os.urandom(size))
-    waits = begin_session(bench)
+    waits = bench.begin_session()
     after_call = bench.script(
         "quality_gate", bench.payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
     )
@@ -196,7 +190,7 @@ def ignored_data(bench: Bench, files: int, size: int) -> None:
 def long_session(bench: Bench, bound_mb: int) -> None:
     """Every other call changes one of 50 source files."""
     write(bench.root, {"agent-hooks.json": json.dumps({"checks": [], "history": {"max_total_mb": bound_mb}})})
-    begin_session(bench)
+    bench.begin_session()
     written = largest = 0
     for number in range(2000):
         name = f"src/{number // 2 % 50}.py"
@@ -217,7 +211,7 @@ def stored_bytes(bench: Bench) -> int:
 
 def gates(bench: Bench) -> None:
     grow_to_50_000_files(bench)
-    begin_session(bench)
+    bench.begin_session()
     after_call = bench.payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
     jobs = {
         "git status, 50,000 files": (["git", "status"], b""),

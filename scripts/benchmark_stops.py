@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from sample_repo import REPO, git, write
 
 if TYPE_CHECKING:
-    from benchmark import Bench, Job
+    from benchmark_tools import Bench, Job
 
 STOPPED_COMMANDS = ("cat .env", "rm -rf ~", "git push --force", "gh pr comment 12 --body 'Ready for review'")
 LARGE_BYTES = 10_000_000

@@ -52,6 +52,11 @@ class Bench:
         arguments = {"file_path": f"{self.root}/src/app.py", "content": content}
         return self.script("path_guard", self.payload("PreToolUse", tool_name="Write", tool_input=arguments))
 
+    def begin_session(self) -> list[float]:
+        start = self.script("session_context", self.payload("SessionStart"))
+        prompt = self.script("prompt_router", self.payload("UserPromptSubmit", prompt="Look around"))
+        return [self.seconds(start), self.seconds(prompt)]
+
     def seconds(self, job: Job) -> float:
         started = time.perf_counter()
         done = subprocess.run(job[0], input=job[1], capture_output=True, cwd=self.root, env=self.env, check=True)

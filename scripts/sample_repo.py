@@ -27,7 +27,10 @@ _IGNORED = ".env node_modules/pkg/index.js dist/app.js build/app.o .venv/pyvenv.
 
 def git(root: Path, *args: str) -> str:
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *args], cwd=root, check=True, capture_output=True, text=True).stdout
+    no_upkeep = ["-c", "gc.auto=0"]  # it would go on in the background
+    return subprocess.run(
+        ["git", *identity, *no_upkeep, *args], cwd=root, check=True, capture_output=True, text=True
+    ).stdout
 
 
 def write(root: Path, files: dict[str, str]) -> None:

@@ -17,7 +17,7 @@ def each_way_to_start(request, monkeypatch):
 
 
 def python(code, *args, seconds=AMPLE_SECONDS):
-    return spawn.run([sys.executable, "-SE", "-c", code, *args], dict(os.environ), seconds)
+    return spawn.start([sys.executable, "-SE", "-c", code, *args], dict(os.environ))(seconds)
 
 
 def test_the_exit_code_and_both_streams_come_back_as_they_are():
@@ -36,7 +36,7 @@ def test_arguments_pass_through_no_shell():
 
 
 def test_the_program_is_found_on_the_path_and_gets_only_the_given_environment():
-    assert spawn.run(["env"], {"ONLY": "this"}, AMPLE_SECONDS).stdout == b"ONLY=this\n"
+    assert spawn.start(["env"], {"ONLY": "this"})(AMPLE_SECONDS).stdout == b"ONLY=this\n"
 
 
 def test_the_program_gets_no_input():
@@ -49,7 +49,7 @@ def test_death_by_a_signal_is_a_negative_exit_code():
 
 def test_a_missing_program_raises(tmp_path):
     with pytest.raises(FileNotFoundError):
-        spawn.run([str(tmp_path / "missing")], {}, AMPLE_SECONDS)
+        spawn.start([str(tmp_path / "missing")], {})(AMPLE_SECONDS)
 
 
 def test_a_program_that_never_ends_times_out():
@@ -63,5 +63,5 @@ def test_no_descriptor_is_left_open_however_it_ends(tmp_path):
     with pytest.raises(TimeoutError):
         python(NEVER_ENDS, seconds=0)
     with pytest.raises(FileNotFoundError):
-        spawn.run([str(tmp_path / "missing")], {}, AMPLE_SECONDS)
+        spawn.start([str(tmp_path / "missing")], {})(AMPLE_SECONDS)
     assert set(os.listdir("/dev/fd")) <= before

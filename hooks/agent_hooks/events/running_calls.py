@@ -14,12 +14,15 @@ from ..support.records import as_text, as_texts, quick_digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..project.state import Session, Slot
     from ..support.records import Record
     from .event import Event
 
 _MOST_PATHS = 500
 _SAME_BATCH_SECONDS = 2
+_IDENTITY_CHARACTERS = 2000
 
 
 class RunningCall:
@@ -29,16 +32,25 @@ class RunningCall:
         self.paths: list[str] = []
         self.destroyed: list[str] = []  # those that it deletes or overwrites
         self.moves = False
-        self.words: list[str] = []  # the file names among its arguments. They may be secrets, and are never stored.
+        self.words: Callable[[], list[str]] = list  # the file names among its arguments, which may be secrets
 
 
-def note_begun(event: Event) -> None:
+def note_begun(event: Event, is_recorded: bool) -> None:
+    """`is_recorded` says that the journal has it already."""
     if not can_change_files(event) or _note_if_only_reading(event):
         return
     slot, call = event.session.running_call(_identity(event)), call_of(event)
     if not slot.saved_at():
         named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
-        slot.save({"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _line_of(event), **named})
+        about = {"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _line_of(event)}
+        is_short = len(event.tool.command) <= _IDENTITY_CHARACTERS if event.tool and event.tool.runs_bash else False
+        slot.save({**about, **named, "is_plain": is_recorded and is_short and not call.paths})
+
+
+def is_plain_command(event: Event) -> bool:
+    """Whether the guard has recorded it, and found that it names no file to change. Reading it again tells nothing."""
+    slot = _own_slot(event) if event.tool else None
+    return bool(slot and slot.load(lambda record: record["is_plain"]))
 
 
 def _note_if_only_reading(event: Event) -> bool:
@@ -75,7 +87,8 @@ def _only_reading_fact(event: Event) -> str:
 
 def with_those_beside(event: Event) -> list[RunningCall]:
     """The call that has just ended, and those that ran beside it."""
-    call = call_of(event)
+    call = RunningCall() if is_plain_command(event) else call_of(event)
+    call.words = lambda: _words_of(event)
     call.began = began_at(event)
     for slot in event.session.running_calls():
         # An agent waits for its call, so one from well before its next was refused in the host's own dialog.
@@ -139,14 +152,20 @@ def call_of(event: Event) -> RunningCall:
     except Exception:  # the guard has had its say on that
         return RunningCall()
     for effect in effects:
-        if isinstance(effect, Change) and effect.resolved:
+        if isinstance(effect, Change) and effect.resolved and effect.target != "/dev/null":
             reached = _entry_and_target(effect.target)[: 2 if effect.follows_link else 1]
             call.paths += reached
             call.moves |= isinstance(effect, Move)
             call.destroyed += reached if isinstance(effect, (Delete, Overwrite)) else []
-        elif isinstance(effect, Run):
-            call.words += [word.rpartition("/")[2] for word in effect.argv[1:]]
     return call
+
+
+def _words_of(event: Event) -> list[str]:
+    try:
+        runs = [effect for effect in event.effects if isinstance(effect, Run)]
+    except Exception:  # the guard has had its say on that
+        return []
+    return [word.rpartition("/")[2] for run in runs for word in run.argv[1:]]
 
 
 def note_dialog(event: Event, rule: str) -> None:
@@ -160,14 +179,15 @@ def take_dialog(event: Event) -> str | None:
 
 def _exact_identity(event: Event) -> str:
     assert event.tool
-    arguments = jsonio.dumps(event.tool.input)[:2000] if event.tool.kind == "mcp" else ""
+    arguments = jsonio.dumps(event.tool.input)[:_IDENTITY_CHARACTERS] if event.tool.kind == "mcp" else ""
     return _identity(event) + quick_digest(arguments)
 
 
 def _identity(event: Event) -> str:
     assert event.tool
     tool = event.tool
-    return quick_digest(f"{event.agent_id} {tool.name} {tool.command[:2000]} {tool.paths} {tool.patch[:2000]}")
+    command, patch = tool.command[:_IDENTITY_CHARACTERS], tool.patch[:_IDENTITY_CHARACTERS]
+    return quick_digest(f"{event.agent_id} {tool.name} {command} {tool.paths} {patch}")
 
 
 def _stored(slot: Slot) -> RunningCall | None:

@@ -6,7 +6,7 @@ import time
 
 from ..checks.chosen import checks_of
 from ..events import journal
-from ..events.running_calls import can_change_files, has_only_read
+from ..events.running_calls import can_change_files, has_only_read, is_plain_command
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 from ..project.state.turn import OPEN_ENDED_CALL, TOLD_NOT_CHECKED
@@ -67,7 +67,11 @@ def _has_been_told(session: Session) -> bool:
 def _claim(event: Event) -> dict[Ledger, list[str]]:
     """What the call has changed in each checkout."""
     turn = event.session.turn
-    written = {*journal.record_call(event), *turn.recent_writes()}
+    written = turn.recent_writes()
+    if is_plain_command(event):
+        turn.mark(OPEN_ENDED_CALL)  # again, for the time at which it ended
+    else:
+        written.update(journal.record_call(event))
     event.project.state.note_quality_gate()
     if event.tool is None or not can_change_files(event):
         return {}

@@ -30,7 +30,8 @@ class Suspect:
         self.named |= {database_of(path) for path in self.named} - {""}
         self._moves = any(call.moves for call in calls)
         self.destroyed = self._inside([path for call in calls for path in call.destroyed])
-        self._words = {word for call in calls for word in call.words}
+        self._counting_calls = calls
+        self._words: set[str] | None = None
         self.check_outputs: set[str] | None = None  # where it is our checks that ran, and the user may edit meanwhile
         self.since = min((call.began for call in calls if call.is_open_ended), default=None)
 
@@ -51,7 +52,12 @@ class Suspect:
             return ""
         if (self._moves or not is_named) and _is_older_than_turn(sighting, turn):
             return MOVED_IN
-        return NAMED if is_named or os.path.basename(sighting.path) in self._words else AGENT
+        return NAMED if is_named or self._is_among_arguments(sighting.path) else AGENT
+
+    def _is_among_arguments(self, path: str) -> bool:
+        if self._words is None:  # most calls change nothing, and their commands need not be read
+            self._words = {word for call in self._counting_calls for word in call.words()}
+        return os.path.basename(path) in self._words
 
     def _came_meanwhile(self, sighting: Sighting, turn: Turn | None, last_look: float) -> bool:
         changed_at = _changed_at(f"{self._root}/{sighting.path}")

@@ -197,7 +197,7 @@ class Places:
     def is_guarded(self, forms: list[str]) -> bool:
         """Whether a change to it is the user's business."""
         limited = self.is_secret(forms) or self.is_protected(forms)
-        return self.is_hook_file(forms) or (limited and not self.is_allowed(forms))
+        return (limited and not self.is_allowed(forms)) or self.is_hook_file(forms)
 
     def is_vital(self, path: str) -> bool:
         """The root, home, the project, or a folder above one of them."""

@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..support.git import StatusQuestion
     from .trust import Trust
 
 ROOT_VARIABLE = "AGENT_HOOKS_PROJECT_DIR"
@@ -51,6 +52,7 @@ class Project:
         self.start_folder = self.root  # where the session was started, from which its root is found
         self.asks_for_trust = False  # true under a user-wide or plugin install
         self.own_copy_has_fired = False  # in this session, beside such an install
+        self.early_question: StatusQuestion | None = None  # see worktree/head_start.py
         self._config = config
         self._trust: Trust | None = None
         self._state: State | None = None

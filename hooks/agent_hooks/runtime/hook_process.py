@@ -22,6 +22,8 @@ from .exchange import Exchange
 from .registry import fault
 from .route import conclude, dispatch
 
+_LOOK_AT_THE_TREE = ("prompt_router", "quality_gate", "stop_gate")
+
 
 class _Hook:
     def __init__(self, script: str) -> None:
@@ -65,28 +67,24 @@ class _Hook:
         if self.script == "quality_gate" and _has_only_output(self.event):
             return dispatch(registry_after_a_read(), self.event, recipient)
         self.has_plugins = bool(project.config.plugins)
+        if self.script in _LOOK_AT_THE_TREE and not self.has_plugins:  # loading a plugin may change a file
+            from ..worktree.head_start import ask_early
+
+            ask_early(project, self.event.cwd)
         return dispatch(registry_for(self.script, project), self.event, recipient)
 
     def _by_error_policy(self, error: BaseException) -> Verdict:
         exchange = self.exchange
         event = self.event or Event(exchange.event_name, project=exchange.project())
-        try:
-            policy = event.project.config.on_error.get(self.script)
-        except Exception:  # the config may be what has failed
-            policy = None
-        verdict = fault(error, event.name, policy)
+        event.project = event.project.with_usable_config()
+        verdict = fault(error, event.name, event.project.config.on_error.get(self.script))
         if self.script == "quality_gate":  # our fault is no reason to show a credential
             verdict = combine([verdict, *registry_after_a_read().trigger(event.name, event)])
         elif self.script == "prompt_router":
-            verdict = combine([verdict, _credential_in_prompt(event)])
+            from ..handlers import prompt_secrets
+
+            verdict = combine([verdict, prompt_secrets.judge(event)])
         return conclude(event, verdict, Recipient(exchange.host, exchange.payload))
-
-
-def _credential_in_prompt(event: Event) -> Verdict:
-    from ..handlers import prompt_secrets
-
-    event.project = event.project.with_usable_config()
-    return prompt_secrets.judge(event)
 
 
 def _has_only_output(event: Event) -> bool:

@@ -120,6 +120,6 @@ def _record_call(event: Event, is_sure_to_run: bool) -> None:
             journal.record_call(event)
             if event.tool:
                 running_calls.take_dialog(event)  # the user said no to it earlier, and now it needs no yes
-        running_calls.note_begun(event)
+        running_calls.note_begun(event, is_recorded=is_sure_to_run)
     except StateError:
         pass  # the quality gate records it again, and names the failure

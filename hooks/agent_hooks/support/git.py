@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from . import spawn
 from .errors import FactError
@@ -24,26 +25,44 @@ class GitError(FactError):
     pass
 
 
+class Question:
+    """Git starts on it at once, and works while the caller does."""
+
+    def __init__(self, folder: str, *args: str, may_fetch: bool = True) -> None:
+        self._subcommand = args[0]
+        # Without the option, `git status` rewrites the index and can collide with the user's own git.
+        command = ["git", "--no-optional-locks", *_NO_BARE_REPO, "-C", folder, *args]
+        environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
+        if not may_fetch:  # a partial clone would download, and store, the objects that it lacks
+            environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
+        try:
+            self._wait = spawn.start(command, environment)
+        except OSError as error:
+            raise _not_started(error) from None
+
+    def answer(self, seconds: float = GIT_SECONDS, may_find_nothing: bool = False) -> bytes:
+        """`may_find_nothing` is for a subcommand that says so by exiting with 1."""
+        try:
+            done = self._wait(seconds)
+        except TimeoutError:
+            raise GitError(f"`git {self._subcommand}` took more than {seconds:.0f} s") from None
+        except OSError as error:
+            raise _not_started(error) from None
+        if done.exit_code and not (may_find_nothing and done.exit_code == 1):
+            lines = done.stderr.decode(errors="replace").splitlines() or [f"exit code {done.exit_code}"]
+            cause = next((line for line in lines if line.startswith("fatal:")), lines[0])
+            raise GitError(f"`git {self._subcommand}` failed ({cause})")
+        return done.stdout
+
+
+def _not_started(error: OSError) -> GitError:
+    return GitError(f"git could not be started ({error.strerror})")
+
+
 def output(
     folder: str, *args: str, seconds: float = GIT_SECONDS, may_fetch: bool = True, may_find_nothing: bool = False
 ) -> bytes:
-    """`may_find_nothing` is for a subcommand that says so by exiting with 1."""
-    # Without the option, `git status` rewrites the index and can collide with the user's own git.
-    command = ["git", "--no-optional-locks", *_NO_BARE_REPO, "-C", folder, *args]
-    environment = {name: value for name, value in os.environ.items() if name not in REDIRECTING_VARIABLES}
-    if not may_fetch:  # a partial clone would download, and store, the objects that it lacks
-        environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
-    try:
-        done = spawn.run(command, environment, seconds)
-    except TimeoutError:
-        raise GitError(f"`git {args[0]}` took more than {seconds:.0f} s") from None
-    except OSError as error:
-        raise GitError(f"git could not be started ({error.strerror})") from None
-    if done.exit_code and not (may_find_nothing and done.exit_code == 1):
-        lines = done.stderr.decode(errors="replace").splitlines() or [f"exit code {done.exit_code}"]
-        cause = next((line for line in lines if line.startswith("fatal:")), lines[0])
-        raise GitError(f"`git {args[0]}` failed ({cause})")
-    return done.stdout
+    return Question(folder, *args, may_fetch=may_fetch).answer(seconds, may_find_nothing)
 
 
 def ask(folder: str, *args: str, seconds: float = GIT_SECONDS, may_fetch: bool = True) -> str:
@@ -112,9 +131,27 @@ class Status:
             self.changes.append(StatusEntry(path, "UU", our_id, our_mode))
 
 
+class StatusQuestion(Question):
+    def __init__(self, folder: str, *args: str) -> None:
+        self.folder = folder
+        self.asked_at = time.time()
+        options = [
+            "-z",
+            "--porcelain=v2",
+            "-b",
+            "--no-ahead-behind",
+            "--no-renames",
+            "-uall",
+            "--ignore-submodules=none",
+        ]
+        super().__init__(folder, "status", *options, *args)
+
+    def status(self, seconds: float = GIT_SECONDS) -> Status:
+        return Status(os.fsdecode(self.answer(seconds)).split("\0"))
+
+
 def status(folder: str, *args: str, seconds: float = GIT_SECONDS) -> Status:
-    options = ["--porcelain=v2", "-b", "--no-ahead-behind", "--no-renames", "-uall", "--ignore-submodules=none"]
-    return Status(entries(folder, "status", *options, *args, seconds=seconds))
+    return StatusQuestion(folder, *args).status(seconds)
 
 
 def unwatched_files(folder: str, seconds: float = GIT_SECONDS) -> list[StatusEntry]:

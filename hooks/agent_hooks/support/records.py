@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Record = dict[str, "Any"]
+_OPENSSL_FROM_BYTES = 50_000
 _LARGE_PRIME = 0x9E3779B97F4A7C55
 
 
@@ -51,8 +52,20 @@ def quick_digest(text: str) -> str:
 
 def digest(text: str) -> str:
     """A short name for any text. Stored files are named by it, so it must never change."""
-    try:  # Python's own SHA-256, since `hashlib` loads OpenSSL
-        sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-    except ImportError:  # some builds leave it out
-        from hashlib import sha256
-    return str(sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:20])
+    content = text.encode("utf-8", "backslashreplace")
+    hasher = new_hasher("sha256", len(content))
+    hasher.update(content)
+    return str(hasher.hexdigest()[:20])
+
+
+def new_hasher(algorithm: str, size: int) -> Any:
+    """For sha1 or sha256. `hashlib` takes longer to load OpenSSL than Python's own code takes for a small file."""
+    if size < _OPENSSL_FROM_BYTES:
+        own_module = "_sha2" if algorithm == "sha256" and sys.version_info >= (3, 12) else f"_{algorithm}"
+        try:
+            return getattr(__import__(own_module), algorithm)()
+        except ImportError:
+            pass  # some builds leave it out
+    import hashlib
+
+    return hashlib.new(algorithm, usedforsecurity=False)

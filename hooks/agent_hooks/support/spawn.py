@@ -9,6 +9,10 @@ from __future__ import annotations
 import os
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SIGKILL = 9
 
 
@@ -19,10 +23,10 @@ class Finished:
         self.stderr = stderr
 
 
-def run(command: list[str], environment: dict[str, str], seconds: float) -> Finished:
-    """Raises TimeoutError when it is not done in time."""
+def start(command: list[str], environment: dict[str, str]) -> Callable[[float], Finished]:
+    """Returns what waits for it, for so many seconds. That raises TimeoutError when it is not done in time."""
     if not hasattr(os, "posix_spawnp"):  # Windows and PyPy
-        return _run_with_subprocess(command, environment, seconds)
+        return lambda seconds: _run_with_subprocess(command, environment, seconds)
     stdout, stdout_end = os.pipe()
     stderr, stderr_end = os.pipe()
     streams = [
@@ -31,15 +35,15 @@ def run(command: list[str], environment: dict[str, str], seconds: float) -> Fini
         (os.POSIX_SPAWN_DUP2, stderr_end, 2),
     ]
     try:
-        try:
-            process = os.posix_spawnp(command[0], command, environment, file_actions=streams)
-        finally:
-            os.close(stdout_end)
-            os.close(stderr_end)
-        return _wait_for(process, stdout, stderr, time.monotonic() + seconds)
-    finally:
+        process = os.posix_spawnp(command[0], command, environment, file_actions=streams)
+    except BaseException:
         os.close(stdout)
         os.close(stderr)
+        raise
+    finally:
+        os.close(stdout_end)
+        os.close(stderr_end)
+    return lambda seconds: _wait_for(process, stdout, stderr, time.monotonic() + seconds)
 
 
 def _wait_for(process: int, stdout: int, stderr: int, deadline: float) -> Finished:
@@ -61,6 +65,8 @@ def _wait_for(process: int, stdout: int, stderr: int, deadline: float) -> Finish
         os.kill(process, _SIGKILL)
         raise
     finally:
+        os.close(stdout)
+        os.close(stderr)
         _, status = os.waitpid(process, 0)
     return Finished(os.waitstatus_to_exitcode(status), bytes(received[stdout]), bytes(received[stderr]))
 

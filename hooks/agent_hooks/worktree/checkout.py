@@ -11,7 +11,7 @@ from ..project.state.location import user_folder
 from ..support import git, git_files
 from ..support.paths import home, real, within
 from ..support.records import as_list, as_number, as_record, as_text, as_text_table, as_texts
-from . import scanning
+from . import head_start, scanning
 from .differences import Difference, differences
 
 TYPE_CHECKING = False
@@ -67,7 +67,9 @@ class Checkout:
                 raise git.GitError("the project's .git is gone")
             return scanning.by_walking(self.root, earlier, self._counts)
         try:
-            return scanning.by_git(self.root, earlier, self._counts, self._unwatched(top))
+            unwatched = self._unwatched(top)
+            early = head_start.early_question(self.project, self.root, earlier.taken if earlier else 0)
+            return scanning.by_git(early or head_start.about_all_files(self.root), earlier, self._counts, unwatched)
         except git.GitError as error:
             if earlier and earlier.head:
                 raise

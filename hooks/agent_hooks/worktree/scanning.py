@@ -10,6 +10,7 @@ from ..project.state import STATE_FOLDER
 from ..support import git, git_files, limits
 from ..support.folders import BUILD_OUTPUT, REGENERABLE, is_regenerable
 from ..support.paths import relative_to, slashed, within
+from .head_start import about_all_files
 from .snapshot import ABSENT, EXECUTABLE, REGULAR, SYMLINK, FileState, Snapshot, Version, algorithm_of, object_id
 
 TYPE_CHECKING = False
@@ -21,11 +22,12 @@ if TYPE_CHECKING:
 _CLOCK_TICK_SECONDS = 2  # the coarsest that file systems have
 
 
-def by_git(root: str, earlier: Snapshot | None, counts: Counts, unwatched: Sequence[git.StatusEntry] = ()) -> Snapshot:
+def by_git(
+    question: git.StatusQuestion, earlier: Snapshot | None, counts: Counts, unwatched: Sequence[git.StatusEntry] = ()
+) -> Snapshot:
     """`counts` picks among the changes."""
-    now = Snapshot("", {}, time.time())
+    root, now, status = question.folder, Snapshot("", {}, question.asked_at), question.status()
     top = git_files.top_level(root) or root
-    status = git.status(root, "--ignored=matching", "--", ".")
     for change in status.changes:
         change.path = relative_to(f"{top}/{change.path}", root).rstrip("/")
     if not all(change.path for change in status.changes):  # a repo above ignores the whole project
@@ -135,7 +137,7 @@ def _folder(folder: str, committed: Version) -> FileState:
 def of_nested_repo(folder: str) -> Snapshot:
     """A submodule, or a repo that lies untracked in this one."""
     try:
-        return by_git(folder, None, _unless_ignored)
+        return by_git(about_all_files(folder), None, _unless_ignored)
     except git.GitError:  # its files can still be watched
         return by_walking(folder, None, _unless_ignored)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..support import jsonio
-from ..support.records import as_number, as_record, as_text, as_texts, digest
+from ..support.records import as_number, as_record, as_text, as_texts, digest, new_hasher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,9 +22,9 @@ def object_id(content: bytes, algorithm: str, kind: bytes = b"blob") -> str:
 
 
 def object_hasher(size: int, algorithm: str, kind: bytes = b"blob") -> Any:
-    import hashlib
-
-    return hashlib.new(algorithm, b"%b %d\0" % (kind, size), usedforsecurity=False)
+    hasher = new_hasher(algorithm, size)
+    hasher.update(b"%b %d\0" % (kind, size))
+    return hasher
 
 
 def is_object_id(text: str) -> bool:
