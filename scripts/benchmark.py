@@ -30,6 +30,7 @@ from agent_hooks.hosts.setup import SETUPS
 from agent_hooks.install.launcher import command_line
 from agent_hooks.project.project import Project
 from benchmark_session import only_reading, session
+from benchmark_stops import scans, stops
 from benchmark_tools import FLOOR, HARMLESS, PYTHON, SOURCE, Bench, Job, show
 
 
@@ -235,7 +236,7 @@ def one_core() -> Iterator[None]:
 
 
 def main() -> None:
-    on_one_core = [guards, shared, imports, corpus, history, sizes, storage]
+    on_one_core = [guards, shared, stops, scans, imports, corpus, history, sizes, storage]
     on_every_core = [session, only_reading, launcher, floods, gates, keeping]  # git, Node and checks use several
     sections = {section.__name__: section for section in [*on_one_core, *on_every_core]}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -7,7 +7,7 @@ import os
 from ..support import limits
 from ..support.paths import home, real, slashed
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 DEFAULT_FOLDER = ".agent-hooks"
 MANIFEST = "install.json"
 USER_MARK = "user-wide"  # a file in the copy that `init --user` makes, which belongs to no repo
