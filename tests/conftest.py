@@ -1,5 +1,6 @@
 import os
 import sys
+import tempfile
 
 import pytest
 from sample_repo import make_repo
@@ -11,13 +12,38 @@ from studio import Studio
 RELOCATIONS = [variable for host in HOSTS.values() for variable in host.relocations]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-clis", action="store_true", help="also run the tests that need tests/e2e/node_modules")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--real-clis"):
+        config.hook.pytest_deselected(items=[item for item in items if needs_npm_packages(item)])
+        items[:] = [item for item in items if not needs_npm_packages(item)]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("--real-clis"):
+        terminalreporter.line("Not run: real agent CLIs and JavaScript linters. --real-clis adds them (1 GB from npm).")
+
+
+def needs_npm_packages(item):
+    return "cli" in item.fixturenames or item.get_closest_marker("npm_packages") is not None
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Apart from pytest's own folders, because it lists all of those to number a new one."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path_factory, monkeypatch):
+def isolated(homes, monkeypatch):
     """No test sees the real home folder, or a host that happens to be running the tests."""
     for name in list(os.environ):
         if name.endswith("_PROJECT_DIR") or name.startswith(("AGENT_HOOKS_", "GIT_", "XDG_", *RELOCATIONS)):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("HOME", tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
 
 

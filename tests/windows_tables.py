@@ -9,6 +9,7 @@ import pytest
 from guard_tables import outcome, read_table
 
 FOLDER = Path(__file__).with_name("windows")
+PWSH_IS_REQUIRED = os.environ.get("AGENT_HOOKS_REQUIRE_PWSH") == "1"  # read now: inside a test it is unset
 
 
 def _rows(*names):
@@ -22,7 +23,7 @@ FROM_BASH = _rows("from_bash.txt")
 def find_pwsh():
     if not (pwsh := shutil.which("pwsh")):
         reason = "PowerShell is not on PATH; conda-forge has it as `powershell`."
-        if os.environ.get("AGENT_HOOKS_REQUIRE_PWSH") == "1":
+        if PWSH_IS_REQUIRED:
             pytest.fail(reason, pytrace=False)
         pytest.skip(reason)
     return pwsh

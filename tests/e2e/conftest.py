@@ -1,9 +1,10 @@
-import os
+import compileall
 import shutil
 import subprocess
+from functools import cache
 
 import pytest
-from sample_repo import REPO, commit_all
+from sample_repo import REPO, commit_all, git
 
 from clis import CLIS
 
@@ -19,18 +20,24 @@ def cli(request, tmp_path_factory, cli_cache):
     """Each real CLI in turn. Pick some with `@pytest.mark.parametrize("cli", ["codex"], indirect=True)`."""
     host = CLIS[request.param]
     if not host.installed():
-        reason = f"{host.name} is not installed. With Node.js, run: npm install --no-package-lock --prefix tests/e2e"
-        if os.environ.get("AGENT_HOOKS_REQUIRE_CLIS") == "1":
-            pytest.fail(reason, pytrace=False)
-        pytest.skip(reason)
+        pytest.fail(f"{host.name} is not installed. With Node.js, run: bash scripts/test.sh --real-clis", pytrace=False)
     return host(tmp_path_factory.mktemp(host.name), cli_cache)
 
 
 @pytest.fixture
-def demo(tmp_path):
+def demo(tmp_path, tmp_path_factory):
     """Installed for all six hosts, so Copilot also loads Claude Code's entries."""
-    repo = tmp_path.resolve() / "my café"
+    repo = shutil.copytree(compiled_demo(tmp_path_factory.getbasetemp()), tmp_path.resolve() / "my café", symlinks=True)
+    git(repo, "update-index", "--refresh")
+    return repo
+
+
+@cache
+def compiled_demo(parent):
+    """Installing and compiling the engine would take each test over a second. A copy keeps the bytecode valid."""
+    repo = parent / "first café"
     subprocess.run(["bash", REPO / "scripts/reset-demo.sh", repo], check=True, capture_output=True)
+    assert compileall.compile_dir(repo / ".agent-hooks", quiet=1)
     return repo
 
 

@@ -106,8 +106,7 @@ def program(tool):
         return [sys.executable, "-m", tool]
     if (NODE_MODULES / ".bin" / tool).exists():
         return [NODE_MODULES / ".bin" / tool]
-    give_up = pytest.fail if os.environ.get("AGENT_HOOKS_REQUIRE_CLIS") == "1" else pytest.skip
-    return give_up(f"{tool} is not installed; scripts/test.sh installs it")
+    return pytest.fail(f"{tool} is not installed; `bash scripts/test.sh --real-clis` installs it")
 
 
 @pytest.fixture
@@ -130,7 +129,12 @@ def make_twins(layout, parent):
 
 SLOW = ("black", "mypy")  # they parse all of the copy, so they get only the harder layout
 CASES = [
-    pytest.param(layout, command, id=f"{layout}-{command.partition(' -')[0]}")
+    pytest.param(
+        layout,
+        command,
+        id=f"{layout}-{command.partition(' -')[0]}",
+        marks=[pytest.mark.npm_packages] if command.startswith(NODE_TOOLS) else [],
+    )
     for layout in LAYOUTS
     for command in COMMANDS
     if layout == "strict" or not command.startswith(SLOW)
@@ -149,6 +153,7 @@ def test_a_tool_says_the_same_after_init(twins, run, command):
     assert with_named_files(twins.installed) == with_named_files(twins.plain)
 
 
+@pytest.mark.npm_packages
 @pytest.mark.parametrize("twins", ["strict"], indirect=True)
 def test_a_repo_wide_format_changes_only_the_projects_files(twins, run, tmp_path):
     root = Path(shutil.copytree(twins.installed, tmp_path / "project", symlinks=True))
@@ -196,12 +201,14 @@ def write_json_of_init(root, configs):
     return list(ours)
 
 
+@pytest.mark.npm_packages
 def test_the_config_and_settings_are_in_prettiers_style(run, tmp_path):
     styles = {tmp_path.resolve() / str(number): configs for number, configs in enumerate(PRETTIER_STYLES)}
     paths = [root / name for root, configs in styles.items() for name in write_json_of_init(root, configs)]
     assert run("prettier --list-different", tmp_path, *paths) == Result(0, [])
 
 
+@pytest.mark.npm_packages
 @pytest.mark.parametrize("configs", BIOME_STYLES)
 def test_the_config_and_settings_are_in_biomes_style(run, tmp_path, configs):
     result = run("biome format", tmp_path, *write_json_of_init(tmp_path.resolve(), configs))
