@@ -22,21 +22,23 @@ if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("agent-hooks needs Python 3.9 or newer, and this is " + sys.version.split()[0])
 
 gc.disable()  # a hook is over before collecting could pay off
+_MOST_BYTECODE = 100_000  # one read takes a module, which spares three system calls
 
 
 class _EngineLoader(SourceFileLoader):
     """Takes bytecode that is up to date straight from Python's cache. All else is left to Python."""
 
+    source: os.stat_result
+
     def get_code(self, fullname: str) -> "CodeType | None":
         folder, _, name = self.path.rpartition("/")
         try:
-            source = os.stat(self.path)
             with FileIO(f"{folder}/__pycache__/{name[:-2]}{sys.implementation.cache_tag}.pyc") as file:
-                cached = file.readall()
+                cached = file.read(_MOST_BYTECODE)
         except OSError:
             return super().get_code(fullname)
-        stamp = (source.st_size << 64) + (int(source.st_mtime) << 32)  # the header of PEP 552
-        if not cached.startswith(MAGIC_NUMBER + stamp.to_bytes(12, "little")):
+        stamp = (self.source.st_size << 64) + (int(self.source.st_mtime) << 32)  # the header of PEP 552
+        if len(cached) == _MOST_BYTECODE or not cached.startswith(MAGIC_NUMBER + stamp.to_bytes(12, "little")):
             return super().get_code(fullname)
         code: CodeType = marshal.loads(cached[16:])
         return code
@@ -51,10 +53,12 @@ class _EngineFinder:
             return None
         place = f"{folders[0]}/{name.rpartition('.')[2]}"
         is_package = os.access(f"{place}/__init__.py", os.F_OK)
-        path = f"{place}/__init__.py" if is_package else f"{place}.py"
-        if not (is_package or os.access(path, os.F_OK)):
+        loader = _EngineLoader(name, f"{place}/__init__.py" if is_package else f"{place}.py")
+        try:
+            loader.source = os.stat(loader.path)
+        except OSError:
             return None
-        spec = ModuleSpec(name, _EngineLoader(name, path), origin=path)
+        spec = ModuleSpec(name, loader, origin=loader.path)
         spec.has_location, spec.cached = True, ""
         spec.submodule_search_locations = [place] if is_package else None
         return spec

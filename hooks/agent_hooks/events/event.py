@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from ..analysis.tool_calls import effects_of
 from ..hosts import HOSTS
 from ..hosts.tools import Tool
 from ..project.project import Project, find_root
@@ -101,6 +100,8 @@ class Event:
     @property
     def effects(self) -> list[Effect]:
         if self._effects is None:
+            from ..analysis.tool_calls import effects_of
+
             self._effects = effects_of(self.tool, self.cwd, self.project) if self.tool else []
         return self._effects
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from ..events import approvals
 from ..events.event import Event
 from ..hosts import HOSTS
@@ -56,6 +54,10 @@ def _start_turn(event: Event) -> None:
 
 def _apply_rules(event: Event) -> Verdict:
     config = event.project.config
+    if not config.prompts:
+        return Verdict()
+    import re
+
     broken = broken_patterns(config)
     verdicts = [Verdict(notice=message) for message in broken.values()]
     for rule in config.prompts:

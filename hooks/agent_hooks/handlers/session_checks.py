@@ -25,12 +25,13 @@ def claim_last_changes(event: Event) -> list[Ledger]:
 
 def reviews_of(event: Event, ledger: Ledger, changed: list[str], deadline: float) -> list[Review]:
     from ..checks.chosen import checks_of
-    from ..checks.file_lists import for_files
-    from ..checks.review import review
 
     reviews, root = [], ledger.checkout.root
     for configured in checks_of(event.project.config, root):
-        concerned = configured.concerns(changed)
-        if concerned and (check := for_files(configured, root, ledger.entries.own)):
-            reviews.append(review(event, ledger, check, concerned[-1], run_deadline=deadline, deadline=deadline))
+        if concerned := configured.concerns(changed):
+            from ..checks.file_lists import for_files
+            from ..checks.review import review
+
+            if check := for_files(configured, root, ledger.entries.own):
+                reviews.append(review(event, ledger, check, concerned[-1], run_deadline=deadline, deadline=deadline))
     return reviews

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
-
 from ..events.event import Event
 from ..policy.rules import RULES
 from ..project.config import Config
@@ -12,6 +10,7 @@ from ..project.project import Project
 from ..project.state import StateError
 from ..support.globs import best_match
 from ..support.masking import excerpt, listing, printable
+from ..support.shell_words import joined
 
 
 def notices(event: Event) -> list[str]:
@@ -50,7 +49,7 @@ def why_untrusted(project: Project) -> str:
 
 
 def trust_command(project: Project) -> str:
-    return f"{invocation(project.root)} trust {shlex.quote(project.root)}"
+    return f"{invocation(project.root)} trust {joined(project.root)}"
 
 
 def _lack_of_trust(project: Project) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from ..support.masking import excerpt
 from .config import Config
 
@@ -13,6 +11,8 @@ def broken_patterns(config: Config) -> dict[str, str]:
     broken = {}
     for layer in config.layers:
         for index, entry in enumerate(layer.values.get("prompts", [])):
+            import re
+
             try:
                 re.compile(entry.get("pattern", ""))
             except re.error as error:

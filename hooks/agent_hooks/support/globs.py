@@ -113,18 +113,17 @@ def _comparable(text: str, ignore_case: bool) -> str:
 class _Pattern:
     def __init__(self, text: str, ignore_case: bool) -> None:
         self.is_exception = text.startswith("!")
-        body = _comparable(text, ignore_case).removeprefix("!").removeprefix("./")
-        self.folders_only = body.endswith("/")
-        names = [name for name in body.split("/") if name]
-        self.segments = names if body.startswith("/") else ["**", *names]
+        self._body = _comparable(text, ignore_case).removeprefix("!").removeprefix("./")
+        last_name = self._body.rstrip("/").rpartition("/")[2]
         # Most paths lack this name, which spares them the full match.
-        self.plain_name = next((name for name in names if not has_wildcard(name) and "\\" not in name), "")
+        self._plain_name = "" if has_wildcard(last_name) or "\\" in last_name else last_name
 
     def covers(self, names: list[str], is_file: bool) -> bool:
-        if self.plain_name and self.plain_name not in names:
+        if self._plain_name and self._plain_name not in names:
             return False
-        lengths = prefix_lengths(self.segments, names)
-        if self.folders_only and is_file:
+        segments = [segment for segment in self._body.split("/") if segment]
+        lengths = prefix_lengths(segments if self._body.startswith("/") else ["**", *segments], names)
+        if self._body.endswith("/") and is_file:
             lengths.discard(len(names))
         return bool(lengths)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -13,25 +11,24 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
 _LETTER = f"[^\\W{_UNSPACED}]"
 
 
-def _pattern(keyword: str) -> str:
+def _starts(keyword: str, text: str) -> list[int]:
+    import re
+
     body = r"[\s-]+".join(map(re.escape, keyword.replace("-", " ").split() or [keyword]))
     if keyword[-1].lower() == "y":
         body = f"(?:{body}|{body[:-1]}ies)"
     is_letter = re.compile(_LETTER).match
     before = f"(?<!{_LETTER})" if is_letter(keyword[0]) else ""
     after = f"(?:e?s)?(?!{_LETTER})" if is_letter(keyword[-1]) else ""
-    return before + body + after
+    return [match.start() for match in re.finditer(before + body + after, text, re.IGNORECASE)]
 
 
-def _stem(keyword: str) -> str:
-    """What every form of the keyword starts with."""
-    first_word = keyword.lower().replace("-", " ").strip().partition(" ")[0]
-    return first_word[:-1]
+def _may_be_in(keyword: str, lower_text: str) -> bool:
+    """Loading `re` and compiling a pattern are slow, and most keywords are not there at all."""
+    return all(word.removesuffix("y") in lower_text for word in keyword.lower().replace("-", " ").split())
 
 
 def occurrences(keywords: Iterable[str], text: str) -> list[int]:
     """Where the keywords start: as whole words or their plurals, in any case."""
-    folded = text.lower()
-    # Compiling a pattern is slow, and most keywords are not there at all.
-    likely = [word.strip() for word in keywords if _stem(word) in folded]
-    return [match.start() for word in likely for match in re.finditer(_pattern(word), text, re.IGNORECASE)]
+    lower_text = text.lower()
+    return [start for word in keywords if _may_be_in(word, lower_text) for start in _starts(word.strip(), text)]

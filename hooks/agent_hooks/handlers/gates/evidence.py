@@ -9,6 +9,7 @@ from __future__ import annotations
 from ...model.verdict import Verdict
 from ...project.state import turn as marks
 from ...project.state.turn import Prompt
+from ...support.words import occurrences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ def read_prompt(text: str, settings: Evidence) -> Prompt:
     return Prompt(
         typed=True,
         asks_to_verify=_asks_to_verify(text, settings),
-        names_a_topic=bool(_occurrences(settings.topic_words, text)),
-        disarms=bool(_occurrences(settings.ignore_words, text)),
+        names_a_topic=bool(occurrences(settings.topic_words, text)),
+        disarms=bool(occurrences(settings.ignore_words, text)),
     )
 
 
@@ -57,22 +58,14 @@ def missing(event: Event, prompt: Prompt) -> list[str]:
             needs.append("read at least one file")
     elif not any(map(marked, (marks.READ_FILE, marks.FILE_CALL, marks.OPEN_ENDED_CALL, marks.RAN_CHECK))):
         needs.append("read at least one file, or run a command or a check")
-    on_topic = prompt.names_a_topic or _occurrences(settings.topic_words, event.reply)
+    on_topic = prompt.names_a_topic or occurrences(settings.topic_words, event.reply)
     if on_topic and not marked(marks.READ_SOURCE) and (example := _first_source(event.project.root, settings)):
         needs.append(f"read a source file matching {', '.join(settings.sources)}, such as {example}")
     return needs
 
 
-def _occurrences(words: list[str], text: str) -> list[int]:
-    if not text:  # spares the import
-        return []
-    from ...support.words import occurrences
-
-    return occurrences(words, text)
-
-
 def _asks_to_verify(prompt: str, settings: Evidence) -> bool:
-    starts = _occurrences(settings.prompt_words, prompt)
+    starts = occurrences(settings.prompt_words, prompt)
     if not starts:
         return False
     from .mentions import is_request
@@ -82,8 +75,8 @@ def _asks_to_verify(prompt: str, settings: Evidence) -> bool:
 
 def _claims_verification(reply: str, settings: Evidence) -> bool:
     reply = " ".join(word for word in reply.split(" ") if not word.isdecimal())  # "all 42 tests pass"
-    starts = _occurrences(settings.claim_words, reply)
-    if not starts or _occurrences(settings.ignore_words, reply):
+    starts = occurrences(settings.claim_words, reply)
+    if not starts or occurrences(settings.ignore_words, reply):
         return False
     from .mentions import is_claim
 
