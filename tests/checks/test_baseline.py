@@ -14,6 +14,7 @@ from agent_hooks import Event, Registry, add_builtin_hooks, dispatch
 from agent_hooks.support import limits
 from harness import Agent, script_argv
 from shop import Shop, blocked_for, wait_for
+from studio import store
 
 BROKEN = {"a.cases": "test_total\n"}
 NEW = "1 new failure since your edits: test_cart.py::test_total"
@@ -251,6 +252,11 @@ def test_among_thousands_of_dirty_files_an_older_failure_stays_older_and_the_sta
     shop.edit({f"notes/{number}.txt": f"{number}\n" for number in range(2500)})
     shop.edit({"z.cases": "test_old\n"})
     agent, sizes = shop.agent(), []
+    content_id = git(shop.root, "hash-object", "z.cases").strip()
+    # One hook keeps files for a second at most, so a busy machine needs more of them.
+    for _ in range(30):
+        if not any(store().glob(f"*/{content_id}")):
+            agent.prompt()
     for edits in range(1, limits.RESULTS_KEPT + 4):
         agent.shell(changes={"z.cases": "test_old\n" + "\n" * edits})
         sizes.append(sum(path.stat().st_size for path in shop.state_files()))
