@@ -42,6 +42,8 @@ def scans(bench: Bench) -> None:
     texts = large_texts()
     bench.compare({"4 kB of output": after_a_read(bench, texts["source code"][:4000])})
     jobs = {f"10 MB of output, {kind}": after_a_read(bench, text) for kind, text in texts.items()}
+    only_parsing = [sys.executable, "-S", "-c", "import json, sys; json.load(sys.stdin.buffer)"]
+    jobs["only parsing 10 MB, for comparison"] = (only_parsing, after_a_read(bench, texts["source code"])[1])
     jobs["a 10 MB write of source code"] = bench.file_write(texts["source code"])
     bench.compare(jobs, max(bench.rounds // 5, 3))
 

@@ -36,7 +36,7 @@ RULE_MODULES = [
 # All that a rule module may import, besides the model and the other rule modules. None of it touches the disk.
 FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),
-    *("project.secrets.is_example", "support.errors", "support.git.ASSUME_UNCHANGED", "support.globs"),
+    *("project.secrets.is_example", "support.errors", "support.globs"),
     *("support.masking.listing", "support.paths.join", "support.paths.within"),
     *("policy.secret_rules.judge_secrets", "project.decisions.STRICTNESS"),
 ]

@@ -7,7 +7,7 @@ import sys
 import pytest
 from sample_repo import REPO
 
-from agent_hooks.support.credentials import find, forms, matching, may_hold
+from agent_hooks.support.credentials import find, forms, matching
 from agent_hooks.support.masking import mask
 from made_up_keys import CONTEXTS, FORMATS, Dice, made_up
 
@@ -43,7 +43,7 @@ def test_all_of_a_key_is_found_and_masked_in_each_context(name):
             assert find(around(key)) == []
             continue
         assert shows(around(key), key.secret)
-        assert may_hold(around(key)) and len(find(around(key))) == 1, file
+        assert len(find(around(key))) == 1, file
         assert not shows(without_credentials(around(key)), key.secret), file
         assert not shows(mask(around(key)), key.secret), file
 
@@ -159,6 +159,17 @@ def test_a_look_alike_is_no_credential(text):
     assert find(text) == []
 
 
+@pytest.mark.parametrize("name", KNOWN)
+def test_a_key_is_found_once_wherever_a_long_text_is_parted(monkeypatch, name):
+    key = made_up(name)
+    text = "é " * 1500 + CONTEXTS["app.env"](key) + "é " * 1500
+    whole = [(found.start, found.value, found.label) for found in find(text)]
+    assert len(whole) == 1
+    for part in range(3000, 3000 + len(name) + 120, 3):
+        monkeypatch.setattr(sys.modules[f"{find.__module__}.sightings"], "_PART", part)
+        assert [(found.start, found.value, found.label) for found in find(text)] == whole
+
+
 def test_blobs_and_hashes_hold_none():
     dice = Dice(1)
     hashes = "\n".join(f"{dice.hex(64)} {dice.uuid()} {dice.url_safe(43)}" for _ in range(3000))
@@ -217,7 +228,6 @@ def test_in_any_text_spans_are_true_in_order_and_apart(seed):
         keys = [made_up(dice.choice(SHAPED), dice.random()).value for _ in range(dice.randrange(3))]
         text = clutter(dice, 9) + "".join(key[: dice.randrange(2 * len(key))] + clutter(dice, 9) for key in keys)
         found = find(text)
-        assert may_hold(text) or not found
         assert all(each.value and each.value == text[each.start : each.end] for each in found)
         assert all(first.end <= second.start for first, second in zip(found, found[1:]))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..model.effects import UNKNOWN, Delete, Run, Write
 from ..model.git_effects import Clean, DeleteBranches, DiscardChanges, DropStashes, RemoveWorktree, Save
 from ..support.errors import FactError, describe
-from ..support.git import ASSUME_UNCHANGED
 from ..support.paths import join, within
 from .path_rules import judge_change
 from .rules import Finding
@@ -126,9 +125,7 @@ def _discarded_changes(effect: DiscardChanges, folder: str, top: str, facts: Fac
         if change.has_unstaged_edits or (effect.includes_staged and not change.is_untracked)
     ]
     reached = [facts.real(join(folder, pathspec)) for pathspec in pathspecs] or [top]
-    overlooked = [
-        f"{top}/{change.path}" for change in facts.repo.edited_unwatched(top) if change.code == ASSUME_UNCHANGED
-    ]
+    overlooked = [f"{top}/{change.path}" for change in facts.repo.edited_unwatched(top) if change.is_assumed_unchanged]
     return lost + [path for path in overlooked if any(within(path, place) for place in reached)]
 
 

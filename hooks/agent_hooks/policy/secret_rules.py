@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 WRITE = "secrets.write"
 _SHORTEST_CREDENTIAL = 16
 _FEWEST_CAPITALS = 5
+_LONG_TEXT = 200_000  # past this, the detector is quicker than splitting it into words
 _CALLS_A_SERVICE = ("urlopen(", "requests.", "httpx.", "fetch(")
 
 
@@ -60,7 +61,7 @@ def judge_secrets(event: Event, facts: Facts) -> list[Finding]:
 
 def _is_worth_a_look(text: str) -> bool:
     """A credential is a long word with a digit, or with several capitals. Most edits have none."""
-    if MARK_WORDS in text:
+    if len(text) > _LONG_TEXT or MARK_WORDS in text:
         return True
     long_words = (word for word in text.split() if len(word) >= _SHORTEST_CREDENTIAL)
     return any(any(map(str.isdigit, word)) or sum(map(str.isupper, word)) >= _FEWEST_CAPITALS for word in long_words)

@@ -92,6 +92,10 @@ class StatusEntry:
         return self.code == IGNORED
 
     @property
+    def is_assumed_unchanged(self) -> bool:
+        return self.code == ASSUME_UNCHANGED
+
+    @property
     def is_wholly_staged(self) -> bool:
         return self.code.endswith(".")
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from ...model.effects import UNKNOWN, Send
 from ...model.git_effects import Push
 from ..traces import FETCHED
-from ..web import is_graphql_query
-from .http import payload_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,6 +58,9 @@ def forge(call: Call) -> None:
 
 
 def _api(call: Call) -> None:
+    from ..web import is_graphql_query
+    from .http import payload_value
+
     options = call.options(f"-X --method {_FIELDS} --input -H --header -q --jq -t --template --hostname --cache -p")
     endpoint = options.operand(1)
     payload = options.values("-f --raw-field") + [

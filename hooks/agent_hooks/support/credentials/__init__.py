@@ -24,11 +24,6 @@ class Credential:
         return f"<{self.label} at {self.start}:{self.end}>"
 
 
-def may_hold(text: str) -> bool:
-    """A first look that needs no `re`. If it is false, `find` finds no form."""
-    return any(sightings(text))
-
-
 def find(text: str, values: Mapping[str, str] | None = None) -> list[Credential]:
     """In order, and never overlapping. `values` maps each known secret to its name."""
     found = list(_by_value(text, values or {}))

@@ -18,6 +18,11 @@ _AS_WORDS = bytes(ord("w") if byte in _IN_A_WORD else ord(" ") for byte in range
 _AFTER_A_NAME = b" \t\"'`\\]=:>,(*"
 _LONG = 20  # a token has a run of this many letters, digits, `_` and `-`
 _LONG_WORD = b" " + b"w" * _LONG
+_NAME_ENDINGS = (b"key", b"token", b"secret")
+# Through this table, each of those endings and the sign after it end in `key `. So one scan finds all three.
+_AS_KEY = bytes.maketrans(b"rnt" + _AFTER_A_NAME, b"kyy".ljust(3 + len(_AFTER_A_NAME)))
+_PART = 250_000
+_MARGIN = 2000  # no clue is this far from the start of its credential
 _PIECE = 8192
 
 
@@ -41,6 +46,15 @@ CONNECTION_PASSWORD = Form("password in a connection string", r"""(?i:password|p
 
 
 def sightings(text: str) -> Iterator[Sighting]:
+    """A long text is taken in parts, since copies of all of it would cost more than the scans."""
+    for start in range(0, len(text), _PART):
+        offset = max(start - _MARGIN, 0)
+        for at, prefix, form in _in_part(text[offset : start + _PART + _MARGIN]):
+            if start <= offset + at < start + _PART:
+                yield offset + at, prefix, form
+
+
+def _in_part(text: str) -> Iterator[Sighting]:
     data = _as_ascii(text)
     lowered = data.lower()
     words = (b" " + data).translate(_AS_WORDS)  # so a word's place in the text is that of the space before it here
@@ -71,27 +85,22 @@ def _by_prefix(text: str, words: bytes) -> Iterator[Sighting]:
     """One look-up for each long word costs far less than one scan for each prefix."""
     from .forms import BY_PREFIX
 
-    for start in _token_starts(text, words):
-        if (opening := text[start : start + 2]) in BY_PREFIX:
-            for prefix, form in BY_PREFIX[opening]:
-                if text.startswith(prefix, start):
-                    yield start, prefix, form
-
-
-def _token_starts(text: str, words: bytes) -> list[int]:
-    """At each long word, or close to it."""
-    starts = []
-    word = words.find(_LONG_WORD)
-    while word >= 0:
+    starts, step = [], len(_LONG_WORD)
+    word = -step
+    for gap in words.split(_LONG_WORD)[:-1]:  # quicker than one `find` for each
+        word += len(gap) + step
         if text[word] in "-_" or text[word - 1] in ".\\%[;":
             starts += _starts_near(text, words, word)
-        else:
+        elif text[word : word + 2] in BY_PREFIX:
             starts.append(word)
-        word = words.find(_LONG_WORD, word + _LONG)
-    return starts
+    for start in starts:
+        for prefix, form in BY_PREFIX.get(text[start : start + 2], ()):
+            if text.startswith(prefix, start):
+                yield start, prefix, form
 
 
 def _starts_near(text: str, words: bytes, word: int) -> list[int]:
+    """Where a token may start, if its long word comes after something that could be part of it."""
     starts: list[int] = []
     while len(starts) < 3 and text[word - 1 : word] == ".":  # a prefix may have dots, as in `SG.` and `dp.st.dev.`
         starts.append(word)
@@ -146,17 +155,22 @@ def _in_connection_strings(lowered: bytes) -> Iterator[Sighting]:
 
 
 def _by_name(lowered: bytes) -> Iterator[Sighting]:
-    for ending in (b"key", b"token", b"secret"):
-        for at in _positions(lowered, ending):
-            end = at + len(ending)
-            if lowered[end : end + 1] not in _AFTER_A_NAME:
-                continue
-            following = lowered[end : end + 60]
-            value = following.removeprefix(b" is ").lstrip(_AFTER_A_NAME)
-            if len(value) >= _LONG and not value[:_LONG].translate(None, _IN_A_VALUE):
-                from .forms import AFTER_A_NAME
+    for at in _positions(lowered.translate(_AS_KEY), b"key "):
+        end = at + len(b"key")
+        following = lowered[end : end + 60]
+        value = following.removeprefix(b" is ").lstrip(_AFTER_A_NAME)
+        if len(value) >= _LONG and not value[:_LONG].translate(None, _IN_A_VALUE):
+            for form in _forms_for_name(lowered, end):
+                yield end + len(following) - len(value), "", form
 
-                name = lowered[max(at - 40, 0) : end].rpartition(b"\n")[2].translate(None, b"_-. ").decode()
-                for label, words, pattern in AFTER_A_NAME:
-                    if any(map(name.__contains__, words.split())):
-                        yield end + len(following) - len(value), "", Form(label, pattern)
+
+def _forms_for_name(lowered: bytes, end: int) -> list[Form]:
+    ending = next((ending for ending in _NAME_ENDINGS if lowered.endswith(ending, 0, end)), None)
+    if ending is None:
+        return []
+    from .forms import AFTER_A_NAME
+
+    name = lowered[max(end - len(ending) - 40, 0) : end].rpartition(b"\n")[2].translate(None, b"_-. ").decode()
+    return [
+        Form(label, pattern) for label, words, pattern in AFTER_A_NAME if any(map(name.__contains__, words.split()))
+    ]
