@@ -134,14 +134,15 @@ def _without_a_long_word(data: bytes) -> Iterator[Sighting]:
 
 
 def _in_urls(text: str) -> Iterator[Sighting]:
-    scheme_end = text.find("://") if "@" in text else -1
-    while scheme_end >= 0 and (at := text.find("@", scheme_end)) >= 0:
-        scheme_end = text.rfind("://", scheme_end, at)
-        if text.find("/", scheme_end + 3, at) < 0:
-            authority = text[scheme_end + 3 : scheme_end + 310].partition("/")[0].split(maxsplit=1)
+    """A login stands between `://` and `@`, and holds no slash."""
+    previous, at = 0, text.find("@")
+    while at >= 0:
+        slash = text.rfind("/", previous, at)
+        if slash >= 2 and text[slash - 2 : slash] == ":/":
+            authority = text[slash + 1 : slash + 308].partition("/")[0].split(maxsplit=1)
             if authority and len(authority[0].rpartition("@")[0].partition(":")[2]) >= 8:
-                yield scheme_end, "", URL_PASSWORD
-        scheme_end = text.find("://", at)
+                yield slash - 2, "", URL_PASSWORD
+        previous, at = at, text.find("@", at + 1)
 
 
 def _in_connection_strings(lowered: bytes) -> Iterator[Sighting]:
