@@ -10,7 +10,7 @@ import subprocess
 import sys
 from typing import TYPE_CHECKING
 
-from sample_repo import REPO, git, write
+from sample_repo import REPO, write
 
 if TYPE_CHECKING:
     from benchmark_tools import Bench, Job
@@ -23,6 +23,7 @@ _METER = "import os,sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:]
 
 def stops(bench: Bench) -> None:
     """Each is masked and logged, and gets its approval code. History is on."""
+    bench = bench.in_a_new_repo()
     give_secrets(bench)
     write(bench.root, {"src/util.py": "x = 2\n"})  # the work that a reset would lose
     bench.begin_session()
@@ -33,11 +34,14 @@ def stops(bench: Bench) -> None:
     bench.compare({"a harmless call, for comparison": bench.shell("git status --short"), **jobs})
     peak = max(_peak_megabytes(bench, job) for job in jobs.values())
     print(f"stopped calls: peak memory {peak:.1f} MB")
-    git(bench.root, "checkout", "src/util.py")
+    bench.seconds(bench.shell("echo >> src/util.py"))
+    write(bench.root, {"src/util.py": "x = 3\n"})
+    bench.compare({"`git push --force` after a change, with no check to run": bench.shell("git push --force")})
 
 
 def scans(bench: Bench) -> None:
     """The quality gate after a read has only the output to look at."""
+    bench = bench.in_a_new_repo()
     give_secrets(bench)
     texts = large_texts()
     bench.compare({"4 kB of output": after_a_read(bench, texts["source code"][:4000])})

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ..model.effects import PathEffect
 from ..project.config import FILE_NAME, LOCAL_FILE_NAME
-from ..project.invocation import invocation
 from ..support import jsonio
 from ..support.globs import escape
 from ..support.masking import MASK, mask
@@ -25,7 +24,11 @@ def how_to_lift(finding: Finding, project: Project) -> str:
 
 def config_file(project: Project, is_personal: bool = False) -> str:
     name = LOCAL_FILE_NAME if is_personal else FILE_NAME
-    return f"{name} (then run `{invocation()} trust`)" if project.asks_for_trust else name
+    if not project.asks_for_trust:
+        return name
+    from ..project.invocation import invocation
+
+    return f"{name} (then run `{invocation()} trust`)"
 
 
 def lifting_line(finding: Finding) -> str:

@@ -41,17 +41,20 @@ def is_merging(top: str) -> bool:
 
 def index_signature(top: str) -> str:
     """It changes whenever the index is written, and no repo can foresee it."""
-    folder = _git_folder(top)
-    try:
-        info = os.stat(f"{folder}/index")
-    except OSError:
-        return ""
-    return f"{info.st_ino}:{info.st_size}:{info.st_ctime_ns}"
+    info = _index_info(top)
+    return f"{info.st_ino}:{info.st_size}:{info.st_ctime_ns}" if info else ""
 
 
 def index_bytes(top: str) -> int:
-    signature = index_signature(top)
-    return int(signature.split(":")[1]) if signature else 0
+    info = _index_info(top)
+    return info.st_size if info else 0
+
+
+def _index_info(top: str) -> os.stat_result | None:
+    try:
+        return os.stat(f"{_git_folder(top)}/index")
+    except OSError:
+        return None
 
 
 def _git_folder(top: str) -> str:

@@ -37,6 +37,7 @@ def wildcard(pattern: str, text: str) -> bool:
 
 
 def _backtrack(pattern: str, text: str) -> bool:
+    """`at` is in the pattern, and `index` in the text. On a mismatch, the last star takes one more character."""
     at = index = retry_index = 0
     after_star = -1
     while index < len(text):

@@ -1,4 +1,7 @@
-"""Reads values out of a saved JSON record. Each raises TypeError, by which a damaged record counts as missing."""
+"""Reads values out of a saved JSON record, and makes names for stored files.
+
+Each `as_` function raises TypeError, by which a damaged record counts as missing.
+"""
 
 from __future__ import annotations
 

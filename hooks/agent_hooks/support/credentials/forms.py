@@ -148,9 +148,14 @@ AFTER_A_MARKER = (
     ("Terraform token", ".atlasv1.", r"\.atlasv1\.(?P<secret>[\w-]{60,70})"),
 )
 
-# By a prefix's first two characters.
-BY_PREFIX: dict[str, list[tuple[str, Form]]] = {"ey": [("eyJ", JWT)], "Pu": [("PuTTY-User-Key-File-", PRIVATE_KEY)]}
-for _label, _prefixes, _pattern in _PREFIXED:
-    _form = Form(_label, _pattern)
-    for _prefix in _prefixes.split():
-        BY_PREFIX.setdefault(_prefix[:2], []).append((_prefix, _form))
+
+def _by_first_two_characters() -> dict[str, list[tuple[str, Form]]]:
+    groups = {"ey": [("eyJ", JWT)], "Pu": [("PuTTY-User-Key-File-", PRIVATE_KEY)]}
+    for label, prefixes, pattern in _PREFIXED:
+        form = Form(label, pattern)
+        for prefix in prefixes.split():
+            groups.setdefault(prefix[:2], []).append((prefix, form))
+    return groups
+
+
+BY_PREFIX = _by_first_two_characters()
