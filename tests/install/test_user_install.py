@@ -1,6 +1,7 @@
 """`init`, `doctor` and `uninstall` with --user, in a throwaway home."""
 
 import json
+import re
 import shlex
 import shutil
 import stat
@@ -61,7 +62,7 @@ def test_every_host_is_guarded_from_a_subfolder_once_the_checkout_is_gone(home, 
     told = user("init", *EVERY_HOST, cwd=repo / "src", program=checkout / "agent-hooks")
     shutil.rmtree(checkout)
     assert tree(repo) == before
-    assert "`agent-hooks trust`" in told and f"python3 ~/{COPY}/agent-hooks doctor --user" in told
+    assert all(f"python3 ~/{COPY}/agent-hooks {command}" in told for command in ("trust", "doctor --user"))
     for host in HOSTS:
         assert len(registered(host)) == len(USER_SETUPS[host].registrations)
         assert all(len(line) < 200 and "--install user" in line for line in registered(host))
@@ -200,7 +201,33 @@ def test_doctor_knows_the_install_and_writes_nothing_in_the_repo(home, repo):
     assert "disableAllHooks is set" in agent_hooks("doctor", repo).stdout
     shutil.rmtree(home / COPY)
     done = agent_hooks("doctor", "--user")
-    assert (done.returncode, "Fix: Run `agent-hooks init --user` again" in done.stdout) == (1, True)
+    assert done.returncode == 1
+    run_the_fix(done.stdout, cwd=home)
+    assert "7 scripts answer" in user("doctor")
+
+
+def run_the_fix(told, cwd):
+    command = re.search(r"Fix: Run `(python3 [^`]+ init [^`]+)`", told)[1]
+    subprocess.run(["/bin/sh", "-c", command], cwd=cwd, check=True, capture_output=True)
+
+
+def test_doctors_fix_for_a_repo_works_from_any_folder(home, tmp_path):
+    repo = make_repo(tmp_path / "Zoë's repo")
+    run_the_fix(agent_hooks("doctor", repo).stdout, cwd=tmp_path)
+    (repo / ".agent-hooks/stop_gate.py").unlink()
+    assert "A copy cannot restore" in agent_hooks("doctor", cwd=repo, program=repo / ".agent-hooks/agent-hooks").stdout
+    run_the_fix(agent_hooks("doctor", repo).stdout, cwd=tmp_path)
+    assert (repo / ".agent-hooks/stop_gate.py").exists() and not (tmp_path / ".agent-hooks").exists()
+
+
+@pytest.mark.parametrize("version, told", [("0.3.0", "so these wait: checks"), ("0.4.0", "nothing waits for it")])
+def test_doctor_knows_that_checks_wait_beside_a_copy_that_does_not_tell_of_itself(home, repo, version, told):
+    write(repo, {"agent-hooks.json": '{"checks": [{"name": "tests", "run": "true"}]}'})
+    agent_hooks("init", repo, "--host=claude-code")
+    user("init", "--host=claude-code")
+    manifest = repo / ".agent-hooks/install.json"
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "version": version}))
+    assert told in agent_hooks("doctor", repo).stdout
 
 
 @pytest.mark.faults("could not start")

@@ -39,6 +39,9 @@ class InstalledCopy:
     def is_newer(self) -> bool:
         return _numbers(self.version) > _numbers(VERSION)
 
+    def is_older_than(self, version: str) -> bool:
+        return bool(self.version) and _numbers(self.version) < _numbers(version)
+
     @property
     def is_stale(self) -> bool:
         """Whether `init` made it from another release than the one that is running."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import shlex
 import tempfile
 from pathlib import Path
 
 from ..hosts.setup import SETUPS, USER_SETUPS, Setup
 from ..project.invocation import invocation
-from ..project.layout import OWN_COPY, PLUGIN, USER_WIDE, VERSION
+from ..project.layout import HOOKS_FOLDER, MANIFEST, OWN_COPY, PLUGIN, USER_WIDE, VERSION
 from ..project.project import Project
 from ..support.errors import HookError
 from .copies import InstalledCopy
@@ -20,21 +21,24 @@ from .user_installer import user_setups_with_our_entries
 
 Sections = dict[str, list[Diagnosis]]  # the findings under each subject
 
-_INIT = "Run `agent-hooks init` again, from a checkout or a pip install."
-_INIT_USER = "Run `agent-hooks init --user` again, from a checkout or a pip install."
+_FIRST_TO_TELL = "0.4"  # the release from which a copy tells other installs that it fires
 _SUBJECTS = {OWN_COPY: "{}", USER_WIDE: "{}, user-wide", PLUGIN: "{}, plugin"}
 
 
 def diagnose(root: Path) -> Sections:
     """Of every install that serves this repo."""
-    own = [HookSource(setup, setup.host.settings_file, OWN_COPY, _INIT) for setup in setups_with_our_entries(root)]
-    sources = [*own, *_shared_sources(root)]
+    repo = shlex.quote(root.as_posix())
+    repair = _repair_by_init(repo)
+    own = [HookSource(setup, setup.host.settings_file, OWN_COPY, repair) for setup in setups_with_our_entries(root)]
+    shared = _shared_sources(root)
+    sources = [*own, *shared]
     project = Project(root)
-    project.asks_for_trust, project.own_copy_has_fired = len(sources) > len(own), bool(own)
+    project.asks_for_trust = bool(shared)
+    project.own_copy_has_fired = any(_tells_that_it_fires(source, root) for source in own)
     sections = diagnose_project(project) | _installs(root, sources, project)
     _add_cautions(sections, root, SETUPS, sources)
     if not sources:
-        fix = f"Run `{invocation(root.as_posix())} init`; with --user, it serves all of your repos."
+        fix = f"Run `{invocation()} init {repo}`, or `init --user` for all of your repos."
         sections["hosts"] = [Diagnosis(ERROR, "no host's settings register the hooks", fix)]
     return sections
 
@@ -52,9 +56,25 @@ def diagnose_user() -> Sections:
     return sections
 
 
+def _repair_by_init(argument: str) -> str:
+    repair = f"Run `{invocation()} init {argument}` again."
+    if Path(HOOKS_FOLDER, MANIFEST).exists():
+        repair += " A copy cannot restore its own files: for that, run init from a checkout or a pip install."
+    return repair
+
+
+def _tells_that_it_fires(source: HookSource, root: Path) -> bool:
+    """A user-wide or plugin install runs an untrusted repo's checks only once the repo's copy has told it so."""
+    try:
+        folders = Settings.read(source.setup, root).folders()
+        return not any(InstalledCopy(root, folder).is_older_than(_FIRST_TO_TELL) for folder in folders)
+    except HookError:
+        return False  # the section on that host, or on the copy, names what is broken
+
+
 def _shared_sources(root: Path) -> list[HookSource]:
     sources = [
-        HookSource(setup, setup.host.user_settings_path(), USER_WIDE, _INIT_USER)
+        HookSource(setup, setup.host.user_settings_path(), USER_WIDE, _repair_by_init("--user"))
         for setup in user_setups_with_our_entries()
     ]
     for setup in USER_SETUPS.values():

@@ -12,6 +12,7 @@ from ..history.store import Timeline, why_never_kept
 from ..policy.rules import RULES
 from ..project.config import FILE_NAME, LOCAL_FILE_NAME
 from ..project.config_review import broken_patterns, unknown_keys
+from ..project.invocation import invocation
 from ..project.project import Project
 from ..project.state import STATE_FOLDER
 from ..support import git, git_files
@@ -47,9 +48,8 @@ def _config(project: Project) -> Iterator[Diagnosis]:
     yield from (Diagnosis(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
     for key in config.rules:
         if not any(wildcard(key, rule) for rule in RULES):
-            yield Diagnosis(
-                WARNING, f'"rules" names {key}, which matches no rule id', "`agent-hooks explain` shows the id."
-            )
+            fix = f"`{invocation(project.root)} explain COMMAND` shows the id."
+            yield Diagnosis(WARNING, f'"rules" names {key}, which matches no rule id', fix)
 
 
 def _standing(project: Project) -> Iterator[Diagnosis]:

@@ -59,7 +59,7 @@ def _next_steps(setups: list[Setup], folder: str) -> list[str]:
     return [
         *(f"{setup.host.name}: {step}" for setup in setups for step in setup.user_next_steps),
         f"See that the hooks are live: {command} doctor --user",
-        "The guards serve every repo. A repo's checks, notes and plugins wait for `agent-hooks trust`.\n"
+        "The guards serve every repo. A repo's checks, notes and plugins wait until you trust it.\n"
         f"In each repo that you trust, run: {command} trust",
     ]
 
