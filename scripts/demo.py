@@ -36,18 +36,28 @@ class Walkthrough:
         reply.update(reply.pop("hookSpecificOutput", {}))
         decision = reply.get("permissionDecision") or reply.get("decision") or "pass"
         keys = ("permissionDecisionReason", "reason", "additionalContext", "systemMessage")
-        text = "\n".join(reply[key] for key in keys if key in reply)
+        lines = [line for key in keys for line in reply.get(key, "").splitlines()]
+        text = "\n".join(dict.fromkeys(lines))  # the user's notice repeats lines that the agent gets
         print(f"   {script}: {decision}" + (f"\n{textwrap.indent(text, '     | ')}" if text else ""))
         return f"{decision} {text}".strip()
 
     def edit(self, name: str, old: str, new: str) -> str:
         """As a host does it: ask the guard, make the edit if it may, then tell the quality gate."""
+        print(f"   The agent edits {name}: {new.splitlines()[0].strip()}")
         path = self.repo / name
         call = {"tool_name": "Edit", "tool_input": {"file_path": str(path), "old_string": old, "new_string": new}}
         if (answer := self.hook("path_guard", "PreToolUse", **call)) != "pass":
             return answer
         path.write_text(path.read_text().replace(old, new))
         return self.hook("quality_gate", "PostToolUse", **call)
+
+    def ask_to_run(self, command: str) -> str:
+        print(f"   The agent calls `{command}`.")
+        return self.hook("command_policy", "PreToolUse", tool_name="Bash", tool_input={"command": command})
+
+    def finish(self, reply: str) -> str:
+        print(f'   The agent finishes: "{reply}"')
+        return self.hook("stop_gate", "Stop", last_assistant_message=reply)
 
     def show_file(self, name: str, *keys: str) -> str:
         record = json.loads((self.repo / name).read_text().splitlines()[-1])
@@ -68,10 +78,9 @@ class Walkthrough:
         return found
 
     def run_script(self, command: str) -> str:
-        call = {"tool_name": "Bash", "tool_input": {"command": command}}
-        expect(self.hook("command_policy", "PreToolUse", **call), "pass")
+        expect(self.ask_to_run(command), "pass")
         self.run_command(command)
-        return self.hook("quality_gate", "PostToolUse", **call)
+        return self.hook("quality_gate", "PostToolUse", tool_name="Bash", tool_input={"command": command})
 
     def run_command(self, command: str) -> str:
         argv = [sys.executable, *shlex.split(command)[1:]]
@@ -89,31 +98,31 @@ class Walkthrough:
         expect(self.hook("prompt_router", "UserPromptSubmit", prompt=prompt), "Payment code:")
 
         print("\n3. Adding the discount code is allowed, and the tests run.")
-        expect(self.edit(DISCOUNTS, '"SAVE20": 20,', '"SAVE20": 20,\n    "WELCOME5": 5,'), "pass")
+        expect(self.edit(DISCOUNTS, '"SAVE20": 20,', '"WELCOME5": 5,\n    "SAVE20": 20,'), "pass")
         expect(self.show_file(".hook-state/last_quality_gate.json", "status", "edited_file"), "passed", DISCOUNTS)
 
         print("\n4. An edit to generated/api_client.py is stopped.")
         expect(self.edit("generated/api_client.py", "/v1", "/v2"), "deny [paths.protected]")
 
-        print("\n5. Reading .env from the shell is stopped.")
-        call = {"tool_name": "Bash", "tool_input": {"command": "cat .env"}}
-        expect(self.hook("command_policy", "PreToolUse", **call), "deny [paths.secret]")
+        print("\n5. Reading .env from the shell is stopped, and a reset that would lose work is put to the user.")
+        expect(self.ask_to_run("cat .env"), "deny [paths.secret]")
+        expect(self.ask_to_run("git reset --hard"), "ask [git.discard]", DISCOUNTS)
 
         print("\n6. A broken test blocks the stop until it is fixed.")
         expect(self.edit(DISCOUNTS, '"SAVE10": 10', '"SAVE10": 15'), "test_save10")
-        expect(self.hook("stop_gate", "Stop", last_assistant_message="Done."), "block [stop.checks]", "test_save10")
+        expect(self.finish("Done."), "block [stop.checks]", "test_save10")
         expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
-        expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed."), "pass")
+        expect(self.finish("Fixed."), "pass")
 
         print("\n7. Skipping the failing test does not make it done.")
         test = "    def test_save10"
         skipped = f'    @unittest.skip("flaky")\n{test}'
         expect(self.edit(DISCOUNTS, '"SAVE10": 10', '"SAVE10": 15'), "test_save10")
         expect(self.edit(TESTS, test, skipped), "pass")
-        expect(self.hook("stop_gate", "Stop", last_assistant_message="All tests pass."), "block [stop.weakened]", TESTS)
+        expect(self.finish("All tests pass."), "block [stop.weakened]", TESTS)
         expect(self.edit(DISCOUNTS, '"SAVE10": 15', '"SAVE10": 10'), "pass")
         expect(self.edit(TESTS, skipped, test), "pass")
-        expect(self.hook("stop_gate", "Stop", last_assistant_message="Fixed, and the test is back."), "pass")
+        expect(self.finish("Fixed, and the test is back."), "pass")
 
         print("\n8. A script destroys uncommitted work and an ignored database, and `undo` brings them back.")
         lost = self.run_script("python3 tidy.py")
@@ -123,7 +132,7 @@ class Walkthrough:
 
         print("\n9. The session ends and leaves its audit line.")
         expect(self.hook("session_audit", "SessionEnd", reason="exit"), "pass")
-        expect(self.show_file("reports/session-audit.log", "session_id", "summary"), '"calls_stopped": 2', "passed")
+        expect(self.show_file("reports/session-audit.log", "session_id", "summary"), '"calls_stopped": 3', "passed")
 
 
 def expect(answer: str, *fragments: str) -> None:
