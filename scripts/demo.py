@@ -142,7 +142,10 @@ def expect(answer: str, *fragments: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_STATE_HOME"] = f"{folder}/state"  # so that the demo's history goes with it
+        # The demo's history goes with it, and neither the user's config nor a host that runs it has a say.
+        os.environ.update(XDG_STATE_HOME=f"{folder}/state", XDG_CONFIG_HOME=f"{folder}/config")
+        for name in [name for name in os.environ if name.startswith(("AGENT_HOOKS_", "CLAUDE_"))]:
+            del os.environ[name]
         repo = Path(folder).resolve() / "checkout-demo"
         subprocess.run(["bash", Path(__file__).with_name("reset-demo.sh"), repo], check=True, stdout=subprocess.DEVNULL)
         Walkthrough(repo).play()
