@@ -28,7 +28,7 @@ def is_running(pipe):
 def test_an_unchanged_staged_committed_or_restored_tree_is_not_checked_again(tmp_path):
     shop = Shop(tmp_path)
     agent = shop.agent()
-    agent.shell("ls")
+    agent.shell()
     assert shop.runs == []
     (shop.root / "link").symlink_to("a.cases")
     agent.shell(changes={"a.cases": "\n", "new.txt": "x"})

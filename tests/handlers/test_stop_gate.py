@@ -252,7 +252,7 @@ def test_another_sessions_failure_is_not_ours(tmp_path):
     ours, theirs = shop.agent(), shop.agent("two")
     ours.shell(changes={"a.cases": "\n"})
     theirs.shell(changes={"b.cases": "test_theirs\n"})
-    ours.shell("ls")
+    ours.shell()
     assert ours.stop().decision == "pass"
     assert "test_theirs" in blocked_for(theirs.stop())
 
@@ -261,7 +261,7 @@ def test_a_file_taken_for_ours_goes_back_to_the_session_that_wrote_it(tmp_path):
     shop = Shop(tmp_path)
     ours, theirs = shop.agent(), shop.agent("two")
     shop.edit({"b.cases": "test_theirs\n"})
-    ours.shell("ls")
+    ours.shell()
     theirs.write("b.cases", "test_theirs\n")
     assert ours.stop().decision == "pass"
     assert "test_theirs" in blocked_for(theirs.stop())
@@ -275,7 +275,7 @@ def test_a_worktree_entered_mid_turn_is_checked_on_its_own(tmp_path, place):
     git(shop.root, "worktree", "add", "-q", str(agent.cwd))
     agent.shell(changes=BROKEN)
     assert shop.runs[0] == str(agent.cwd)
-    other.shell("ls")
+    other.shell()
     assert other.stop().silent
     agent.cwd = shop.root
     assert "test_total" in blocked_for(agent.stop())

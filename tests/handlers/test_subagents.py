@@ -65,7 +65,7 @@ def test_its_breakage_holds_it_and_then_its_parent(tmp_path, host):
 def test_one_that_changed_nothing_is_not_held_for_its_parent(tmp_path):
     parent, subagent = family(Shop(tmp_path), "claude-code")
     parent.shell(changes=BROKEN)
-    subagent.shell("ls")
+    subagent.shell()
     assert subagent_stop(subagent).silent
 
 
