@@ -27,8 +27,9 @@ def display(report: Report) -> None:
     groups: dict[tuple[str, str], list[dict[str, str]]] = {}
     for change in report["changes"]:
         groups.setdefault((change["action"], change["folder"] or change["path"]), []).append(change)
-    for (action, place), (first, *others) in groups.items():
-        show(f"{place}/ ({len(others) + 1} files)" if others else first["path"], f"  {action}")
+    for (action, folder), group in groups.items():
+        first = group[0]
+        show(f"{folder}/ ({len(group)} files)" if len(group) > 1 else first["path"], f"  {action}")
         if first.get("diff"):
             show(first["diff"], " ", width=3)
     for note in report["notes"]:

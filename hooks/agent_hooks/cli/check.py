@@ -29,9 +29,10 @@ def report(root: Path, args: Namespace) -> Report:
     checks = checks_of(project.config, project.root)
     changed = _changed_files(project.root, args.base) if args.base or any(map(takes_files, checks)) else []
     for configured in checks:
-        check = for_files(configured, project.root, changed) if not args.base or configured.concerns(changed) else None
+        is_wanted = not args.base or configured.concerns(changed)
+        check = for_files(configured, project.root, changed) if is_wanted else None
         result = process.run(check, project.root, check.timeout) if check else Result(SKIPPED)
-        with contextlib.suppress(StateError):  # it only spares the gates a run that they would have to cut short
+        with contextlib.suppress(StateError):  # the duration only helps the gates to plan, so it may be lost
             pacing.note_duration(project.state, configured, result)
         rows.append(_described(check or configured, result))
     return {"ok": all(row["status"] in (PASSED, SKIPPED) for row in rows), "repo": project.root, "checks": rows}

@@ -36,7 +36,9 @@ def report(root: Path, args: Namespace) -> Report:
     if config.checks is None:
         fallbacks.append(_Source("detected", {"checks": detect(project.root)}))
     for source in fallbacks:
-        rows += [row for row in _rows((), source.values, [source]) if not _is_set(row["key"], stated, config)]
+        rows += [
+            row for row in _rows((), source.values, [source]) if not _overrides_default(row["key"], stated, config)
+        ]
     under_a_shared_install = Project(root)
     under_a_shared_install.asks_for_trust = True
     return {
@@ -65,7 +67,7 @@ def _defaults() -> Record:
     }
 
 
-def _is_set(key: str, stated: set[str], config: Config) -> bool:
+def _overrides_default(key: str, stated: set[str], config: Config) -> bool:
     is_off = {"history": not config.history.is_on, "evidence": not config.evidence.is_on}
     return key in stated or is_off.get(key.partition(".")[0], False)
 
@@ -78,17 +80,17 @@ def _rows(place: tuple[str, ...], value: Any, sources: list[_Source]) -> Iterato
         return
     is_list = isinstance(value, list) and bool(value)
     for item in value if is_list else [value]:
-        source = next(source for source in reversed(sources) if _holds(_at(source.values, place), item, is_list))
+        source = next(source for source in reversed(sources) if _states(_value_at(source.values, place), item, is_list))
         yield {"key": mask(".".join(place)), "value": _masked(item), "source": source.name}
 
 
-def _at(values: Any, place: tuple[str, ...]) -> Any:
+def _value_at(values: Any, place: tuple[str, ...]) -> Any:
     for key in place:
         values = values.get(key) if isinstance(values, dict) else None
     return values
 
 
-def _holds(stated: Any, item: Any, is_in_a_list: bool) -> bool:
+def _states(stated: Any, item: Any, is_in_a_list: bool) -> bool:
     return bool(item in (stated or []) if is_in_a_list else item == stated)
 
 

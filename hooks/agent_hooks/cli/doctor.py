@@ -7,8 +7,8 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-from ..install.diagnosis import diagnose, diagnose_user
-from ..install.finding import ERROR
+from ..install.doctor.diagnosis import ERROR
+from ..install.doctor.installs import diagnose, diagnose_user
 from .terminal import Report, show
 
 

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from ..history import pruning
 from ..history.diffs import Secrets, diff_of
-from ..history.points import AGENT, PROMPT, START, Point
+from ..history.points import AGENT, CHECKOUT, OTHERS, PROMPT, START, Point
 from ..support.errors import HookError
 from ..support.masking import excerpt, listing
 from ..support.paths import is_under
 from ..support.sizes import in_units
 from . import history_access
-from .history_access import Found, local_time
-from .terminal import Report, show
+from .history_access import LOCK_WAIT_SECONDS, ProjectHistory
+from .terminal import Report, local_time, show
 
 _POINTS_SHOWN = 40
 _FILES_SHOWN = 4
-_WHO = {"agent": "", "undo": "", "others": " by others", "checkout": " by a checkout"}
+_WHO = {OTHERS: " by others", CHECKOUT: " by a checkout"}
 
 
 def report(start: Path, args: Namespace) -> Report:
@@ -32,7 +32,7 @@ def report(start: Path, args: Namespace) -> Report:
         return {"repo": str(start), "points": [], "note": history_access.why_none(start)}
     if args.clear:
         freed = found.timeline.store.bytes()
-        pruning.remove(found.timeline.store, wait_seconds=30)
+        pruning.remove(found.timeline.store, LOCK_WAIT_SECONDS)
         return {"repo": found.root, "cleared": True, "bytes": freed}
     place = found.relative(args.path) if args.path is not None else ""
     if args.show is not None:
@@ -60,7 +60,7 @@ def _described(point: Point, place: str) -> Report:
     return {"id": point.id, "time": when, **about, "files": files}
 
 
-def _one_point(found: Found, point: Point, place: str) -> Report:
+def _one_point(found: ProjectHistory, point: Point, place: str) -> Report:
     described = _described(point, place)
     secrets = Secrets(found.checkout, found.timeline)
     for file in described["files"]:
@@ -76,8 +76,10 @@ def display(report: Report) -> None:
         _display_line(report["point"], 0)
         for file in report["point"]["files"]:
             show(f"\n{file['diff']}")
+    elif "note" in report:
+        show(f"{report['note']}.")
     elif not report["points"]:
-        show(f"{report.get('note') or 'No change is on record for ' + (report['path'] or 'this project')}.")
+        show(f"No change is on record for {report['path'] or 'this project'}.")
     else:
         _display_points(report)
 

@@ -5,28 +5,28 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..history.commands import command_line, undo_line
 from ..history.history import History
 from ..history.points import Point
 from ..history.recording import record_present
 from ..history.store import Timeline, why_never_kept
+from ..history.undo_command import undo_line
 from ..project.config import FILE_NAME, Config
+from ..project.invocation import command_for
 from ..project.project import Project
 from ..support.errors import HookError
 from ..support.masking import printable
 from ..support.paths import is_under, join, real, relative_to, within
 from ..worktree.checkout import Checkout
 
-_WAIT_SECONDS = 30
+LOCK_WAIT_SECONDS = 30
 
 
 @dataclass
-class Found:
+class ProjectHistory:
     checkout: Checkout
     timeline: Timeline
 
@@ -36,8 +36,8 @@ class Found:
 
     @contextlib.contextmanager
     def caught_up(self, only_reads: bool) -> Iterator[History]:
-        """With what has changed since the last hook."""
-        with History(self.checkout, self.timeline, _WAIT_SECONDS, only_reads) as history:
+        """The open history, with a point for what has changed since the last hook."""
+        with History(self.checkout, self.timeline, LOCK_WAIT_SECONDS, only_reads) as history:
             record_present(history)
             history.save()
             yield history
@@ -63,17 +63,24 @@ class Found:
     def point(self, points: list[Point], text: str) -> Point:
         point = next((point for point in points if str(point.id) == text.strip()), None)
         if point is None:
-            earlier = [point.id for point in points if text.isdecimal() and point.id < int(text) < points[-1].id]
-            hint = f"they run from {points[0].id} to {points[-1].id}" if points else "there are none"
-            hint = f"it gave way to the size bound, and the one before it is {earlier[-1]}" if earlier else hint
+            hint = _about_missing_point(points, text)
             raise HookError(f"there is no point {text}; {hint}. `{self.command('history')}` lists them")
         return point
 
     def command(self, *arguments: str) -> str:
-        return command_line(self.root, current_folder() == self.root, *arguments)
+        return command_for(self.root, current_folder() == self.root, *arguments)
 
     def undo_command(self, paths: list[str], to: int) -> str:
         return undo_line(self.root, current_folder() == self.root, paths, to)
+
+
+def _about_missing_point(points: list[Point], text: str) -> str:
+    if not points:
+        return "there are none"
+    if text.isdecimal() and points[0].id < int(text) < points[-1].id:
+        before = max(point.id for point in points if point.id < int(text))
+        return f"it gave way to the size bound, and the one before it is {before}"
+    return f"they run from {points[0].id} to {points[-1].id}"
 
 
 def current_folder() -> str:
@@ -83,34 +90,29 @@ def current_folder() -> str:
         return real(os.environ.get("PWD", "/"))
 
 
-def find(start: Path) -> Found | None:
+def find(start: Path) -> ProjectHistory | None:
     """The nearest folder with a history, up to the top of the project that holds `start`."""
     for folder in (start, *start.parents):
         project = Project(folder)
         if timeline := Timeline.find(project, project.root):
             timeline.store.require_known_format()
-            return Found(Checkout(_with_some_config(project), project.root), timeline)
+            return ProjectHistory(Checkout(_with_config_or_defaults(project), project.root), timeline)
         if any(os.path.lexists(folder / mark) for mark in (".git", FILE_NAME)):
             break
     return None
 
 
 def why_none(start: Path) -> str:
-    project = _with_some_config(Project(start))
+    project = _with_config_or_defaults(Project(start))
     if not project.config.history.is_on:
         return f'history is off: {FILE_NAME} says "history": false'
     return f"{start} has no history: {why_never_kept(project.root) or 'no session has run there with the hooks on'}"
 
 
-def _with_some_config(project: Project) -> Project:
-    """The config may be among what was damaged."""
+def _with_config_or_defaults(project: Project) -> Project:
+    """Undo must work even where the config is among what the agent has damaged."""
     try:
         return Project(project.root, config=project.config)
     except HookError as error:
         print(f"agent-hooks: {printable(str(error))}. Going on with the defaults.", file=sys.stderr)
         return Project(project.root, config=Config({}))
-
-
-def local_time(moment: float) -> str:
-    is_today = time.localtime(moment)[:3] == time.localtime()[:3]
-    return time.strftime("%H:%M:%S" if is_today else "%b %d %H:%M", time.localtime(moment))

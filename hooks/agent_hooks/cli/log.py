@@ -42,7 +42,8 @@ def _last_session(events: list[Record]) -> list[Record]:
     sessions = [record.get("session_id") for record in events if not _is_undo(record)] or [None]
     chosen, session = [], sessions[0]
     for record in events:
-        session = session if _is_undo(record) else record.get("session_id")
+        if not _is_undo(record):
+            session = record.get("session_id")
         if session == sessions[-1]:
             chosen.append(record)
     return chosen
@@ -73,7 +74,7 @@ def display(report: Report) -> None:
 
 
 def _display_timeline(events: list[Record]) -> None:
-    session = object()
+    session = object()  # unlike any id, and unlike the None of a line that has no id
     for record in events:
         if not _is_undo(record) and record.get("session_id") != session:
             session = record.get("session_id")

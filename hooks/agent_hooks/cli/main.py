@@ -105,7 +105,7 @@ def _root(args: argparse.Namespace) -> Path:
 
 
 def _checkout_or_folder(repo: str | None) -> str:
-    """It may have been deleted."""
+    """Where to look for a history. It need not exist, since the project may have been deleted."""
     here = current_folder()
     if repo:
         return real(join(here, repo))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from typing import Any
 
 from ..support.masking import printable
 
 Report = dict[str, Any]
 
+_RED, _GREEN, _YELLOW = 31, 32, 33
 _COLOURS = {
-    **dict.fromkeys(("ok", "pass", "passed"), 32),
-    **dict.fromkeys(("warning", "warn", "ask"), 33),
-    **dict.fromkeys(("error", "deny", "failed"), 31),
+    **dict.fromkeys(("ok", "pass", "passed"), _GREEN),
+    **dict.fromkeys(("warning", "warn", "ask"), _YELLOW),
+    **dict.fromkeys(("error", "deny", "failed"), _RED),
 }
 
 
@@ -23,3 +25,8 @@ def show(text: str = "", label: str = "", width: int = 8) -> None:
     if label in _COLOURS and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         padded = f"\x1b[{_COLOURS[label]}m{padded}\x1b[0m"
     print(padded + indented)
+
+
+def local_time(moment: float) -> str:
+    is_today = time.localtime(moment)[:3] == time.localtime()[:3]
+    return time.strftime("%H:%M:%S" if is_today else "%b %d %H:%M", time.localtime(moment))

@@ -43,5 +43,7 @@ def display(report: Report) -> None:
             show(text, f"  {label}", width=9)
     if others := [key for key in report["keys"] if key not in ("checks", "format", "plugins")]:
         show(listing(others, 20), "  config", width=9)
-    covered = f"This covers {listing(report['files'], 20)} as of now; a change" if report["files"] else "A config file"
-    show(f"{covered} will wait until you run this again. `trust --revoke` takes it back.")
+    what_waits = "A config file"
+    if report["files"]:
+        what_waits = f"This covers {listing(report['files'], 20)} as of now; a change"
+    show(f"{what_waits} will wait until you run this again. `trust --revoke` takes it back.")

@@ -19,8 +19,7 @@ from ..support import git_files
 from ..support.errors import HookError
 from ..support.masking import excerpt, listing
 from . import history_access
-from .history_access import local_time
-from .terminal import Report, show
+from .terminal import Report, local_time, show
 
 _LINES_SHOWN = 30
 
@@ -42,7 +41,7 @@ def report(start: Path, args: Namespace) -> Report:
                 f"{error}. To go back all the same, run `{found.undo_command(paths, error.point)}`"
             ) from None
         if args.dry_run or not plan.steps:
-            outcome = undoing.foresee(history, plan.steps)
+            outcome = undoing.dry_run(history, plan.steps)
         else:
             label = shlex.join(["undo", *paths, *(["--to", str(target.id)] if target else [])])
             outcome = undoing.carry_out(history, plan.steps, excerpt(label, 100))

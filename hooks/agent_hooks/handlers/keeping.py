@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..events.event import Event
-    from ..history.latest import Harm
+    from ..history.latest import Loss
     from ..worktree.ledger import Ledger
 
     Recorder = Callable[[History], None]
@@ -126,10 +126,10 @@ def _in_each_checkout(
             if timeline := _timeline_of(event, checkout):
                 with History(checkout, timeline) as history:
                     record(history)
-                    harms = history.take_harms(_session_of(event, history))
+                    losses = history.take_untold_losses(_session_of(event, history))
                     history.save()
                     history.prune_if_due(by_age=event.name in ("SessionStart", "UserPromptSubmit"))
-                    verdicts += [_lost(event, history, harm) for harm in harms]
+                    verdicts += [_lost(event, history, loss) for loss in losses]
                 failure, is_behind = failure or history.failure, is_behind or history.is_behind
         for ledger in ledgers:
             if ledger.disowned and not has_history(project, ledger.checkout.root):
@@ -152,10 +152,10 @@ def _timeline_of(event: Event, checkout: Checkout) -> Timeline | None:
     return find(event.project, checkout.root)
 
 
-def _lost(event: Event, history: History, harm: Harm) -> Verdict:
+def _lost(event: Event, history: History, loss: Loss) -> Verdict:
     from ..history.loss_report import report
 
-    told = report(history, harm, is_run_there=real(event.cwd) == history.checkout.root == event.project.root)
+    told = report(history, loss, is_run_there=real(event.cwd) == history.checkout.root == event.project.root)
     if not told:
         return Verdict()
     journal.log_if_possible(event, "lost", rule="undo.lost", message=told.partition("\n")[0])

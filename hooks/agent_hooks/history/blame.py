@@ -32,7 +32,9 @@ class Suspect:
         self.destroyed = self._inside([path for call in calls for path in call.destroyed])
         self._counting_calls = calls
         self._words: set[str] | None = None
-        self.check_outputs: set[str] | None = None  # where it is our checks that ran, and the user may edit meanwhile
+        # Set if it was our checks that ran. The user may edit meanwhile, so checks are blamed for less than a call is.
+        self.check_outputs: set[str] | None = None
+        # When the first command began that can change files which it does not name.
         self.since = min((call.began for call in calls if call.is_open_ended), default=None)
 
     def joined_by(self, calls: list[RunningCall]) -> Suspect:
@@ -45,8 +47,8 @@ class Suspect:
     def _inside(self, paths: list[str]) -> set[str]:
         return {relative_to(path, self._root) for path in paths if within(path, self._root)}
 
-    def explains(self, sighting: Sighting, latest: Latest, last_look: float) -> str:
-        """AGENT, NAMED, MOVED_IN or nothing."""
+    def blame_for(self, sighting: Sighting, latest: Latest, last_look: float) -> str:
+        """AGENT, NAMED or MOVED_IN; empty if these calls did not make the change."""
         is_named, turn = is_under(sighting.path, self.named), latest.turns.get(self.session_id)
         if not (is_named or self._came_meanwhile(sighting, turn, last_look)):
             return ""
@@ -68,13 +70,14 @@ class Suspect:
             return False
         if self.check_outputs is not None:
             return not sighting.info or sighting.after.is_ignored or sighting.path in self.check_outputs
-        if self._were_cut_off:  # it is not known when they ended, so only what nobody would miss counts
+        if self._were_cut_off:
+            # The user may have edited since they ended. Only deletes and reverts count, since undoing those is safe.
             return (not sighting.info or sighting.is_clean) and changed_at >= self.since
         return changed_at >= self.since or _came_with_folder(self._root, sighting, self.since)
 
 
 def _is_older_than_turn(sighting: Sighting, turn: Turn | None) -> bool:
-    """Then it was not made now, and this may be its only copy."""
+    """A new file with an old time was moved here, not made, so this may be its only copy."""
     is_new = not sighting.before.version.id and not sighting.moved_from
     if not (is_new and sighting.info and turn and turn.had_prompt):
         return False

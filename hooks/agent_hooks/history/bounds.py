@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 EXCLUDED, TOO_LARGE, NO_ROOM, CROWDED, SECRET = "excluded", "large", "room", "crowded", "secret"
 WAITING, ONCE_A_TURN, BUSY, UNREADABLE, FAILED = "waiting", "turn", "busy", "unreadable", "failed"
 NO_SQLITE = "sqlite"
-IN_CONFIG = (EXCLUDED, TOO_LARGE)
+DUE_TO_CONFIG = (EXCLUDED, TOO_LARGE)
 IN_WORDS = {
     EXCLUDED: "`history.exclude` names it",
     TOO_LARGE: "it is over `history.max_file_mb`",
@@ -27,7 +27,7 @@ IN_WORDS = {
 }
 
 
-def past_config(bounds: HistoryBounds, path: str, size: int) -> str:
+def why_config_leaves_out(bounds: HistoryBounds, path: str, size: int) -> str:
     if bounds.excluded.match(path, is_file=True):
         return EXCLUDED
     return TOO_LARGE if size > bounds.file_bytes else ""

@@ -24,8 +24,10 @@ def not_kept(checkout: Checkout, timeline: Timeline | None) -> dict[str, list[st
     for path, listed in sorted(listing.files.items()):
         full, entry = f"{checkout.root}/{path}", latest.entries.get(path)
         if os.path.lexists(full) and not (listed.present_id and listed.present_id == listed.committed.id):
-            why = bounds.past_config(checkout.project.config.history, path, os.lstat(full).st_size)
-            if why := why or (entry.why_not_kept if entry and entry.why_not_kept not in bounds.IN_CONFIG else ""):
+            why = bounds.why_config_leaves_out(checkout.project.config.history, path, os.lstat(full).st_size)
+            if not why and entry and entry.why_not_kept not in bounds.DUE_TO_CONFIG:  # the config may have changed
+                why = entry.why_not_kept
+            if why:
                 reasons[bounds.IN_WORDS[why]].append(path)
     others = {bounds.IN_WORDS[bounds.CROWDED]: listing.crowded, SERVER: listing.servers, REMADE: listing.skipped}
     return {**reasons, **{why: paths for why, paths in others.items() if paths}}

@@ -27,7 +27,7 @@ class Secrets:
     def __init__(self, checkout: Checkout, timeline: Timeline) -> None:
         latest, points = timeline.latest(), timeline.points()
         self._checkout, self._patterns = checkout, Patterns(latest.secret_patterns)
-        named = {path: entry for path, entry in latest.entries.all().items() if self._is_named_so(path)}
+        named = {path: entry for path, entry in latest.entries.all().items() if self._has_a_secrets_name(path)}
         checkout.project.note_paths([f"{checkout.root}/{path}" for path in named])  # so their values are masked
         self.ids = {entry.version.id for entry in named.values()}
         self._successors: set[str] = set()  # they appeared as a secret file went, and may be it with an edit
@@ -38,11 +38,11 @@ class Secrets:
                 self._successors.update(path for path, change in point.changes.items() if not change.before.id)
         self.ids.discard("")
 
-    def _is_named_so(self, path: str) -> bool:
+    def _has_a_secrets_name(self, path: str) -> bool:
         return self._checkout.is_secret(path) or self._patterns.match(path, is_file=True)
 
     def holds(self, path: str) -> bool:
-        return path in self._successors or self._is_named_so(path)
+        return path in self._successors or self._has_a_secrets_name(path)
 
 
 def diff_of(checkout: Checkout, contents: Contents, path: str, change: FileChange, secrets: Secrets) -> str:
@@ -56,10 +56,9 @@ def diff_of(checkout: Checkout, contents: Contents, path: str, change: FileChang
         before, after = (_lines(checkout, contents, path, version) for version in (change.before, change.after))
     except (_NotShown, FactError) as why:
         return f"{name}: {change.kind}; {why}"
-    names = [
-        f"{side}/{name}" if version.id else "/dev/null" for side, version in zip("ab", (change.before, change.after))
-    ]
-    lines = difflib.unified_diff(before, after, names[0], names[1], lineterm="")
+    old_name = f"a/{name}" if change.before.id else "/dev/null"
+    new_name = f"b/{name}" if change.after.id else "/dev/null"
+    lines = difflib.unified_diff(before, after, old_name, new_name, lineterm="")
     return "\n".join(lines) or f"{name}: {change.kind}; no line differs, apart from line ends and what is masked"
 
 

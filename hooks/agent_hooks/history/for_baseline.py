@@ -19,7 +19,8 @@ from .store import Timeline
 def content_before_session(checkout: Checkout, path: str, version: Version) -> bytes:
     """As it stood on disk, or as a checkout would write it. For a symlink, its target."""
     timeline = Timeline.find(checkout.project, checkout.root)
-    for contents in (*([timeline.store.contents] if timeline else []), _in_state(checkout)):
+    in_history = [timeline.store.contents] if timeline else []
+    for contents in (*in_history, _in_state(checkout)):
         if contents.is_sound(version.id):
             return b"".join(contents.chunks(version.id))
     content = committed_content(checkout, path, version)
@@ -31,9 +32,10 @@ def content_before_session(checkout: Checkout, path: str, version: Version) -> b
 def keep_without_history(ledger: Ledger) -> None:
     """What there is no time for is not kept, and a baseline that needs it says so."""
     checkout, now = ledger.checkout, ledger.entries.seen
+    if not now:
+        return
     contents, give_up = _in_state(checkout), time.monotonic() + limits.KEEPING_SECONDS
-    for path in ledger.disowned.intersection(now.files) if now else ():
-        assert now
+    for path in ledger.disowned.intersection(now.files):
         version, full = now.files[path].present, f"{checkout.root}/{path}"
         if not is_object_id(version.id) or checkout.is_secret(path) or time.monotonic() > give_up:
             continue

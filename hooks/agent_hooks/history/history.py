@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
 
     from ..worktree.checkout import Checkout
-    from .latest import Harm
+    from .latest import Loss
     from .store import Timeline
     from .survey import Sighting
 
@@ -60,7 +60,8 @@ class History:
 
     def _take_config(self) -> None:
         config, latest = self.checkout.project.config, self.latest
-        if config.is_set_by_the_repo or not latest.bounds:  # else its config may be what the agent has just deleted
+        # With no config in the repo, the last bounds stay: the agent may just have deleted that file.
+        if config.is_set_by_the_repo or not latest.bounds:
             latest.bounds = config.history.values
         if any(layer.values for layer in config.layers):
             latest.secret_patterns = list(dict.fromkeys([*latest.secret_patterns, *config.secret_paths]))
@@ -71,7 +72,9 @@ class History:
 
     def keeper(self, is_timed: bool = True, turn: int = 0) -> Keeper:
         seconds = limits.KEEPING_SECONDS if is_timed else float("inf")
-        return Keeper(self.checkout, self.store, self.latest, -1 if self._only_reads else seconds, turn)
+        if self._only_reads:
+            seconds = -1  # out of time from the start, it copies nothing
+        return Keeper(self.checkout, self.store, self.latest, seconds, turn)
 
     def survey_tree(self, now: Snapshot | None, depth: int, named: Collection[str], turn: int) -> list[Sighting]:
         """With no snapshot, as when git's data is gone, it sees only the files that it knows."""
@@ -83,7 +86,7 @@ class History:
         return sightings
 
     def keep_now(self, paths: Iterable[str], thoroughly: bool = False) -> None:
-        """What has happened to them since the last look is somebody else's doing."""
+        """Before a call or an undo. So any change to them since the last look is recorded as made by others."""
         keeper = self.keeper(is_timed=not thoroughly)
         sightings = Survey(self.checkout, self.latest, keeper).of_paths(paths, again=thoroughly)
         self.failure = self.failure or keeper.failure
@@ -100,7 +103,9 @@ class History:
         keeper = self.keeper(is_timed=False)
         sightings = Survey(self.checkout, self.latest, keeper).of_paths(intended)
         done = [
-            s for s in sightings if s.after.version.id == intended[s.path] or s.before.is_database or self._only_reads
+            sighting
+            for sighting in sightings
+            if sighting.after.version.id == intended[sighting.path] or sighting.before.is_database or self._only_reads
         ]
         if done:
             self.add_point(UNDO, self.latest.undoing_label, self.changes(done, UNDO))
@@ -134,7 +139,9 @@ class History:
 
         arrived = arrived_with_commits(self.checkout.root, Snapshot(old_head, {}, 0), Snapshot(self.latest.head, {}, 0))
         brought = {
-            s for s in sightings if s.path in arrived and s.was_clean and s.after.version.id == s.after.committed_id
+            sighting
+            for sighting in sightings
+            if sighting.path in arrived and sighting.was_clean and sighting.after.is_as_committed
         }
         return [sighting for sighting in sightings if sighting not in brought], self.changes(brought, CHECKOUT)
 
@@ -154,11 +161,11 @@ class History:
         turn = self.latest.turns[session_id] = Turn({"id": first_point, "began": time.time(), "had_prompt": had_prompt})
         return turn
 
-    def take_harms(self, session_id: str) -> list[Harm]:
-        """Another session's hook may have been the first to see them."""
-        harms = [harm for harm in self.latest.untold if harm.session_id == session_id]
-        self.latest.untold = [harm for harm in self.latest.untold if harm not in harms]
-        return harms
+    def take_untold_losses(self, session_id: str) -> list[Loss]:
+        """They wait in `latest`, since another session's hook may have been the one that saw them."""
+        losses = [loss for loss in self.latest.untold if loss.session_id == session_id]
+        self.latest.untold = [loss for loss in self.latest.untold if loss not in losses]
+        return losses
 
     def points(self) -> list[Point]:
         first_unsaved = self.unsaved[0].id if self.unsaved else self.latest.last_point + 1

@@ -9,8 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .keeper import is_database
-from .worth import DATABASE_ENDINGS
+from .worth import DATABASE_ENDINGS, is_database
 
 
 def is_open_database(path: str) -> bool:

@@ -13,6 +13,7 @@ from ..support.paths import real
 from ..worktree.snapshot import Version
 from . import bounds
 from .latest import NO_DATABASE, Entries, Entry, mode_of, signature_of
+from .worth import is_database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +21,9 @@ if TYPE_CHECKING:
     from .latest import Latest
     from .store import Store
 
-SQLITE_HEADER = b"SQLite format 3\0"
 # The files as they stand may fill only part of the store, or no room would be left for what they held before.
 _SHARE_FOR_ALL, _SHARE_FOR_SMALL = 0.75, 0.85
-_OVERTIME = 1.5  # for a file that has been begun
+_OVERTIME_FACTOR = 1.5  # a copy that has begun may run this far past the time
 
 
 class Keeper:
@@ -54,14 +54,10 @@ class Keeper:
         return info if info and (stat.S_ISREG(info.st_mode) or stat.S_ISLNK(info.st_mode)) else None
 
     def note_missing_copies(self) -> None:
-        """So that they are made again, if somebody has tidied up the store."""
+        """Marks the files whose copies have gone from the store, so that they are copied again."""
         stored, entries = self._store.contents.ids(), self._latest.entries
         for path, entry in entries.all().items():
-            if (
-                not entry.why_not_kept
-                and entry.version.id not in ("", entry.committed_id)
-                and entry.version.id not in stored
-            ):
+            if entry.holds_uncommitted_work and not entry.why_not_kept and entry.version.id not in stored:
                 entry.why_not_kept = bounds.WAITING
                 entries.put(path, entry)
 
@@ -76,7 +72,7 @@ class Keeper:
             entry.why_not_kept = self._obstacle(path, entry, earlier)
             is_new = not (earlier and earlier.is_as_seen(full, info))
             if not entry.why_not_kept or (is_new and entry.why_not_kept == bounds.ONCE_A_TURN):
-                _look_inside(full, info, entry)
+                _note_if_database(full, info, entry)
             if not entry.why_not_kept:
                 content_id = self._copy(full, info, entry)
         except ModuleNotFoundError:
@@ -91,9 +87,9 @@ class Keeper:
         return entry
 
     def _obstacle(self, path: str, entry: Entry, earlier: Entry | None) -> str:
-        if why := bounds.past_config(self._bounds, path, entry.size):
+        if why := bounds.why_config_leaves_out(self._bounds, path, entry.size):
             return why
-        if not self._store.holds_secrets and self._checkout.is_secret(path):
+        if not self._store.may_hold_secrets and self._checkout.is_secret(path):
             return bounds.SECRET
         if self.failure:
             return bounds.FAILED
@@ -104,9 +100,11 @@ class Keeper:
             return bounds.WAITING
         if self._seconds == float("inf"):
             return ""  # an undo may overfill the store until the next hook prunes it
-        # What it held before stays too, unless that was itself only a step within the turn.
+        # The earlier copy needs room too, unless this turn made it, or only the file's mode has changed.
         frees_room = (
-            earlier and not earlier.why_not_kept and (path in self._latest.displaced or earlier.stamp == entry.stamp)
+            earlier
+            and not earlier.why_not_kept
+            and (path in self._latest.displaced or earlier.size_and_mtime == entry.size_and_mtime)
         )
         growth = entry.size - (earlier.size if earlier and frees_room else 0)
         return "" if self._take_room(growth, _SHARE_FOR_ALL if is_large else _SHARE_FOR_SMALL) else bounds.NO_ROOM
@@ -126,14 +124,15 @@ class Keeper:
         contents, algorithm = self._store.contents, self._latest.algorithm
         if stat.S_ISLNK(info.st_mode):
             return contents.add(os.fsencode(os.readlink(full)), algorithm)
-        give_up, had_full_time = self._began + self._seconds * _OVERTIME, self._elapsed() < self._seconds / 2
+        give_up, had_full_time = self._began + self._seconds * _OVERTIME_FACTOR, self._elapsed() < self._seconds / 2
         if entry.is_database and any(os.path.exists(full + ending) for ending in ("-wal", "-journal")):
             content_id = self._copy_database(full, give_up)
         else:
             content_id = contents.add_file(full, algorithm, give_up)
             if entry.is_database and not entry.is_as_seen(full, os.lstat(full)):
                 content_id = self._copy_database(full, give_up)
-        if content_id or had_full_time:  # or a file that is too slow to copy would hold up every call
+        # A fair try counts as this turn's copy, or a file that is too slow to copy would hold up every call.
+        if content_id or had_full_time:
             entry.copied_in_turn = self._turn
         if not content_id:
             entry.why_not_kept = bounds.WAITING if time.monotonic() > give_up else bounds.BUSY
@@ -148,15 +147,10 @@ class Keeper:
             return self._store.contents.add_file(destination, self._latest.algorithm, give_up)
 
 
-def _look_inside(full: str, info: os.stat_result, entry: Entry) -> None:
+def _note_if_database(full: str, info: os.stat_result, entry: Entry) -> None:
     entry.rows = NO_DATABASE
     if stat.S_ISREG(info.st_mode) and is_database(full):
         from .databases import count_rows
 
         entry.rows = count_rows(full)
     entry.signature = signature_of(full, info, entry.is_database)
-
-
-def is_database(full_path: str) -> bool:
-    with open(full_path, "rb") as file:
-        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER

@@ -45,8 +45,10 @@ def editor_of(session_id: str) -> str:
 
 
 class Entry:
+    """One file as it was last seen."""
+
     def __init__(self, version: Version = ABSENT, signature: str = "", why_not_kept: str = "") -> None:
-        self.version = version  # where it is not kept, its signature stands for its id
+        self.version = version  # if it is not kept, its signature takes the place of the content's id
         self.signature = signature
         self.why_not_kept = why_not_kept  # one of bounds.py's
         self.rows = NO_DATABASE
@@ -58,9 +60,8 @@ class Entry:
 
     @classmethod
     def from_text(cls, text: str) -> Entry:
-        signature, content_id, mode, why_not_kept, rows, turn, committed_id, editor, inherited_id, ignored = text.split(
-            "|"
-        )
+        fields = text.split("|")
+        signature, content_id, mode, why_not_kept, rows, turn, committed_id, editor, inherited_id, ignored = fields
         entry = cls(Version(content_id, mode), signature, why_not_kept)
         entry.rows, entry.copied_in_turn, entry.committed_id = int(rows), int(turn), committed_id
         entry.editor, entry.inherited_id, entry.is_ignored = editor, inherited_id, bool(ignored)
@@ -80,9 +81,17 @@ class Entry:
         return self.rows != NO_DATABASE
 
     @property
-    def stamp(self) -> list[str]:
+    def is_as_committed(self) -> bool:
+        return self.version.id == self.committed_id
+
+    @property
+    def holds_uncommitted_work(self) -> bool:
+        return bool(self.version.id) and not self.is_as_committed
+
+    @property
+    def size_and_mtime(self) -> list[str]:
         """The part of its signature that a move or a chmod leaves as it is."""
-        parts = self.signature.split(":")
+        parts = self.signature.split(":")  # size, mtime, ctime, and perhaps a database's log
         return parts[:2] + parts[3:]
 
     def is_as_seen(self, path: str, info: os.stat_result) -> bool:
@@ -92,7 +101,7 @@ class Entry:
         """The id of what it held, and git did not, before that session changed it."""
         if self.editor == editor:
             return self.inherited_id
-        return "" if self.version.id == self.committed_id else self.version.id
+        return "" if self.is_as_committed else self.version.id
 
 
 class Entries:
@@ -121,14 +130,14 @@ class Entries:
 
     def kept_bytes(self) -> int:
         kept = [entry for entry in self.all().values() if not entry.why_not_kept]
-        return sum(entry.size for entry in kept if entry.version.id != entry.committed_id)
+        return sum(entry.size for entry in kept if not entry.is_as_committed)
 
     def all(self) -> dict[str, Entry]:
         return {path: entry for path in self.texts if (entry := self.get(path))}
 
 
 class Turn:
-    """A session's latest turn in this checkout."""
+    """A session's latest turn in this checkout. Its attributes' names are stored."""
 
     def __init__(self, record: Record) -> None:
         self.id = int(as_number(record["id"]))  # of its first point
@@ -138,22 +147,24 @@ class Turn:
         self.ended = as_number(record.get("ended", 0))
 
 
-class Harm:
-    """What one call has lost."""
+class Loss:
+    """The work that one call has lost. Its attributes' names are stored."""
 
     def __init__(self, session_id: str, cause: str, point_before: int, losses: dict[str, str]) -> None:
         self.session_id = session_id
         self.cause = cause
         self.point_before = point_before
-        self.losses = losses  # for each path, how
+        self.losses = losses  # how each path was lost
 
     @classmethod
-    def from_record(cls, record: Record) -> Harm:
+    def from_record(cls, record: Record) -> Loss:
         point_before, losses = int(as_number(record["point_before"])), as_text_table(record["losses"])
         return cls(as_text(record["session_id"]), as_text(record["cause"]), point_before, losses)
 
 
 class Latest:
+    """All that one look hands on to the next, in latest.json. Its attributes' names are stored."""
+
     def __init__(self, record: Record) -> None:
         self.head = as_text(record.get("head", ""))
         self.branch = as_text(record.get("branch", ""))
@@ -163,7 +174,7 @@ class Latest:
         self.last_point = int(as_number(record.get("last_point", 0)))
         self.entries = Entries(as_text_table(record.get("entries", {})))
         self.turns = {session: Turn(turn) for session, turn in as_record(record.get("turns", {})).items()}
-        self.usual_modes = as_text_table(record.get("usual_modes", {}))  # for each of git's two
+        self.usual_modes = as_text_table(record.get("usual_modes", {}))  # on disk, for REGULAR and EXECUTABLE
         self.skipped = as_texts(record.get("skipped", []))  # ignored paths that can be made again
         self.crowded = as_texts(record.get("crowded", []))  # ignored folders past the bound on files
         self.was_merging = bool(record.get("was_merging"))
@@ -173,8 +184,10 @@ class Latest:
         # The sizes of what the latest turn has replaced or deleted, for which room is held.
         self.displaced = {path: int(size) for path, size in as_record(record.get("displaced", {})).items()}
         self.displaced_in_turn = int(as_number(record.get("displaced_in_turn", 0)))
-        self.set_aside = as_text_table(record.get("set_aside", {}))  # a stashed content, and the older work in it
-        self.untold = [Harm.from_record(harm) for harm in as_list(record.get("untold", []))]
+        # For each content that went into git, as into a stash: the `inherited_id` that it gets back if it returns.
+        self.set_aside = as_text_table(record.get("set_aside", {}))
+        # Losses that wait for the next hook of the session that caused them.
+        self.untold = [Loss.from_record(loss) for loss in as_list(record.get("untold", []))]
         self.undoing = as_text_table(record.get("undoing", {}))  # the id that an undo is bringing to each path
         self.undoing_label = as_text(record.get("undoing_label", ""))
         self.undone_from = int(as_number(record.get("undone_from", 0)))  # the point before an unfinished undo
@@ -185,7 +198,7 @@ class Latest:
             **vars(self),
             "entries": self.entries.texts,
             "turns": turns,
-            "untold": [vars(harm) for harm in self.untold[-_MOST_TURNS:]],
+            "untold": [vars(loss) for loss in self.untold[-_MOST_TURNS:]],
         }
 
     def as_checked_out(self, committed: Version) -> Version:

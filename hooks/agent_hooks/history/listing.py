@@ -42,9 +42,9 @@ class Listing:
         own_folder = real(user_folder())
         self._own_folder = relative_to(own_folder, self._root) if within(own_folder, self._root) else ""
         self.files: dict[str, Listed] = {}
-        self.ignored_tops: list[str] = []
+        self.ignored_tops: list[str] = []  # the outermost paths that git ignores
         self.skipped: list[str] = []  # those of them that can be made again
-        self.crowded: list[str] = []
+        self.crowded: list[str] = []  # those past the bound on ignored files
         self.servers: list[str] = []  # database servers' folders
         self._room = limits.IGNORED_FILES_KEPT
         self._nested_repos = 0
@@ -60,7 +60,8 @@ class Listing:
                 self.add_snapshot(state.nested, path, is_ignored)
             if name in guarded or state.committed.mode == GITLINK or self._is_ours(path):
                 continue
-            if state.committed.id or not (state.nested or name.startswith(in_servers) or self._is_litter(path, False)):
+            may_be_work = not (state.nested or name.startswith(in_servers))
+            if state.committed.id or (may_be_work and not self._is_no_work(path, is_ignored=False)):
                 self.files[path] = Listed(state.committed, state.present.id, is_ignored)
         self.ignored_tops += [prefix + top for top in now.all_ignored if not is_regenerable(top)]
         self.ignored_tops += [prefix + name for name in self._ignored_in_place_of_files(now, prefix)]
@@ -80,8 +81,8 @@ class Listing:
             full = f"{self._root}/{top}"
             if self._checkout.is_foreign(top) or self._is_ours(top):
                 continue
-            if is_under(top, marked) or (worth.lies_in_remade_folder(top) and not self._is_precious(top)):
-                (self.servers if os.path.basename(top) in worth.SERVER_MARKS else self.skipped).append(top)
+            if is_under(top, marked) or (worth.lies_in_remade_folder(top) and not self._is_database_or_secret(top)):
+                self._leave_out(top, is_a_servers=os.path.basename(top) in worth.SERVER_MARKS)
             elif self._room <= 0:
                 self.crowded.append(top)
             elif os.path.islink(full) or not os.path.isdir(full):
@@ -90,7 +91,7 @@ class Listing:
                 folders.append(top)
             else:
                 self.skipped.append(top)
-        for folder in folders:
+        for folder in folders:  # the list grows as it is walked
             if folder in known_crowded:
                 self.crowded.append(folder)
             else:
@@ -104,7 +105,7 @@ class Listing:
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return []
         if worth.holds_no_work(is_folder):
-            (self.skipped if worth.SERVER_MARKS.isdisjoint(is_folder) else self.servers).append(folder)
+            self._leave_out(folder, is_a_servers=not worth.SERVER_MARKS.isdisjoint(is_folder))
             return []
         if ".git" in is_folder and self._nested_repos < _MOST_NESTED_REPOS:
             self._nested_repos += 1
@@ -119,23 +120,30 @@ class Listing:
             if not is_folder[name]:
                 self._add_file(path)
             elif not worth.is_work_folder(name, False):
-                self.skipped += [] if is_regenerable(name) else [path]
+                if not is_regenerable(name):
+                    self.skipped.append(path)
             elif not (self._checkout.is_foreign(path) or self._is_ours(path)):
                 inner.append(path)
         self._room -= len(inner)
         return inner
 
+    def _leave_out(self, path: str, is_a_servers: bool) -> None:
+        if is_a_servers:
+            self.servers.append(path)
+        else:
+            self.skipped.append(path)
+
     def _add_file(self, path: str) -> None:
-        if not self._is_litter(path, is_ignored=True):
+        if not self._is_no_work(path, is_ignored=True):
             self.files[path] = _IGNORED
             self._room -= 1
         elif not worth.database_of(path):
             self.skipped.append(path)
 
-    def _is_precious(self, path: str) -> bool:
+    def _is_database_or_secret(self, path: str) -> bool:
         return path.endswith(worth.DATABASE_ENDINGS) or self._checkout.is_secret(path)
 
-    def _is_litter(self, path: str, is_ignored: bool) -> bool:
+    def _is_no_work(self, path: str, is_ignored: bool) -> bool:
         if worth.is_sidecar(f"{self._root}/{path}") or not worth.is_work_file(path, is_ignored):
             return True
         if not is_ignored or "." in os.path.basename(path):

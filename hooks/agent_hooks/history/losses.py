@@ -24,37 +24,35 @@ if TYPE_CHECKING:
 DELETED, REVERTED, REPLACED, EMPTIED = "deleted", "reverted", "replaced", "emptied"
 _COMPARED_BYTES = 300_000
 _WORD = re.compile(rb"[0-9A-Za-z]+|[\xc0-\xff][\x80-\xbf]+")  # outside ASCII, each character counts as one
-_ENOUGH = 20  # words, below which their order says little
+_ENOUGH_PAIRS = 20  # with fewer pairs of words, comparing them says little
 _COMPARING_SECONDS = 0.5
 _MOST_EDITED = 50
 _LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "go.sum")  # which their tools rewrite
 _MOST_SET_ASIDE = 500
 
 
-def losses_among(history: History, own: dict[Sighting, str], suspect: Suspect, last_look: float) -> dict[str, str]:
-    """For each path, how."""
-    judge, latest = _Judge(history, list(own), suspect), history.latest
-    found = {sighting: how for sighting, by in own.items() if (how := judge.how_lost(sighting, by))}
+def losses_among(history: History, blamed: dict[Sighting, str], suspect: Suspect, last_look: float) -> dict[str, str]:
+    """How each lost file was lost, by its path. `blamed` holds the agent's changes, each with its blame."""
+    judge, latest = _LossJudge(history, list(blamed), suspect), history.latest
+    found = {sighting: how for sighting, by in blamed.items() if (how := judge.how_lost(sighting, by))}
     folders = {os.path.dirname(f"{history.checkout.root}/{sighting.path}") for sighting in found}
-    in_git = {
-        content_id
-        for top in set(map(git_files.top_level, folders))
-        if top
-        for content_id in _ids_in_git(top, last_look)
-    }
+    in_git: set[str] = set()
+    for top in set(map(git_files.top_level, folders)):
+        if top:
+            in_git |= _ids_in_git(top, last_look)
     losses = {}
     for sighting, how in found.items():
         if not in_git.isdisjoint(judge.ids_for_git(sighting.before.version)):
             latest.set_aside[sighting.before.version.id] = sighting.after.inherited_id  # a stash may come back
         elif not judge.has_moved(sighting):
             losses[sighting.path] = how
-        sighting.after.inherited_id = ""  # it is told once
+        sighting.after.inherited_id = ""  # so that the same work is not reported as lost again
         history.update(sighting)
     latest.set_aside = dict(list(latest.set_aside.items())[-_MOST_SET_ASIDE:])
     return dict(sorted(losses.items()))
 
 
-class _Judge:
+class _LossJudge:
     def __init__(self, history: History, sightings: list[Sighting], suspect: Suspect) -> None:
         self._checkout = history.checkout
         self._contents = history.store.contents
@@ -107,22 +105,22 @@ class _Judge:
             return False
         top = git_files.top_level(self._checkout.root)
         is_over = top is not None and not git_files.is_merging(top)
-        return is_over or b"\n>>>>>>> " in self._kept_start(sighting.before.version.id)
+        return is_over or b"\n>>>>>>> " in self._first_bytes_kept(sighting.before.version.id)
 
     def _how_rewritten(self, sighting: Sighting, work_id: str, is_surely_replaced: bool) -> str:
-        work, now = self._kept_start(work_id), self._start_on_disk(sighting.path)
+        work, now = self._first_bytes_kept(work_id), self._first_bytes_on_disk(sighting.path)
         if b"\0" in work:  # a small edit can change every byte of an image or an archive
             return REPLACED if is_surely_replaced or work[:4] != now[:4] else ""
         if _is_mostly_gone(work, now):
             return REPLACED
-        pairs, pairs_now = _pairs(work), _pairs(now)
+        pairs, pairs_now = _word_pairs(work), _word_pairs(now)
         has_same_base = (
             bool(sighting.after.committed_id) and sighting.after.committed_id == sighting.before.committed_id
         )
-        if not has_same_base or not (sighting.is_clean or len(pairs - pairs_now) >= _ENOUGH):
+        if not has_same_base or not (sighting.is_clean or len(pairs - pairs_now) >= _ENOUGH_PAIRS):
             return ""
-        uncommitted = pairs - _pairs(self._committed(sighting))
-        can_tell = sighting.is_clean or len(uncommitted) >= _ENOUGH
+        uncommitted = pairs - _word_pairs(self._committed(sighting))
+        can_tell = sighting.is_clean or len(uncommitted) >= _ENOUGH_PAIRS
         return REVERTED if can_tell and len(uncommitted & pairs_now) < len(uncommitted) / 5 else ""
 
     def has_moved(self, sighting: Sighting) -> bool:
@@ -134,30 +132,30 @@ class _Judge:
         others = [path for path in self._edited[:_MOST_EDITED] if path != sighting.path]
         if not others or time.monotonic() > self._give_up:
             return False
-        pairs = _pairs(self._kept_start(sighting.before.version.id))
+        pairs = _word_pairs(self._first_bytes_kept(sighting.before.version.id))
         missing = pairs.difference(*map(self._pairs_on_disk, [sighting.path, *others]))
-        return len(pairs) >= _ENOUGH and len(missing) < len(pairs) / 5
+        return len(pairs) >= _ENOUGH_PAIRS and len(missing) < len(pairs) / 5
 
     def _pairs_on_disk(self, path: str) -> set[tuple[bytes, bytes]]:
         if path not in self._pairs_by_path:
             is_in_time = time.monotonic() < self._give_up
-            self._pairs_by_path[path] = _pairs(self._start_on_disk(path)) if is_in_time else set()
+            self._pairs_by_path[path] = _word_pairs(self._first_bytes_on_disk(path)) if is_in_time else set()
         return self._pairs_by_path[path]
 
     def ids_for_git(self, version: Version) -> list[str]:
         """Git may have stored it with other line ends."""
-        content = self._kept_start(version.id) if time.monotonic() < self._give_up else b""
+        content = self._first_bytes_kept(version.id) if time.monotonic() < self._give_up else b""
         if b"\r\n" not in content:
             return [version.id]
         return [version.id, object_id(content.replace(b"\r\n", b"\n"), algorithm_of(version.id))]
 
-    def _kept_start(self, content_id: str) -> bytes:
+    def _first_bytes_kept(self, content_id: str) -> bytes:
         try:
             return next(self._contents.chunks(content_id))[:_COMPARED_BYTES] if self._contents.has(content_id) else b""
         except FactError:
             return b""  # `undo` will say that it is damaged
 
-    def _start_on_disk(self, path: str) -> bytes:
+    def _first_bytes_on_disk(self, path: str) -> bytes:
         full = f"{self._checkout.root}/{path}"
         if os.path.islink(full) or not os.path.isfile(full) or not os.access(full, os.R_OK):
             return b""
@@ -169,16 +167,16 @@ class _Judge:
         return (committed_content(self._checkout, sighting.path, version) or b"")[: _COMPARED_BYTES * 2]
 
 
-def _pairs(content: bytes) -> set[tuple[bytes, bytes]]:
+def _word_pairs(content: bytes) -> set[tuple[bytes, bytes]]:
     """Neighbouring words, which a formatter leaves as they are."""
     words = _WORD.findall(content.lower())
     return set(zip(words, words[1:]))
 
 
 def _is_mostly_gone(work: bytes, now: bytes) -> bool:
-    pairs = _pairs(work)
-    if len(pairs) >= _ENOUGH:
-        return len(pairs & _pairs(now)) < len(pairs) / 5
+    pairs = _word_pairs(work)
+    if len(pairs) >= _ENOUGH_PAIRS:
+        return len(pairs & _word_pairs(now)) < len(pairs) / 5
     words = set(_WORD.findall(work.lower()))
     return len(words.intersection(_WORD.findall(now.lower()))) < len(words) / 3
 

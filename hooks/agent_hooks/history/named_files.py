@@ -9,7 +9,7 @@ from ..support.errors import FactError, describe
 from ..support.paths import is_under, relative_to, slashed
 from ..worktree.snapshot import is_object_id
 from . import bounds, worth
-from .latest import Latest, editor_of, has_changed_since, mode_of
+from .latest import Entry, Latest, editor_of, has_changed_since, mode_of
 from .store import Timeline, has_history
 
 TYPE_CHECKING = False
@@ -50,7 +50,8 @@ class NamedFiles:
         return [left for root, names in by_checkout.items() for left in self._keep_in(root, names, always)]
 
     def undo_line(self, paths: list[str], cwd: str) -> str:
-        from .commands import undo_line
+        """Empty unless all of them are kept as they stand, in one checkout."""
+        from .undo_command import undo_line
 
         root = self._project.checkout_of(paths[0]) or ""
         if not all(self.covers(path) and self._project.checkout_of(path) == root for path in paths):
@@ -75,10 +76,12 @@ class NamedFiles:
         except FactError as error:
             timeline, latest, failure = None, Latest({}), describe(error)
         files = dict(_files(root, names, latest))
-        stale = {path: info for path, info in files.items() if always or _is_stale(root, path, info, latest, timeline)}
+        stale = {
+            path: info for path, info in files.items() if always or _needs_copying(root, path, info, latest, timeline)
+        }
         known = {path: latest.entries.get(path) for path in stale}
         config = self._project.config.history
-        reasons = {path: bounds.past_config(config, path, info.st_size) for path, info in stale.items()}
+        reasons = {path: bounds.why_config_leaves_out(config, path, info.st_size) for path, info in stale.items()}
         wanted = [path for path, why in reasons.items() if not why]
         if wanted and self._session_id:
             try:
@@ -86,17 +89,12 @@ class NamedFiles:
             except (FactError, OSError) as error:
                 reasons.update(dict.fromkeys(wanted, bounds.FAILED))
                 failure = describe(error)
-        left = []
-        for path, why in reasons.items():
-            if why:
-                entry, words = known[path], failure if why == bounds.FAILED and failure else bounds.IN_WORDS[why]
-                is_own = entry and entry.editor == editor_of(self._session_id)
-                if entry and is_own:
-                    is_older = bool(entry.inherited_id) and not is_object_id(entry.inherited_id)
-                else:
-                    is_older = bool(entry) or self._is_old(stale[path])
-                left.append(NotKept(f"{root}/{path}", words, is_older))
-        return left
+        in_words = {**bounds.IN_WORDS, bounds.FAILED: failure} if failure else bounds.IN_WORDS
+        return [
+            NotKept(f"{root}/{path}", in_words[why], self._holds_older_work(known[path], stale[path]))
+            for path, why in reasons.items()
+            if why
+        ]
 
     def _copy(self, root: str, paths: list[str]) -> dict[str, str]:
         from ..worktree.checkout import Checkout
@@ -110,14 +108,18 @@ class NamedFiles:
                 raise history.failure
             return {path: entry.why_not_kept for path in paths if (entry := history.latest.entries.get(path))}
 
-    def _is_old(self, info: os.stat_result) -> bool:
+    def _holds_older_work(self, entry: Entry | None, info: os.stat_result) -> bool:
+        if entry and entry.editor == editor_of(self._session_id):  # only kept content has an object id
+            return bool(entry.inherited_id) and not is_object_id(entry.inherited_id)
+        if entry:
+            return True
         began = self._project.state.session(self._session_id).first_seen_at() if self._session_id else 0
         return not began or info.st_ctime < began
 
 
-def _is_stale(root: str, path: str, info: os.stat_result, latest: Latest, timeline: Timeline | None) -> bool:
+def _needs_copying(root: str, path: str, info: os.stat_result, latest: Latest, timeline: Timeline | None) -> bool:
     if entry := latest.entries.get(path):
-        is_held = entry.version.id == entry.committed_id or (timeline and timeline.store.holds(entry.version.id))
+        is_held = entry.is_as_committed or (timeline and timeline.store.holds(entry.version.id))
         return not is_held or not entry.is_as_seen(f"{root}/{path}", info)
     is_committed = not has_changed_since(info, latest.walked_at) and not is_under(path, latest.crowded)
     return not (is_committed and latest.is_usual(mode_of(info)))

@@ -56,6 +56,8 @@ class FileChange:
 
 
 class Point:
+    """Its attributes' names are stored."""
+
     def __init__(self, id: int, time: float, kind: str, label: str, changes: dict[str, FileChange]) -> None:
         self.id = id
         self.time = time

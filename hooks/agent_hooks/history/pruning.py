@@ -16,6 +16,8 @@ from .store import Store, Timeline, all_stores
 _DAY = 24 * 3600
 _SHARE_AFTERWARDS = 0.9  # so that the next call need not prune again
 _BYTES_OF_A_RECORD = 200
+# The first that applies wins, so that undo stays as careful as it was with the separate changes.
+_BLAME_WHEN_MERGED = (OTHERS, CHECKOUT, MOVED_IN, NAMED, AGENT, UNDO)
 
 
 def prune(store: Store, bounds: HistoryBounds) -> int:
@@ -30,9 +32,10 @@ def prune(store: Store, bounds: HistoryBounds) -> int:
         records = sum(len(point.changes) + 1 for point in points) * _BYTES_OF_A_RECORD
         return records + sum(sizes.get(content_id, 0) for content_id in present | _contents_of(points)) <= room
 
-    dropped = _fewest(order, fits_without)
-    if order and order[-1] in dropped:  # the last start must go whatever else does, so it may as well go first
-        dropped = _fewest([order[-1], *order[:-1]], fits_without)
+    dropped = _fewest_from_the_front(order, fits_without)
+    # If even the point that we would keep longest has to go, dropping it first may spare the others.
+    if order and order[-1] in dropped:
+        dropped = _fewest_from_the_front([order[-1], *order[:-1]], fits_without)
     needed = set(present)
     for timeline, log in logs.items():
         points = _without(log, dropped)
@@ -43,11 +46,15 @@ def prune(store: Store, bounds: HistoryBounds) -> int:
     return store.bytes()
 
 
-def _fewest(order: list[Point], is_enough: Callable[[set[Point]], bool]) -> set[Point]:
+def _fewest_from_the_front(order: list[Point], is_enough: Callable[[set[Point]], bool]) -> set[Point]:
+    """The shortest start of the list that is enough, by bisection; all of it if none is."""
     too_few, enough = -1, len(order)
     while enough - too_few > 1:
         middle = (too_few + enough) // 2
-        too_few, enough = (too_few, middle) if is_enough(set(order[:middle])) else (middle, enough)
+        if is_enough(set(order[:middle])):
+            enough = middle
+        else:
+            too_few = middle
     return set(order[:enough])
 
 
@@ -64,7 +71,7 @@ def _within_age(store: Store, oldest: float) -> dict[Timeline, list[Point]]:
 
 
 def _order_of_dropping(logs: list[list[Point]]) -> list[Point]:
-    """The oldest first. A session's start goes after the rest, and the latest one last, after its latest turn."""
+    """Ordinary points, older sessions' starts, the latest turn, its prompt, the latest start. In each, oldest first."""
     points = sorted((point for log in logs for point in log), key=lambda point: point.time)
     changing = [point for point in points if point.turn and point.changes and point.kind != PROMPT]
     latest_turn = {point for point in points if changing and _turn(point) == _turn(changing[-1])}
@@ -104,7 +111,7 @@ def _merged(run: list[Point]) -> Point:
     for point in run:
         for path, change in point.changes.items():
             first = merged.changes.get(path, change)
-            by = next(by for by in (OTHERS, CHECKOUT, MOVED_IN, NAMED, AGENT, UNDO) if by in (first.by, change.by))
+            by = next(by for by in _BLAME_WHEN_MERGED if by in (first.by, change.by))
             merged.changes[path] = FileChange(first.before, change.after, by, change.is_ignored)
     merged.changes = {path: change for path, change in merged.changes.items() if change.before.id or change.after.id}
     return merged

@@ -10,7 +10,7 @@ from ..events.running_calls import RunningCall
 from ..support import git_files
 from ..support.errors import FactError
 from .blame import Suspect
-from .latest import Harm, editor_of, has_changed_since
+from .latest import Loss, editor_of, has_changed_since
 from .points import AGENT, CALL, MOVED_IN, NAMED, OTHERS, OUTSIDE, PROMPT, START
 from .survey import QUICK, THOROUGH, WIDE
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..project.state import Session
     from ..worktree.snapshot import Snapshot
     from .history import History
-    from .latest import Turn
+    from .latest import Latest, Turn
     from .points import FileChange, Point
     from .survey import Sighting
 
@@ -64,39 +64,45 @@ def record_call(
     if not last_look:
         _credit_what_is_new(history, suspect)
     sightings, brought = history.split_off_checkout(sightings, old_head)
-    if sightings and kind == CALL:  # one may have begun during the look
+    if sightings and kind == CALL:  # another call may have begun during the look
         suspect = suspect.joined_by(_running_calls(history.checkout.project.state.session(session_id), False))
-    own = _explained(history, suspect, sightings, last_look)
-    rest = [sighting for sighting in sightings if sighting not in own]
-    if foreign := _record_running_calls(history, rest, last_look, looking=session_id, is_its_end=False):
+    blamed = _blamed_on(history, suspect, sightings, last_look)
+    rest = [sighting for sighting in sightings if sighting not in blamed]
+    if foreign := _record_running_calls(history, rest, last_look, own_session=session_id, is_between_turns=False):
         history.add_point(OUTSIDE, "", history.changes(foreign, OTHERS))
-    if own or brought:
-        point = history.add_point(
-            kind, label() if label else "", {**brought, **_changes_of(history, own, session_id)}, session_id
-        )
-        _note_harm(history, point, own, suspect, last_look)
+    if blamed or brought:
+        title = label() if label else ""
+        point = history.add_point(kind, title, {**brought, **_changes_of(history, blamed, session_id)}, session_id)
+        _note_losses(history, point, blamed, suspect, last_look)
     _note_merging(history)
     if ends_turn:
         turn.ended = time.time()
 
 
-def _explained(history: History, suspect: Suspect, sightings: list[Sighting], last_look: float) -> dict[Sighting, str]:
-    return {sighting: by for sighting in sightings if (by := suspect.explains(sighting, history.latest, last_look))}
+def _blamed_on(history: History, suspect: Suspect, sightings: list[Sighting], last_look: float) -> dict[Sighting, str]:
+    return {sighting: by for sighting in sightings if (by := suspect.blame_for(sighting, history.latest, last_look))}
 
 
-def _note_harm(history: History, point: Point, own: dict[Sighting, str], suspect: Suspect, last_look: float) -> None:
-    latest = history.latest
-    if own and latest.displaced_in_turn != point.turn:
-        latest.displaced, latest.displaced_in_turn = {}, point.turn
-    for sighting in own:
+def _hold_room(latest: Latest, turn: int, blamed: dict[Sighting, str]) -> None:
+    """For what the turn has replaced or deleted, so that newer copies do not push it out of the store."""
+    if blamed and latest.displaced_in_turn != turn:
+        latest.displaced, latest.displaced_in_turn = {}, turn
+    for sighting in blamed:
         if not (sighting.was_clean or sighting.before.why_not_kept):
             latest.displaced.setdefault(sighting.path, sighting.before.size)
-    if any(sighting.before.work_before(sighting.after.editor) for sighting in own):
+
+
+def _note_losses(
+    history: History, point: Point, blamed: dict[Sighting, str], suspect: Suspect, last_look: float
+) -> None:
+    latest = history.latest
+    _hold_room(latest, point.turn, blamed)
+    if any(sighting.before.work_before(sighting.after.editor) for sighting in blamed):
         from .losses import losses_among
 
-        if losses := losses_among(history, own, suspect, last_look):
+        if losses := losses_among(history, blamed, suspect, last_look):
             cause = f"`{point.label}`" if point.label else point.title
-            latest.untold.append(Harm(suspect.session_id, cause, point.id - 1, losses))
+            latest.untold.append(Loss(suspect.session_id, cause, point.id - 1, losses))
 
 
 def _note_merging(history: History) -> None:
@@ -105,21 +111,26 @@ def _note_merging(history: History) -> None:
 
 
 def _record_running_calls(
-    history: History, sightings: list[Sighting], last_look: float, looking: str | None, is_its_end: bool
+    history: History, sightings: list[Sighting], last_look: float, own_session: str | None, is_between_turns: bool
 ) -> list[Sighting]:
-    """Returns what none of them explains. `looking` is the session whose hook this is; None for the command."""
+    """Adds a point for each session whose unfinished calls explain some changes, and returns the other changes.
+
+    `own_session` is the one whose hook this is; None for the command.
+    """
     checkout = history.checkout
     for session_id, turn in reversed(history.latest.turns.items()):
-        if not sightings or (session_id == looking and not is_its_end):
+        if not sightings or (session_id == own_session and not is_between_turns):
             continue
-        calls = [] if turn.ended else _running_calls(checkout.project.state.session(session_id), is_its_end)
-        is_live = looking not in (None, session_id) and all(time.time() - call.began < _LONGEST_CALL for call in calls)
+        calls = [] if turn.ended else _running_calls(checkout.project.state.session(session_id), is_between_turns)
+        is_live = own_session not in (None, session_id) and all(
+            time.time() - call.began < _LONGEST_CALL for call in calls
+        )
         suspect = Suspect(session_id, checkout.root, calls, were_cut_off=not is_live)
-        if own := _explained(history, suspect, sightings, last_look):
-            point = history.add_point(CALL, "", _changes_of(history, own, session_id), session_id)
-            if looking is not None:
-                _note_harm(history, point, own, suspect, last_look)
-            sightings = [sighting for sighting in sightings if sighting not in own]
+        if blamed := _blamed_on(history, suspect, sightings, last_look):
+            point = history.add_point(CALL, "", _changes_of(history, blamed, session_id), session_id)
+            if own_session is not None:
+                _note_losses(history, point, blamed, suspect, last_look)
+            sightings = [sighting for sighting in sightings if sighting not in blamed]
     return sightings
 
 
@@ -162,14 +173,15 @@ def _catch_up(history: History, turn: int, session_id: str | None) -> dict[str, 
     old_head, last_look, known = latest.head, latest.looked_at, latest.entries.all()
     was_state_lost = not checkout.project.state.has_sessions()
     sightings = history.survey_tree(_look(history), THOROUGH, (), turn)
-    work = {path for path, entry in known.items() if entry.version.id not in ("", entry.committed_id)}
+    work = {path for path, entry in known.items() if entry.holds_uncommitted_work}
     wiped = [sighting for sighting in sightings if sighting.path in work and (sighting.is_clean or not sighting.info)]
+    # `git clean -fdx` also removes the session's state, and with it the record of the call that did so.
     if was_state_lost and work and len(wiped) == len(work):
         point = history.add_point(OUTSIDE, "all that git did not have was removed", history.changes(wiped, AGENT))
         point.turn = point.id  # so that `undo` takes back just this
         sightings = [sighting for sighting in sightings if sighting.path not in point.changes]
     sightings, brought = history.split_off_checkout(sightings, old_head)
-    sightings = _record_running_calls(history, sightings, last_look, session_id, is_its_end=True)
+    sightings = _record_running_calls(history, sightings, last_look, session_id, is_between_turns=True)
     _note_merging(history)
     return {**brought, **history.changes(sightings, OTHERS)}
 

@@ -40,10 +40,10 @@ class Usage:
 
 
 class Store:
-    def __init__(self, folder: str, holds_secrets: bool = True) -> None:
+    def __init__(self, folder: str, may_hold_secrets: bool = True) -> None:
         self.folder = folder
         self.files = StateFiles(folder, "/")
-        self.holds_secrets = holds_secrets
+        self.may_hold_secrets = may_hold_secrets
         self._usage = Slot(self.files, "store")
         self._contents: Contents | None = None
 
@@ -56,7 +56,7 @@ class Store:
         return self._contents
 
     def holds(self, content_id: str) -> bool:
-        """For a guard, which can then do without `contents`."""
+        """As `contents.has`, but it spares a guard loading that module."""
         return self.files.has(f"{_OBJECTS}/{content_id}")
 
     def lock(self, wait_seconds: float) -> Lock:
@@ -190,4 +190,4 @@ def _usual_store(project: Project) -> Store:
 
 
 def _store_in_project(project: Project) -> Store:
-    return Store(f"{project.state.folder}/history", holds_secrets=False)
+    return Store(f"{project.state.folder}/history", may_hold_secrets=False)

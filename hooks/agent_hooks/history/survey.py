@@ -34,12 +34,12 @@ class Sighting:
         self.after = after
         self.info = info  # None where it is gone
         self.is_clean = False  # git now finds nothing uncommitted in it
-        self.is_first_sight = False  # so `before` is only what git has
+        self.is_first_sight = False  # it had no entry, so `before` is only what git has
         self.moved_from: Entry | None = None  # another file, which held this content and no longer does
 
     @property
     def was_clean(self) -> bool:
-        return self.before.version.id == self.before.committed_id
+        return self.before.is_as_committed
 
 
 class _Candidate:
@@ -140,9 +140,11 @@ class Survey:
         known, listed, info = candidate.known, candidate.listed, candidate.info
         if not (known and info and known.is_as_seen(f"{self._root}/{candidate.path}", info)):
             return False
-        # The snapshot has read it, and so sees a change within one tick of a coarse clock.
-        was_read = listed and is_object_id(listed.present_id) and listed.present_id != listed.committed.id
-        return not (listed and was_read and not known.is_database and known.version.id != listed.present_id)
+        if not listed or known.is_database:
+            return True
+        # Two writes within one tick of a coarse clock have one signature, so the snapshot's own reading outranks it.
+        was_read = is_object_id(listed.present_id) and listed.present_id != listed.committed.id
+        return not was_read or known.version.id == listed.present_id
 
     def _of_unlisted_ignored(self, candidate: _Candidate, depth: int, crowded: set[str]) -> list[Sighting]:
         assert candidate.known
@@ -201,7 +203,7 @@ class Survey:
         return bool(after.version.id) and not self._latest.is_usual(after.version.mode)
 
     def _was_there_unwatched(self, sighting: Sighting) -> bool:
-        """As behind a line of .gitignore. It was not made now, so undo must not remove it."""
+        """Whether it only came into view, as when a line leaves .gitignore. Undo must not remove it as new."""
         latest = self._latest
         if not sighting.is_first_sight or not latest.looked_at:
             return sighting.is_first_sight
@@ -213,19 +215,16 @@ class Survey:
 
 
 def _note_moves(sightings: list[Sighting]) -> None:
-    """A file that is not kept is known by its size and time."""
-    left = [s.before for s in sightings if s.before.version.id not in ("", s.after.version.id)]
+    """Sets `moved_from` where a content has left one path for another. One that is not kept goes by size and time."""
+    left = [each.before for each in sightings if each.before.version.id not in ("", each.after.version.id)]
     by_id = {entry.version.id: entry for entry in left}
-    by_stamp = {":".join(entry.stamp): entry for entry in left if entry.signature}
+    by_size_and_mtime = {":".join(entry.size_and_mtime): entry for entry in left if entry.signature}
     for sighting in sightings:
         after = sighting.after
-        is_unkept = bool(after.why_not_kept)
-        source = by_id.get(after.version.id) or by_stamp.get(":".join(after.stamp))
-        if (
-            source
-            and source is not sighting.before
-            and (source.version.id == after.version.id or is_unkept or source.why_not_kept)
-        ):
+        source = by_id.get(after.version.id) or by_size_and_mtime.get(":".join(after.size_and_mtime))
+        if not source or source is sighting.before:
+            continue
+        if source.version.id == after.version.id or after.why_not_kept or source.why_not_kept:
             sighting.moved_from = source
 
 
@@ -233,7 +232,7 @@ def _compared(candidate: _Candidate, before: Entry, after: Entry) -> list[Sighti
     """Carries over to `after` what still holds of `before`. Empty where it is the same file, perhaps kept at last."""
     after.editor, after.inherited_id = before.editor, before.inherited_id
     is_unkept = bool(before.why_not_kept or after.why_not_kept)
-    if is_unkept and after.version.id and before.stamp == after.stamp:
+    if is_unkept and after.version.id and before.size_and_mtime == after.size_and_mtime:
         if not before.why_not_kept:  # a chmod needs no new copy
             after.version, after.why_not_kept = Version(before.version.id, after.version.mode), ""
         is_same = before.version.mode == after.version.mode

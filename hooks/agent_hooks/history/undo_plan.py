@@ -25,7 +25,7 @@ class BranchChangedError(HookError):
 
 
 @dataclass(frozen=True)
-class Dated:
+class ChangeAtPoint:
     point: Point
     change: FileChange
 
@@ -36,7 +36,7 @@ class Step:
     wanted: Version
     present: Version
     is_ignored: bool
-    older_point: int = 0  # where the wanted content was not kept, and that of this point stands in
+    older_point: int = 0  # set if the wanted content was not kept, so that this point's is restored instead
 
 
 @dataclass
@@ -46,11 +46,11 @@ class Plan:
     left_alone: dict[str, str] = field(default_factory=dict)  # and why
 
 
-def changes_by_path(points: list[Point]) -> dict[str, list[Dated]]:
+def changes_by_path(points: list[Point]) -> dict[str, list[ChangeAtPoint]]:
     changes = defaultdict(list)
     for point in points:
         for path, change in point.changes.items():
-            changes[path].append(Dated(point, change))
+            changes[path].append(ChangeAtPoint(point, change))
     return dict(changes)
 
 
@@ -66,19 +66,19 @@ def plan_undo(points: list[Point], latest: Latest, paths: Sequence[str], to: int
         for path, found in sorted(changes.items()):
             first = _first_to_undo(found, to, turn, is_named=path in paths)
             if first is not None and path not in plan.left_alone:
-                _add(plan, path, found[:first], found[first:], turn, paths)
+                _plan_path(plan, path, found[:first], found[first:], turn, paths)
     plan.steps = list({step.path: step for step in plan.steps}.values())
     return plan
 
 
-def _latest_turn(changes: dict[str, list[Dated]]) -> int:
+def _latest_turn(changes: dict[str, list[ChangeAtPoint]]) -> int:
     """One that only made a file and removed it again has changed nothing."""
     last_points: dict[int, int] = {}
     for found in changes.values():
         by_turn = defaultdict(list)
-        for dated in found:
-            if dated.change.is_the_agents and dated.point.turn:
-                by_turn[dated.point.turn].append(dated)
+        for each in found:
+            if each.change.is_the_agents and each.point.turn:
+                by_turn[each.point.turn].append(each)
         for turn, own in by_turn.items():
             if not own[0].change.before.same_as(own[-1].change.after):
                 last_points[turn] = max(last_points.get(turn, 0), own[-1].point.id)
@@ -92,25 +92,25 @@ def _require_same_branch(points: list[Point], latest: Latest, turn: int) -> None
         raise BranchChangedError(began.branch, latest.branch, began.id)
 
 
-def _first_to_undo(changes: list[Dated], to: int, turn: int, is_named: bool) -> int | None:
+def _first_to_undo(changes: list[ChangeAtPoint], to: int, turn: int, is_named: bool) -> int | None:
     if to:
-        return next((at for at, dated in enumerate(changes) if dated.point.id > to), None)
-    # Its name is the user's word for what they want back, whoever took it.
-    last = max((at for at, dated in enumerate(changes) if dated.change.by != UNDO), default=None)
+        return next((at for at, each in enumerate(changes) if each.point.id > to), None)
+    # A user who names a deleted file wants it back, whoever deleted it.
+    last = max((at for at, each in enumerate(changes) if each.change.by != UNDO), default=None)
     if is_named and last is not None:
         change = changes[last].change
         if not turn or (change.by == OTHERS and not change.after.id):
             return last
-    return next(
-        (at for at, dated in enumerate(changes) if dated.point.turn == turn and dated.change.is_the_agents), None
-    )
+    return next((at for at, each in enumerate(changes) if each.point.turn == turn and each.change.is_the_agents), None)
 
 
-def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: int, paths: Sequence[str]) -> None:
+def _plan_path(
+    plan: Plan, path: str, earlier: list[ChangeAtPoint], since: list[ChangeAtPoint], turn: int, paths: Sequence[str]
+) -> None:
     last, is_named = since[-1].change, path in paths
     if since[0].change.before.same_as(last.after):
         return
-    foreign = [at for at, dated in enumerate(since) if _is_foreign(dated, turn)]
+    foreign = [at for at, each in enumerate(since) if _is_foreign(each, turn)]
     if foreign and not is_named:
         # A file that the agent deleted comes back as the others left it: a server writes between any two calls.
         if last.after.id or foreign[-1] == len(since) - 1 or not (turn or last.is_ignored):
@@ -120,23 +120,23 @@ def _add(plan: Plan, path: str, earlier: list[Dated], since: list[Dated], turn: 
     if since[0].change.by == MOVED_IN and not is_named:
         plan.left_alone[path] = FROM_ELSEWHERE
         return
-    if last.is_ignored and last.after.id and not is_under(path, paths) and _may_be_a_servers(since):
+    if last.is_ignored and last.after.id and not is_under(path, paths) and _is_named_by_no_call(since):
         plan.left_alone[path] = BY_SERVER
         return
     wanted, older_point = since[0].change.before, 0
     if wanted.id and not is_object_id(wanted.id) and not last.after.id:
-        kept = next((dated for dated in reversed(earlier) if is_object_id(dated.change.before.id)), None)
+        kept = next((each for each in reversed(earlier) if is_object_id(each.change.before.id)), None)
         if kept:
             wanted, older_point = kept.change.before, kept.point.id - 1
     if not wanted.same_as(last.after):
         plan.steps.append(Step(path, wanted, last.after, last.is_ignored, older_point))
 
 
-def _is_foreign(dated: Dated, turn: int) -> bool:
-    """To one turn, a later turn of another session is somebody else too."""
-    is_other_turn = bool(turn) and dated.change.is_the_agents and dated.point.turn != turn
-    return dated.change.by in (OTHERS, CHECKOUT) or is_other_turn
+def _is_foreign(each: ChangeAtPoint, turn: int) -> bool:
+    """When one turn is taken back, a later turn of another session counts as others too."""
+    is_other_turn = bool(turn) and each.change.is_the_agents and each.point.turn != turn
+    return each.change.by in (OTHERS, CHECKOUT) or is_other_turn
 
 
-def _may_be_a_servers(changes: list[Dated]) -> bool:
-    return all(dated.change.by == AGENT for dated in changes)
+def _is_named_by_no_call(changes: list[ChangeAtPoint]) -> bool:
+    return all(each.change.by == AGENT for each in changes)

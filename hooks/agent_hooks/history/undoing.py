@@ -15,10 +15,9 @@ from . import bounds
 from .committed import committed_content
 from .history import History
 from .in_use import is_open_database
-from .keeper import SQLITE_HEADER
 from .latest import Entry
 from .undo_plan import Step
-from .worth import UNDO_DRAFT, remove_sidecars
+from .worth import SQLITE_HEADER, UNDO_DRAFT, remove_sidecars
 
 _DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT)
 
@@ -34,7 +33,7 @@ class Outcome:
     point_before: int = 0  # going back to it reverses the undo
 
 
-def foresee(history: History, steps: list[Step]) -> Outcome:
+def dry_run(history: History, steps: list[Step]) -> Outcome:
     """What can be told without keeping or writing anything."""
     outcome, undo = Outcome(), _Undo(history, steps)
     for step in steps:
@@ -58,7 +57,7 @@ def carry_out(history: History, steps: list[Step], label: str) -> Outcome:
         latest.undoing = {step.path: undo.expected_ids[step.path] for step in ready}
         latest.undoing_label, latest.undone_from = label, outcome.point_before
         history.save()
-    if history.failure:  # so only what replaces nothing is safe
+    if history.failure:  # the present files are not on record, so only missing ones may be written
         latest.undoing = {}
         unrecorded = [step for step in ready if os.path.lexists(undo.full(step.path))]
         why = f"what it holds now cannot be kept: {describe(history.failure)}"
@@ -96,7 +95,8 @@ class _Undo:
         """Reading each again also mends a damaged copy of it."""
         self._history.keep_now([step.path for step in self._steps], thoroughly=True)
         for step in self._steps:
-            entry = self._history.latest.entries.get(step.path) or Entry()  # so that its coming back is a change
+            # A missing file gets an empty entry, so that its coming back is seen as a change.
+            entry = self._history.latest.entries.get(step.path) or Entry()
             entry.is_ignored = step.is_ignored
             self._history.latest.entries.put(step.path, entry)
         self._history.save()
@@ -133,9 +133,8 @@ class _Undo:
     def _obstacle(self, path: str) -> str:
         """The first name on the way to it that is there, and is no real folder."""
         for way in reversed(_folders_above(path)):
-            if os.path.islink(self.full(way)) or (
-                os.path.lexists(self.full(way)) and not os.path.isdir(self.full(way))
-            ):
+            full = self.full(way)
+            if os.path.islink(full) or (os.path.lexists(full) and not os.path.isdir(full)):
                 return way
         return ""
 
@@ -167,7 +166,7 @@ class _Undo:
         not_restored = {step.wanted.id for step in self._steps if step.path in outcome.failed}
         for at, step in enumerate(ordered):
             try:
-                self._take(step, not_restored)
+                self._apply_step(step, not_restored)
                 outcome.done.append(step)
             except (_Refusal, FactError, OSError) as error:
                 outcome.failed[step.path] = _in_words(error)
@@ -177,7 +176,7 @@ class _Undo:
                     outcome.failed.update(dict.fromkeys((step.path for step in ordered[at:]), why))
                     return
 
-    def _take(self, step: Step, not_restored: set[str]) -> None:
+    def _apply_step(self, step: Step, not_restored: set[str]) -> None:
         full, present = self.full(step.path), self._history.latest.entries.get(step.path) or Entry()
         if obstacle := self._obstacle(step.path):
             raise _Refusal(f"{obstacle} is a link or a file, and undo writes through neither")
@@ -190,7 +189,9 @@ class _Undo:
         os.unlink(full)
         if present.is_database:
             remove_sidecars(full)
-        for folder in [] if step.is_ignored else _folders_above(step.path):  # a program may expect its data folder
+        if step.is_ignored:
+            return  # its folder stays, since a program may expect its data folder
+        for folder in _folders_above(step.path):
             with contextlib.suppress(OSError):
                 os.rmdir(self.full(folder))
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection
 
 UNDO_DRAFT = ".agent-hooks-undo.tmp"
+SQLITE_HEADER = b"SQLite format 3\0"
 DATABASE_SIDECARS = ("-wal", "-shm", "-journal")
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".duckdb", ".mdb", ".rdb", ".aof", ".ldb", ".realm")
 SERVER_MARKS = {"PG_VERSION", "ibdata1", "WiredTiger", "aria_log_control"}
@@ -24,21 +25,12 @@ _NEVER_WORK = {
     *("jspm_packages", "elm-stuff", "DerivedData", ".sass-cache", ".nx", ".astro", ".vs"),
     *("_build", ".husky", ".vercel", ".netlify", ".pdm-build", ".ipynb_checkpoints", "blob-report"),
 }
-# Inside an ignored folder of data, these are ordinary names.
+# Build output only where git ignores the folder itself. Inside an ignored folder of data, these are ordinary names.
 _BUILT_IF_IGNORED = {
     *BUILD_OUTPUT,
     *("bin", "obj", "lib", "deps", ".build", ".output", "_site", "generated", "__generated__", "zig-out"),
-    *(
-        "dist-newstyle",
-        "storybook-static",
-        "playwright-report",
-        "test-results",
-        "staticfiles",
-        "esm",
-        "cjs",
-        "site",
-        "public",
-    ),
+    *("dist-newstyle", "storybook-static", "playwright-report", "test-results", "staticfiles"),
+    *("esm", "cjs", "site", "public"),
 }
 _BUILT_ENDINGS = (
     *(".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".beam", ".map", ".d.ts", ".tsbuildinfo"),
@@ -84,8 +76,13 @@ def holds_no_work(names: Collection[str]) -> bool:
     return not _REMADE_MARKS.isdisjoint(names)
 
 
+def is_database(full_path: str) -> bool:
+    with open(full_path, "rb") as file:
+        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
+
+
 def database_of(path: str) -> str:
-    """The database whose log it would be, which is kept with that log folded in. Empty for other names."""
+    """`app.db` for `app.db-wal`; empty for other names. A database is kept with its log folded in."""
     return path.rpartition("-")[0] if path.endswith(DATABASE_SIDECARS) else ""
 
 

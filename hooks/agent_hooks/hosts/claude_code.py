@@ -51,7 +51,7 @@ class ClaudeCode(Host):
     def settings_with(self, root: str, *keys: str) -> dict[str, object]:
         """The files that set a value, and that value."""
         in_project = [f"{root}/{self.settings_file}", f"{root}/.claude/settings.local.json"]
-        paths = [*in_project, self.relocated(["~/.claude/settings.json"])[-1]]
+        paths = [*in_project, self.path_in_use("~/.claude/settings.json")]
         return {path: value for path in paths if (value := self.setting(path, *keys))}
 
     def added_folders(self, root: str, transcript_path: str) -> list[str]:
@@ -73,7 +73,7 @@ class ClaudeCode(Host):
         """The response to an edit holds the whole file, of which the model gets nothing."""
         return "" if self.tool(payload).kind == "write" else super().shown(payload)
 
-    def replacing(self, verdict: Verdict) -> Json:
+    def reply_with_new_output(self, verdict: Verdict) -> Json:
         return {"hookSpecificOutput": {"updatedToolOutput": verdict.new_output}}
 
     def shows_success(self, payload: Json) -> bool:

@@ -35,7 +35,7 @@ class Codex(Host):
     other_events = "PermissionRequest PreCompact PostCompact Interrupt PreModelRequest PostModelRequest"
 
     def user_config(self) -> str:
-        return os.path.expanduser(self.relocated(["~/.codex/config.toml"])[-1])
+        return os.path.expanduser(self.path_in_use("~/.codex/config.toml"))
 
     def added_folders(self, root: str, transcript_path: str) -> list[str]:
         from ..support import toml
@@ -67,7 +67,7 @@ class Codex(Host):
             shown = jsonio.dumps(structured) if structured else shown.get("content") or jsonio.dumps(shown)
         return f"{heading}\n{fields.content_text(shown)}"
 
-    def replacing(self, verdict: Verdict) -> Json:
+    def reply_with_new_output(self, verdict: Verdict) -> Json:
         """After `continue: false`, a script in code mode would still get the original."""
         return {"decision": "block", "reason": verdict.new_output}
 

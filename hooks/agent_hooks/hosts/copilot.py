@@ -50,8 +50,8 @@ class Copilot(Host):
         return folders_after("--add-dir")
 
     def recognises(self, payload: Json) -> bool:
-        timed = "timestamp" in payload and ("transcript_path" not in payload or "stop_reason" in payload)
-        return timed or "sessionId" in payload
+        has_its_timestamp = "timestamp" in payload and ("transcript_path" not in payload or "stop_reason" in payload)
+        return has_its_timestamp or "sessionId" in payload
 
     def its_event(self, payload: Json) -> str:
         if "agentName" in payload:  # these two name no event

@@ -1,4 +1,4 @@
-"""Cursor, editor and CLI. It needs a spoken pass, which grants nothing there."""
+"""Cursor, editor and CLI. It needs an explicit "allow" for a pass; there, that grants no permission."""
 
 from __future__ import annotations
 

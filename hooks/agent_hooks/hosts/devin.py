@@ -31,7 +31,7 @@ class Devin(Host):
     shows_notices = False
 
     def recognises(self, payload: Json) -> bool:
-        # It is known by what it leaves out, and so is a payload typed by hand.
+        # Its payloads lack these fields, but so does one typed by hand, so one more sign is needed.
         sparse = "cwd" not in payload and "transcript_path" not in payload and "hook_event_name" in payload
         return sparse and ("prompt_id" in payload or self.project_variable in os.environ)
 

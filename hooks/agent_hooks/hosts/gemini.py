@@ -47,7 +47,7 @@ class Gemini(Host):
     replaces_output = True
 
     def settings_paths(self, root: str) -> list[str]:
-        return [f"{root}/{self.settings_file}", self.relocated(["~/.gemini/settings.json"])[-1]]
+        return [f"{root}/{self.settings_file}", self.path_in_use("~/.gemini/settings.json")]
 
     def added_folders(self, root: str, transcript_path: str) -> list[str]:
         from .arguments import folders_after
@@ -109,7 +109,7 @@ class Gemini(Host):
     def replacement(self, payload: Json, shown: object) -> object:
         return f"{NOT_A_REFUSAL}\n{fields.content_text(shown)}"
 
-    def replacing(self, verdict: Verdict) -> Json:
+    def reply_with_new_output(self, verdict: Verdict) -> Json:
         """It drops any context that comes with a refusal."""
         return {"decision": "deny", "reason": f"{verdict.new_output}\n\n{verdict.context}".removesuffix("\n\n")}
 

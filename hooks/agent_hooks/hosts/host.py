@@ -54,7 +54,7 @@ class Host:
     allows_comments = False  # in its settings
 
     # Its events.
-    events: dict[str, str] = {}  # its name, and ours
+    events: dict[str, str] = {}  # our name for each of its events
     other_events = ""  # the names that it also accepts in settings
     context_events: Sequence[str] = (
         *("SessionStart", "SubagentStart", "UserPromptSubmit"),
@@ -81,11 +81,15 @@ class Host:
                 found += [folder + path[len(usual) :] for path in paths if f"{path}/".startswith(f"{usual}/")]
         return found
 
+    def path_in_use(self, usual: str) -> str:
+        """Where the host looks for that file, in this user's environment."""
+        return self.relocated([usual])[-1]
+
     def user_settings_path(self) -> str:
-        return os.path.expanduser(self.relocated([self.user_settings_file])[-1])
+        return os.path.expanduser(self.path_in_use(self.user_settings_file))
 
     def user_settings_mention(self, *marks: str) -> bool:
-        """Every hook asks, so it only looks at the text."""
+        """Whether they hold any of the marks. Every hook asks this, so the files are searched, not parsed."""
         for path in self.relocated([self.user_settings_file, *self.plugin_settings]):
             try:
                 with open(os.path.expanduser(path), "rb") as file:
@@ -117,6 +121,7 @@ class Host:
         return []
 
     def recognises(self, payload: Json) -> bool:
+        """Whether the payload shows that this host sent it."""
         return False
 
     def known_events(self) -> set[str]:
@@ -174,6 +179,7 @@ class Host:
         return False
 
     def is_waiting(self, payload: Json) -> bool:
+        """Whether the agent stops only to wait for its background tasks."""
         return bool(payload.get("background_tasks"))
 
     def blocks_so_far(self, payload: Json) -> int:
@@ -207,6 +213,7 @@ class Host:
         return False
 
     def enforces_ask(self, payload: Json, changed_paths: Sequence[str]) -> bool:
+        """Whether an `ask` gets the user a dialog. Elsewhere, the call is denied with an approval code."""
         return False
 
     def can_rewrite(self, payload: Json) -> bool:
@@ -220,7 +227,7 @@ class Host:
         """The JSON lines to print. The verdict holds only what this host can act on."""
         reply = {} if verdict.decision == "pass" else self.refusal(its_name, verdict)
         if verdict.new_output is not None:
-            reply = self.replacing(verdict)
+            reply = self.reply_with_new_output(verdict)
         specific = reply.pop("hookSpecificOutput", {})
         if verdict.context:
             specific["additionalContext"] = verdict.context
@@ -232,7 +239,7 @@ class Host:
             reply["systemMessage"] = verdict.notice
         return [reply] if reply else []
 
-    def replacing(self, verdict: Verdict) -> Json:
+    def reply_with_new_output(self, verdict: Verdict) -> Json:
         """The reply that replaces a tool's output. Given any other shape, a host lets the original through."""
         return {}
 

@@ -37,10 +37,10 @@ class InstalledCopy:
 
     @property
     def is_newer(self) -> bool:
-        return _numbers(self.version) > _numbers(VERSION)
+        return _version_numbers(self.version) > _version_numbers(VERSION)
 
     def is_older_than(self, version: str) -> bool:
-        return bool(self.version) and _numbers(self.version) < _numbers(version)
+        return bool(self.version) and _version_numbers(self.version) < _version_numbers(version)
 
     @property
     def is_stale(self) -> bool:
@@ -53,14 +53,14 @@ class InstalledCopy:
         return [name for name in names if not ((self.path / name).is_file() or is_only_for_tools(name))]
 
     def unmerged_files(self) -> list[str]:
-        return [f"{name}.new" for name in self.installed if self.on_disk(f"{name}.new")]
+        return [f"{name}.new" for name in self.installed if self._fingerprint_on_disk(f"{name}.new")]
 
     def changed_files(self) -> list[str]:
         """Edited, reformatted, or from another release."""
         expected = self.installed or {name: fingerprint(content) for name, content in source_files().items()}
-        return [name for name, value in expected.items() if self.on_disk(name) not in (None, value)]
+        return [name for name, value in expected.items() if self._fingerprint_on_disk(name) not in (None, value)]
 
-    def on_disk(self, name: str) -> str | None:
+    def _fingerprint_on_disk(self, name: str) -> str | None:
         content = self._content(name)
         return None if content is None else fingerprint(content)
 
@@ -77,7 +77,8 @@ class InstalledCopy:
         content = self._content(name)
         if content is None or fingerprint(content) == self.installed.get(name):
             return False
-        original = None if self.is_running else release.get(name)  # a running copy would vouch for its own edits
+        # Where the running command is this copy, `release` is the same files, edits and all.
+        original = None if self.is_running else release.get(name)
         if original is not None and (content == original or shape(name, content) == shape(name, original)):
             return False
         return not was_released(name, content)
@@ -131,7 +132,7 @@ class InstalledCopy:
             plan.set(f"{self.folder}/{name}", content)
 
     def _plan_dropping_unmerged(self, plan: Plan, name: str) -> None:
-        if name in self.installed and self.on_disk(f"{name}.new") == self.installed[name]:
+        if name in self.installed and self._fingerprint_on_disk(f"{name}.new") == self.installed[name]:
             plan.set(f"{self.folder}/{name}.new", None)
 
     def _plan_for_edited(self, plan: Plan, edited: list[str], release: dict[str, bytes]) -> None:
@@ -155,8 +156,9 @@ class InstalledCopy:
     def _fits_release(self, name: str, content: bytes) -> bool:
         """Whether the user's edits were made to the same code that this release has."""
         is_unchanged = self.installed.get(name) in (fingerprint(content), fingerprint(without_header(content)))
-        is_behind = self.on_disk(f"{name}.new") is not None  # release 0.1 left the engine's files so, too
-        return is_unchanged and (name in _WORK_WITH_ANY_RELEASE or not is_behind)
+        # An unmerged .new file means that the edits are older than the manifest. Release 0.1 left those in the engine.
+        is_unmerged = self._content(f"{name}.new") is not None
+        return is_unchanged and (name in _WORK_WITH_ANY_RELEASE or not is_unmerged)
 
     def _plan_setting_aside(self, plan: Plan, name: str, replacement: bytes | None) -> None:
         """One file of another release among this one's would switch all the hooks off."""
@@ -185,7 +187,7 @@ class InstalledCopy:
         plan.set(f"{self.folder}/{MANIFEST}", None)
         if kept:
             plan.notes.append(f"Kept {self._listing(kept)}, which you have edited.")
-        if {*kept} - _MAY_BE_THE_USERS and self.folder == DEFAULT_FOLDER:  # nothing leads to another one any more
+        if {*kept} - _MAY_BE_THE_USERS and self.folder == DEFAULT_FOLDER:  # a later run could find no other folder
             plan.notes.append("`uninstall --force` removes edited files too.")
 
 
@@ -197,5 +199,5 @@ def _unedited_fingerprints(release: dict[str, bytes]) -> dict[str, str]:
     return {name: recorded.get(name) or fingerprint(content) for name, content in release.items()}
 
 
-def _numbers(version: str) -> list[int]:
+def _version_numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,19 +23,16 @@ _LINE_ENDS = {"lf": "\n", "crlf": "\r\n"}
 _BUILDS_ON_ANOTHER = re.compile(r"""\.\.\.\w|require\(|\bfrom ["'](?!prettier["'])|"extends"|\A\s*["']""")
 
 
-def json_style(root: Path, name: str) -> JsonStyle:
+def json_style_for(root: Path, name: str) -> JsonStyle:
     """For the file of that name, which need not exist yet. With no formatter in sight, it is prettier's default."""
     path = root / name
-    prettier = next(_configs(path, _PRETTIER_FILES), None)
-    for biome in _configs(path, _BIOME_FILES):
-        options = _biome_options(biome, path)
-        if options.get("enabled") != "false":
-            style = _with_options(_inherited(biome) or _BIOME_DEFAULTS, _editorconfig_if_used(biome, path))
-            return _with_options(style, options)
-        break
-    else:
-        if not prettier and _runs_biome(root):
-            return _BIOME_DEFAULTS
+    prettier = _nearest_config(path, _PRETTIER_FILES)
+    biome = _nearest_config(path, _BIOME_FILES)
+    if biome and _biome_options(biome, path).get("enabled") != "false":
+        style = _with_options(_inherited(biome) or _BIOME_DEFAULTS, _editorconfig_if_used(biome, path))
+        return _with_options(style, _biome_options(biome, path))
+    if not biome and not prettier and _runs_biome(root):
+        return _BIOME_DEFAULTS
     inherited = _inherited(prettier) if prettier else _like_package_file(root)
     style = _with_options(inherited or JsonStyle(), _editorconfig_options(path))
     return _with_options(style, _prettier_options(prettier, path)) if prettier else style
@@ -60,21 +56,24 @@ class _ConfigFile:
         for setting in (setting for setting in self.settings if "overrides" in setting.key):
             if setting.label in ("files", "include", "includes", "excludeFiles", "ignore"):
                 sign = "!" if setting.label in ("excludeFiles", "ignore") else ""
-                globs = [*([] if starts_override else globs), sign + setting.value]
+                if starts_override:
+                    globs = []
+                globs.append(sign + setting.value)
                 starts_override = False
             else:
                 starts_override = True
-                chosen += [setting] if _matches(globs, path.relative_to(self.folder)) else []
+                if _matches(globs, path.relative_to(self.folder)):
+                    chosen.append(setting)
         return chosen
 
 
-def _configs(path: Path, names: list[str]) -> Iterator[_ConfigFile]:
-    """The nearest first."""
+def _nearest_config(path: Path, names: list[str]) -> _ConfigFile | None:
     for candidate in (folder / name for folder in path.parents for name in names):
         if candidate.is_file():
             config = _ConfigFile(candidate)
             if config.settings or candidate.name != "package.json":
-                yield config
+                return config
+    return None
 
 
 def _runs_biome(root: Path) -> bool:
@@ -82,7 +81,7 @@ def _runs_biome(root: Path) -> bool:
 
 
 def _inherited(config: _ConfigFile) -> JsonStyle | None:
-    """What a shared config says shows in the files that it has formatted."""
+    """A config that it builds on cannot be read, but has formatted package.json, so that shows the style."""
     return _like_package_file(config.folder) if config.builds_on_another else None
 
 

@@ -34,8 +34,7 @@ def plan_install(
 ) -> Installation:
     if root == Path.home().resolve():
         raise HookError("that is your home folder; name a repo, or use --user for all of them")
-    chosen = [*setups_with_our_entries(root), *(SETUPS[name] for name in host_names)]
-    setups = list(dict.fromkeys(chosen)) or _setups_in_use(root)
+    setups = setups_to_install(SETUPS, setups_with_our_entries(root), host_names, root)
     all_settings = [Settings.read(setup, root) for setup in setups]
     earlier = list(dict.fromkeys(found for settings in all_settings for found in settings.folders()))
     folder = _checked_folder(root, folder or next(iter(earlier), DEFAULT_FOLDER))
@@ -59,12 +58,15 @@ def plan_install(
 
 
 def is_in_use(setup: Setup, root: Path) -> bool:
-    signs = (folder / sign for folder in (root, Path.home()) for sign in setup.signs)
-    return any(sign.exists() for sign in signs) or bool(shutil.which(setup.program))
+    signs_of_use = (folder / sign for folder in (root, Path.home()) for sign in setup.signs_of_use)
+    return any(sign.exists() for sign in signs_of_use) or bool(shutil.which(setup.program))
 
 
-def _setups_in_use(root: Path) -> list[Setup]:
-    return [setup for setup in SETUPS.values() if is_in_use(setup, root)] or [SETUPS[DEFAULT_HOST.name]]
+def setups_to_install(by_host: dict[str, Setup], installed: list[Setup], named: list[str], root: Path) -> list[Setup]:
+    """The hosts that have the hooks, and those that are named. With none of either, the hosts in use."""
+    if chosen := [*installed, *(by_host[name] for name in named)]:
+        return list(dict.fromkeys(chosen))
+    return [setup for setup in by_host.values() if is_in_use(setup, root)] or [by_host[DEFAULT_HOST.name]]
 
 
 def _checked_folder(root: Path, folder: str) -> str:
@@ -76,8 +78,9 @@ def _checked_folder(root: Path, folder: str) -> str:
 
 def plan_uninstall(root: Path, force: bool = False) -> Installation:
     plan, setups = Plan(root, force), setups_with_our_entries(root)
-    sign = root / DEFAULT_FOLDER / ("" if force else MANIFEST)  # an earlier uninstall may have left edited files
-    folders = [DEFAULT_FOLDER] if sign.exists() else []
+    usual = root / DEFAULT_FOLDER
+    # An earlier uninstall may have left edited files there, with no manifest; --force takes those too.
+    folders = [DEFAULT_FOLDER] if (usual / MANIFEST).exists() or (force and usual.exists()) else []
     for setup in setups:
         settings = Settings.read(setup, root)
         if settings.folders():

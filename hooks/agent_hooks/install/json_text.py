@@ -39,7 +39,9 @@ class _Pair:
 
 def rewritten(text: str, value: Any, style: JsonStyle = _PLAIN) -> str:
     """`style` settles what the text itself does not show."""
-    line_end = "\r\n" if "\r\n" in text else "\n" if "\n" in text else style.line_end
+    line_end = style.line_end
+    if "\n" in text:
+        line_end = "\r\n" if "\r\n" in text else "\n"
     return _Editor(text.replace("\r\n", "\n"), style).with_value(value).replace("\n", line_end)
 
 
@@ -64,7 +66,7 @@ class _Editor:
         start = self._skip_space(0)
         if start == len(self._text):
             comments = self._text.rstrip()
-            return _on_its_line(comments, self._style.dumped(value)) + "\n"
+            return _after_comments(comments, self._style.dumped(value)) + "\n"
         old, end = json.JSONDecoder().raw_decode(self._bare, start)
         return self._text[:start] + self._edited(start, end, old, value, "") + self._text[end:]
 
@@ -117,7 +119,7 @@ class _Editor:
             member, value = pair.member, pair.value
             if member and value is _REMOVED:
                 within = comments_in(self._text[member.start : member.end])
-                loose_comments = _on_its_line(loose_comments, self._lead(member).rstrip())
+                loose_comments = _after_comments(loose_comments, self._lead(member).rstrip())
                 loose_comments += "".join(f"\n{inner}{comment}" for comment in within)
                 continue
             comma = 1 if any(later.value is not _REMOVED for later in pairs[index + 1 :]) else 0
@@ -128,16 +130,16 @@ class _Editor:
                 body = name + self._edited(member.value_start, member.end, member.value, value, inner, beside)
             else:
                 if index > last_old:  # a comment after the last old member stays beside it
-                    loose_comments, tail = _on_its_line(loose_comments, tail.rstrip()), f"\n{indent}"
+                    loose_comments, tail = _after_comments(loose_comments, tail.rstrip()), f"\n{indent}"
                 name = f"{json.dumps(pair.key, ensure_ascii=False)}: " if is_object else ""
                 lead, body = f"\n{inner}", name + self._style.dumped(value, inner, len(name) + comma)
-            pieces.append(_on_its_line(loose_comments, lead) + body)
+            pieces.append(_after_comments(loose_comments, lead) + body)
             loose_comments = ""
-        ending = _on_its_line(loose_comments, tail or (f"\n{indent}" if loose_comments else ""))
+        ending = _after_comments(loose_comments, tail or (f"\n{indent}" if loose_comments else ""))
         return ",".join(pieces) + ending if pieces or ending.strip() else ""
 
 
-def _on_its_line(comments: str, following: str) -> str:
+def _after_comments(comments: str, following: str) -> str:
     """What follows a `//` comment must start a line."""
     return comments + ("\n" if comments and following and not following.startswith("\n") else "") + following
 

@@ -12,7 +12,7 @@ from ..project.layout import MANIFEST
 from ..project.manifest import FORMATTER_CONFIGS, MYPY_STUB, PYTEST_FOLDER
 from .json_style import JsonStyle
 
-# ruff obeys flake8's lines. The second excuses the first, which ruff would report as a blanket.
+# ruff obeys flake8's lines too. PGH004 is its rule against a blanket `noqa`, such as the line before it.
 HEADER = b"""\
 # Copied by `agent-hooks init`. These lines keep the repo's own tools out.
 # fmt: off
@@ -86,8 +86,8 @@ def _split_at_shebang(source: bytes) -> tuple[bytes, bytes]:
     return source[:end], source[end:]
 
 
-def with_marks(sources: dict[str, bytes]) -> dict[str, bytes]:
-    """The files that every copy has. The sources may be those of a copy."""
+def with_keep_out_files(sources: dict[str, bytes]) -> dict[str, bytes]:
+    """The sources with their header, and the files for pytest and git. The sources may be those of a copy."""
     at_top = [name for name in sources if "/" not in name and not name.startswith(".")]
     conftest = _CONFTEST.format(names=[*at_top, "agent_hooks", PYTEST_FOLDER]).encode()
     files = {**sources, f"{PYTEST_FOLDER}/__init__.py": b"", f"{PYTEST_FOLDER}/conftest.py": conftest}
@@ -108,7 +108,7 @@ def search_list(files: dict[str, bytes]) -> bytes:
 
 
 def for_visible_folder() -> dict[str, bytes]:
-    """`mypy .` passes hidden folders by."""
+    """Only there is a stub needed, since `mypy .` skips hidden folders."""
     return {MYPY_STUB: _with_header(_STUB)}
 
 

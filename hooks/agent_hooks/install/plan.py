@@ -21,7 +21,7 @@ class Plan:
         self.contents: dict[str, bytes | None] = {}  # None removes the file
         self.backups: dict[str, bytes] = {}  # each host's settings as they were
         self.notes: list[str] = []
-        self.may_prune: Callable[[str], bool] = lambda folder: True  # once a removal has left it empty
+        self.may_prune: Callable[[str], bool] = lambda folder: True  # whether a folder may go once it is empty
         self._saved: dict[Path, bytes] = {}
         self._private: set[str] = set()
 

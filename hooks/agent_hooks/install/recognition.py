@@ -88,9 +88,9 @@ def _folder_of(quoted_path: str) -> str:
 
 def _is_beside_engine(words: str, root: Path) -> bool:
     written = re.sub(r"^\$\{?\w*PROJECT_DIR\}?", "", words.rpartition("/")[0])
-    folders = (
-        [Path(written).expanduser(), root / written.lstrip("/")] if written.startswith(("/", "~")) else [root / written]
-    )
+    folders = [root / written.lstrip("/")]
+    if written.startswith(("/", "~")):
+        folders.append(Path(written).expanduser())
     return any((folder / "agent_hooks/__init__.py").is_file() for folder in folders)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..project.layout import ENGINE, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, USER_MARK
 from ..project.manifest import FORMATTER_CONFIGS, SEARCH_LIST
 from . import keep_out
-from .formatters import json_style
+from .formatters import json_style_for
 from .json_style import JsonStyle
 
 GIT_FILES = [".gitignore", ".gitattributes"]
@@ -26,7 +26,7 @@ class FittedRelease(NamedTuple):
 
 def release_files() -> dict[str, bytes]:
     """Those that are the same wherever the copy goes."""
-    return keep_out.with_marks(source_files())
+    return keep_out.with_keep_out_files(source_files())
 
 
 def source_files() -> dict[str, bytes]:
@@ -49,11 +49,12 @@ def fitted_release(root: Path, folder: str, installed: Collection[str]) -> Fitte
     files[SEARCH_LIST] = keep_out.search_list(files)
     if not any(part.startswith(".") for part in Path(folder).parts):
         files |= keep_out.for_visible_folder()
-    # Our own configs say nothing of the repo's style, so then it is asked for a file beside the folder.
+    # Inside the folder our own configs would hide the repo's, so then the style is that of a file beside it.
     has_our_configs = any(name in installed for name in FORMATTER_CONFIGS)
-    style = json_style(root, f"{folder}.json" if has_our_configs else f"{folder}/{MANIFEST}")
+    style = json_style_for(root, f"{folder}.json" if has_our_configs else f"{folder}/{MANIFEST}")
     files |= {name: style.document(json.loads(content)) for name, content in files.items() if name.endswith(".json")}
     present = {path.relative_to(root / folder).as_posix() for path in (root / folder).rglob("*") if path.is_file()}
-    if all(map(_NOT_FOR_PRETTIER_OR_BIOME.search, present - {*files, *installed, MANIFEST, USER_MARK})):
+    users_files = present - {*files, *installed, MANIFEST, USER_MARK}
+    if all(map(_NOT_FOR_PRETTIER_OR_BIOME.search, users_files)):  # or our configs would apply to theirs too
         files |= keep_out.formatter_configs(style)
     return FittedRelease(files, style)

@@ -13,7 +13,7 @@ from ..project.layout import OWN_COPY, SCRIPTS
 from ..support.errors import HookError
 from ..support.jsonio import without_comments
 from . import json_text, launcher
-from .formatters import json_style
+from .formatters import json_style_for
 from .recognition import OurCommand, is_mentioned_in, recognise
 
 Json = dict[str, Any]
@@ -67,19 +67,21 @@ class Settings:
         """Ours go last and are updated in place, since a host may tie its trust to an entry's position."""
         for key, value in self.setup.empty_settings().items():
             self.values.setdefault(key, value)
-        spare = {hook: command for hook, command in self.ours().items() if command.folder}
+        unmatched = {hook: command for hook, command in self.ours().items() if command.folder}
         for registration in self.setup.registrations:
             entries = self.table.setdefault(registration.event, [])
             if not isinstance(entries, list):
                 raise HookError(f"{self.name}: {registration.event} must be a list")
-            present = [hook for hook, command in spare.items() if self._can_serve(hook, command.script, registration)]
+            present = [
+                hook for hook, command in unmatched.items() if self._can_serve(hook, command.script, registration)
+            ]
             if present:
-                command = spare.pop(present[0])
+                command = unmatched.pop(present[0])
                 still_works = command.is_earlier_form and command.is_safe_to_run and command.folder == folder
                 self._update(present[0], registration, folder, keeps_line=keeps_earlier_lines and still_works)
             else:
                 entries.append(self.setup.entry(registration.matcher, self._handler(registration.script, folder)))
-        for hook in spare:
+        for hook in unmatched:
             self.setup.remove(self.values, hook)
 
     def _can_serve(self, hook: Hook, script: str, registration: Registration) -> bool:
@@ -104,7 +106,7 @@ class Settings:
             del wanted[self.setup.timeout_key]
         hook.handler.update(wanted)
         if self.setup.missed_tools(hook, registration.matcher):
-            hook.entry["matcher"] = _with_additions(registration.matcher, str(hook.matcher))
+            hook.entry["matcher"] = _with_users_tools(registration.matcher, str(hook.matcher))
 
     def remove_ours(self) -> None:
         for hook, command in self.ours().items():
@@ -128,7 +130,7 @@ class Settings:
         """The very same bytes if nothing changed."""
         if self.values == self._as_read:
             return self.content
-        style = json_style(self.root, self.name)
+        style = json_style_for(self.root, self.name)
         return json_text.rewritten(self._text, self.values, style).encode(errors="backslashreplace")
 
 
@@ -143,7 +145,7 @@ def has_our_entries(setup: Setup, root: Path, name: str, install: str) -> bool:
         return is_mentioned_in((root / name).read_text("utf-8", "replace"))
 
 
-def _with_additions(ours: str, actual: str) -> str:
+def _with_users_tools(ours: str, actual: str) -> str:
     """Our matcher, with the tools that the user had added to it."""
     if not ours:
         return ""

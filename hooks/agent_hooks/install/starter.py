@@ -7,7 +7,7 @@ from typing import Any
 
 from ..checks.detect import detect
 from ..project.config import FILE_NAME, Config
-from .formatters import json_style
+from .formatters import json_style_for
 from .plan import Plan
 
 
@@ -21,4 +21,4 @@ def starter_config(root: Path, folder: str, plan: Plan) -> bytes:
         config["checks"] = checks
     found = ", ".join(f"`{check['run']}`" for check in checks)
     plan.notes.append(f"Checks: {found}." if checks else f'No checks were found; add yours to "checks" in {FILE_NAME}.')
-    return json_style(root, FILE_NAME).document(config)
+    return json_style_for(root, FILE_NAME).document(config)

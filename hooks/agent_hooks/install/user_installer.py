@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..hosts import DEFAULT_HOST
 from ..hosts.setup import USER_SETUPS, Setup
 from ..project.invocation import invocation
 from ..project.layers import user_config_path
@@ -12,7 +11,7 @@ from ..project.layout import MANIFEST, USER_MARK, USER_WIDE, user_copy_folder
 from ..support.errors import HookError
 from ..support.paths import within
 from .copies import InstalledCopy
-from .installer import Installation, is_in_use
+from .installer import Installation, setups_to_install
 from .plan import Plan
 from .registering import register, unregister
 from .settings import Settings, has_our_entries
@@ -34,9 +33,7 @@ def plan_user_install(host_names: list[str], force: bool = False, watch: bool = 
     folder, plan = user_copy_folder(), Plan(Path.home(), force)
     if Path(folder, ".git").exists():
         raise HookError(f"{folder} is a git checkout; move it away, or set XDG_DATA_HOME")
-    chosen = [*user_setups_with_our_entries(), *(USER_SETUPS[name] for name in host_names)]
-    in_use = [setup for setup in USER_SETUPS.values() if is_in_use(setup, Path.home())]
-    setups = list(dict.fromkeys(chosen)) or in_use or [USER_SETUPS[DEFAULT_HOST.name]]
+    setups = setups_to_install(USER_SETUPS, user_setups_with_our_entries(), host_names, Path.home())
     all_settings = [_read(setup) for setup in setups]
     earlier = [found for found in _copies_named_in(all_settings) if Path(found).resolve() != Path(folder).resolve()]
     record = UserRecord.read([*earlier, folder], plan)

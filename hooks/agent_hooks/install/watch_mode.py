@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..support.errors import HookError
 from . import json_text
-from .formatters import json_style
+from .formatters import json_style_for
 from .plan import Plan
 from .settings import parse_json
 
@@ -25,5 +25,5 @@ def with_watch_mode(plan: Plan, name: str, config: bytes | None) -> bytes:
         raise HookError(f'"mode": "watch" cannot be added to {name}: {error}') from None
     if not isinstance(values, dict):
         raise HookError(f"{name} must be a JSON object")
-    changed = json_text.rewritten(text, {**values, "mode": "watch"}, json_style(plan.root, name))
+    changed = json_text.rewritten(text, {**values, "mode": "watch"}, json_style_for(plan.root, name))
     return ((_BOM if saved.startswith(_BOM) else "") + changed).encode(errors="backslashreplace")

@@ -34,6 +34,6 @@ def approval_in(prompt: str) -> Approval | None:
 
 
 def is_surely_approval(prompt: str) -> bool:
-    """Not English that has the same form, such as `approve change`."""
+    """`approve change` has the form of one too, so a code must be typed in capitals or hold a digit."""
     approval = approval_in(prompt)
     return approval is not None and any(code in prompt or not code.isalpha() for code in approval.codes)

@@ -1,6 +1,6 @@
 """What a tool call would do, in terms that are the same for every tool, shell and program.
 
-git_effects.py has the kinds `discard`, `save`, `push` and `worktree`.
+The rarer effects are in the other *_effects.py files, so that an ordinary call does not load them.
 """
 
 from __future__ import annotations
@@ -115,7 +115,7 @@ class Probe(PathEffect):
 
 
 class Change(PathEffect):
-    """Any of those below."""
+    """The file is written, deleted, moved or given another mode."""
 
 
 class Write(Change):

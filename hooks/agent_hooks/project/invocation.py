@@ -16,7 +16,14 @@ def invocation(root: str = "", folder: str = HOOKS_FOLDER) -> str:
         return "agent-hooks"
     if root and within(script, root):
         return f"python3 {shell_words.joined(relative_to(script, root))}"
-    for users in (home(), real(home())):
-        if within(script, users):
-            return f"python3 ~/{shell_words.joined(relative_to(script, users))}"
+    for home_folder in (home(), real(home())):
+        if within(script, home_folder):
+            return f"python3 ~/{shell_words.joined(relative_to(script, home_folder))}"
     return f"python3 {shell_words.joined(script)}"
+
+
+def command_for(root: str, is_run_there: bool, *arguments: str) -> str:
+    """A subcommand that takes `--repo`, for the checkout at `root`."""
+    if is_run_there:
+        return f"{invocation(root)} {shell_words.joined(*arguments)}"
+    return f"{invocation()} {shell_words.joined(*arguments, '--repo', root)}"

@@ -15,7 +15,7 @@ _READS = "Read|Grep|WebFetch|WebSearch|TaskOutput|ReadMcpResourceTool"
 class ClaudeCodeSetup(Setup):
     host: ClaudeCode = ClaudeCode()
     program = "claude"
-    signs = (".claude", "CLAUDE.md")
+    signs_of_use = (".claude", "CLAUDE.md")
     next_steps = ("Start it in the repo's root: from a subfolder it does not load the root's settings.",)
     registrations = (
         Registration("SessionStart", "session_context"),

@@ -20,7 +20,7 @@ _WITHOUT_MATCHER = ("UserPromptSubmit", "Stop")
 class CodexSetup(Setup):
     host: Codex = Codex()
     program = "codex"
-    signs = (".codex",)
+    signs_of_use = (".codex",)
     next_steps = (_TRUST_FOLDER, _TRUST_HOOKS)
     user_next_steps = (_TRUST_HOOKS,)
     after_change = "Codex skips each new or changed hook until you trust it: accept its review screen, or use /hooks."
@@ -63,11 +63,14 @@ class CodexSetup(Setup):
     def plugins(self, root: str) -> list[Plugin]:
         found = []
         for key, value in toml.values_in(self.host.user_config()).items():
-            if key[::2] == ("plugins", "enabled") and key[1].startswith(f"{PLUGIN_NAME}@"):
+            if len(key) != 3:
+                continue
+            table, plugin_id, setting = key
+            if table == "plugins" and setting == "enabled" and plugin_id.startswith(f"{PLUGIN_NAME}@"):
                 cache = Path(self.host.user_config()).with_name("plugins") / "cache"
-                versions = cache / key[1].partition("@")[2] / PLUGIN_NAME
+                versions = cache / plugin_id.partition("@")[2] / PLUGIN_NAME
                 latest = max(versions.glob("*/"), key=lambda folder: folder.stat().st_mtime, default=versions)
-                found.append(Plugin(key[1], latest.as_posix(), value is True))
+                found.append(Plugin(plugin_id, latest.as_posix(), value is True))
         return found
 
     def trust_traps(self, root: str, ours: list[Hook], plugin: Plugin | None) -> list[Trap]:
@@ -105,7 +108,7 @@ class CodexSetup(Setup):
 
 
 def _main_checkout(root: str) -> str:
-    """In a worktree, Codex goes by that."""
+    """In a linked worktree, Codex takes its trust and its config from the main checkout."""
     return git_files.worktrees(root)[0] if git_files.is_linked_worktree(root) else root
 
 

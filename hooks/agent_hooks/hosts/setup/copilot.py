@@ -12,7 +12,7 @@ _READS = "Read|Grep|read_bash|read_powershell|WebFetch|web_fetch"
 class CopilotSetup(Setup):
     host = Copilot()
     program = "copilot"
-    signs = (".copilot", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks")
+    signs_of_use = (".copilot", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks")
     next_steps = ("Trust the folder; with `-p`, pass `--trust-folder`. Untrusted hooks are skipped.",)
     registrations = (
         Registration("SessionStart", "session_context"),
@@ -44,6 +44,6 @@ class CopilotSetup(Setup):
 
     def traps(self, root: str, settings: Json, ours: list[Hook]) -> list[Trap]:
         in_project = [f"{root}/{self.host.settings_file}", f"{root}/.github/copilot/settings.json"]
-        paths = [*in_project, self.host.relocated(["~/.copilot/settings.json"])[-1]]
+        paths = [*in_project, self.host.path_in_use("~/.copilot/settings.json")]
         switched_off = [path for path in paths if self.host.setting(path, "disableAllHooks")]
         return [Trap(f"disableAllHooks is set in {path}", "Remove that key.") for path in switched_off]

@@ -11,7 +11,7 @@ _EDITS = "Write|StrReplace|ApplyPatch|Delete"
 class CursorSetup(Setup):
     host = Cursor()
     program = "cursor-agent"
-    signs = (".cursor", ".cursorrules")
+    signs_of_use = (".cursor", ".cursorrules")
     next_steps = ("Trust the workspace (`--trust` in the CLI). With `-p` the prompt and stop hooks do not fire.",)
     # One entry for each event: some releases run only the first.
     registrations = (

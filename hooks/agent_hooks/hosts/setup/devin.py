@@ -18,7 +18,7 @@ _COMMANDS = "exec|write_to_process|mcp_call_tool|mcp__.*"
 class DevinSetup(Setup):
     host = Devin()
     program = "devin"
-    signs = (".devin", ".config/devin")
+    signs_of_use = (".devin", ".config/devin")
     next_steps = ("Trust the workspace, then see that /hooks lists the hooks.",)
     user_next_steps = ("See that /hooks lists the hooks.",)
     registrations = (

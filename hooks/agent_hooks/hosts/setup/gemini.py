@@ -12,7 +12,7 @@ _READS = "read_file|read_many_files|grep_search|web_fetch|read_background_output
 class GeminiSetup(Setup):
     host: Gemini = Gemini()
     program = "gemini"
-    signs = (".gemini", "GEMINI.md")
+    signs_of_use = (".gemini", "GEMINI.md")
     next_steps = ("Trust the folder, and start it in the repo's root. `--skip-trust` runs without the hooks.",)
     registrations = (
         Registration("SessionStart", "session_context"),

@@ -32,7 +32,7 @@ class Trap:
 
 @dataclass(frozen=True)
 class Plugin:
-    """This repo, as a host has installed it."""
+    """agent-hooks, installed as a host's plugin."""
 
     id: str  # NAME@MARKETPLACE
     folder: str
@@ -65,10 +65,11 @@ class Hook:
 class Setup:
     host: Host
     program = ""
-    signs: Sequence[str] = ()  # files in a repo or a home folder that show it is in use
+    signs_of_use: Sequence[str] = ()  # files in a repo or a home folder that show it is in use
     next_steps: Sequence[str] = ()  # what the user must do before the hooks fire
     user_next_steps: Sequence[str] = ()  # the same, for the user's own settings
-    after_change = ""  # what the user must do once an upgrade has changed its settings; it keeps older lines, too
+    # What the user must do once an upgrade has changed its settings. Where that is anything, old lines that work stay.
+    after_change = ""
     registrations: Sequence[Registration] = ()
     nests_handlers = True  # an entry in its settings holds a list of handlers, rather than being one
     timeout_key = "timeout"
@@ -77,8 +78,8 @@ class Setup:
     fills_in_variables = False  # it replaces `$name` in a command line before any shell sees it
     runs_hooks_in_subfolders = False  # it starts a hook below the folder of its settings, and does not name that one
     powershell_key = ""  # of the command that a handler runs on Windows
-    plugin_manifest = ""  # in this repo, if it installs as that host's plugin
-    plugin_doubt: Trap | None = None  # holds until the plugin's present version has fired
+    plugin_manifest = ""  # in the agent-hooks repo, if that installs as this host's plugin
+    plugin_doubt: Trap | None = None  # `doctor` warns of it until the plugin's present version has fired
     plugin_variable = ""  # names a plugin's folder
 
     def __init__(self, is_user_wide: bool = False) -> None:

@@ -1,24 +1,16 @@
-"""The command lines that messages offer, ready to paste."""
+"""The `undo` command that a message offers, ready to paste."""
 
 from __future__ import annotations
 
 import os
 
-from ..project.invocation import invocation
-from ..support import shell_words
+from ..project.invocation import command_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _MOST_ARGUMENTS = 200
-
-
-def command_line(root: str, is_run_there: bool, *arguments: str) -> str:
-    """For the checkout at `root`."""
-    if is_run_there:
-        return f"{invocation(root)} {shell_words.joined(*arguments)}"
-    return f"{invocation()} {shell_words.joined(*arguments, '--repo', root)}"
 
 
 def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int = 0, most: int = 20) -> str:
@@ -32,7 +24,7 @@ def undo_line(root: str, is_run_there: bool, paths: Sequence[str] = (), to: int 
     if not is_run_there:
         named = [f"{root}/{path}" for path in named]
     arguments = [f"./{path}" if path.startswith("-") else path for path in dict.fromkeys(named)]
-    return command_line(root, is_run_there, "undo", *arguments, *(["--to", str(to)] if to else []))
+    return command_for(root, is_run_there, "undo", *arguments, *(["--to", str(to)] if to else []))
 
 
 def _printable_part(path: str) -> str:

@@ -5,23 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from ..handlers.standing import trust_command, waiting_for_trust, why_untrusted
-from ..history import coverage
-from ..history.bounds import EXCLUDED, IN_WORDS
-from ..history.store import Timeline, why_never_kept
-from ..policy.rules import RULES
-from ..project.config import FILE_NAME, LOCAL_FILE_NAME
-from ..project.config_review import broken_patterns, unknown_keys
-from ..project.invocation import invocation
-from ..project.project import Project
-from ..project.state import STATE_FOLDER
-from ..support import git, git_files
-from ..support.errors import FactError, HookError, describe
-from ..support.globs import wildcard
-from ..support.masking import listing
-from ..support.sizes import in_units
-from ..worktree.checkout import Checkout
-from .finding import ERROR, OK, WARNING, Diagnosis
+from ...handlers.standing import trust_command, waiting_for_trust, why_untrusted
+from ...history import coverage
+from ...history.bounds import EXCLUDED, IN_WORDS
+from ...history.store import Timeline, why_never_kept
+from ...policy.rules import RULES
+from ...project.config import FILE_NAME, LOCAL_FILE_NAME
+from ...project.config_review import broken_patterns, unknown_keys
+from ...project.invocation import invocation
+from ...project.project import Project
+from ...project.state import STATE_FOLDER
+from ...support import git, git_files
+from ...support.errors import FactError, HookError, describe
+from ...support.globs import wildcard
+from ...support.masking import listing
+from ...support.sizes import in_units
+from ...worktree.checkout import Checkout
+from .diagnosis import ERROR, OK, WARNING, Diagnosis
 
 
 def diagnose_project(project: Project) -> dict[str, list[Diagnosis]]:
@@ -44,7 +44,7 @@ def _config(project: Project) -> Iterator[Diagnosis]:
         names = [layer.name for layer in config.layers if layer.is_read]
         valid = f"{listing(names, 8)} {'is' if len(names) == 1 else 'are'} valid"
         yield Diagnosis(OK, valid if names else "none; the defaults apply")
-    yield from _standing(project)
+    yield from _caveats(project)
     yield from (Diagnosis(WARNING, warning, "Rename or remove the key.") for warning in unknown_keys(config))
     for key in config.rules:
         if not any(wildcard(key, rule) for rule in RULES):
@@ -52,7 +52,7 @@ def _config(project: Project) -> Iterator[Diagnosis]:
             yield Diagnosis(WARNING, f'"rules" names {key}, which matches no rule id', fix)
 
 
-def _standing(project: Project) -> Iterator[Diagnosis]:
+def _caveats(project: Project) -> Iterator[Diagnosis]:
     """What makes the hooks do less than their user may think, or share more."""
     if project.config.is_watching:
         yield Diagnosis(WARNING, "watch mode is on, so nothing is stopped", 'Take "mode" out of the config to enforce.')

@@ -12,15 +12,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..history.store import TRIAL_SESSION
-from ..hosts import HOSTS, Host
-from ..hosts.setup.samples import sample_payload
-from ..hosts.tools import Tool, file_tool, shell_tool
-from ..project.audit import HOOK_LOG
-from ..project.config import FILE_NAME
-from ..project.project import ROOT_VARIABLE
-from ..project.state.location import FOLDER_VARIABLE
-from ..support.masking import excerpt
+from ...history.store import TRIAL_SESSION
+from ...hosts import HOSTS, Host
+from ...hosts.setup.samples import sample_payload
+from ...hosts.tools import Tool, file_tool, shell_tool
+from ...project.audit import HOOK_LOG
+from ...project.config import FILE_NAME
+from ...project.project import ROOT_VARIABLE
+from ...project.state.location import FOLDER_VARIABLE
+from ...support.masking import excerpt
 
 _HARMLESS = {
     "path_guard": file_tool("README.md", reads=True),
@@ -28,7 +28,7 @@ _HARMLESS = {
     "quality_gate": file_tool("README.md", reads=True),
 }
 _FORBIDDEN = {"path_guard": file_tool(FILE_NAME, reads=False), "command_policy": shell_tool(f"touch {FILE_NAME}")}
-_SLOW_FLOORS = 3
+_SLOW_IN_PYTHON_STARTS = 3
 _STOP = re.compile(r'Stopped|"event": ?"(?:would_)?(?:deny|ask)"')
 _FAULT = re.compile(r'\[hook\.\w+\] ((?:\\.|[^"\\\n])*)')  # to the end of its JSON string or line
 
@@ -63,13 +63,13 @@ class HookProbe:
 
     def seconds_if_slow(self) -> float:
         """The best of three runs, where that is slow against Python's own start-up; else 0."""
-        own, floor = [], []
+        hook_seconds, python_seconds = [], []
         for _ in range(3):
-            own.append(self._try(_HARMLESS[self.script]).seconds)
+            hook_seconds.append(self._try(_HARMLESS[self.script]).seconds)
             started = time.perf_counter()
             subprocess.run([sys.executable, "-SE", "-c", "import json"], check=False)
-            floor.append(time.perf_counter() - started)
-        return min(own) if min(own) > _SLOW_FLOORS * min(floor) else 0
+            python_seconds.append(time.perf_counter() - started)
+        return min(hook_seconds) if min(hook_seconds) > _SLOW_IN_PYTHON_STARTS * min(python_seconds) else 0
 
     def _try(self, tool: Tool | None) -> _Answer:
         payload = json.dumps(sample_payload(str(self.root), TRIAL_SESSION, tool)).encode()

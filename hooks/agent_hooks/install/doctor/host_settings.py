@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..hosts.setup import Plugin, Setup
-from ..project.config import FILE_NAME
-from ..project.layers import user_config_path
-from ..project.layout import SCRIPTS
-from ..project.project import Project
-from ..project.state.location import user_folder
-from ..support.errors import HookError
-from .finding import ERROR, OK, WARNING, Diagnosis
+from ...hosts.setup import Plugin, Setup
+from ...project.config import FILE_NAME
+from ...project.layers import user_config_path
+from ...project.layout import SCRIPTS
+from ...project.project import Project
+from ...project.state.location import user_folder
+from ...support.errors import HookError
+from ..settings import Settings
+from .diagnosis import ERROR, OK, WARNING, Diagnosis
 from .probes import HookProbe
-from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ def _registrations(settings: Settings, repair: str) -> Iterator[Diagnosis]:
 
 
 def _also_loaded(settings: Settings) -> Iterator[Settings]:
+    """The other files from which the same host loads hooks."""
     host, root = settings.setup.host, settings.root
     for pattern in host.relocated(host.other_settings):
         path = root / Path(pattern).expanduser()
@@ -106,6 +107,7 @@ def _probes(settings: Settings, source: HookSource) -> Iterator[Diagnosis]:
 
 
 def _fix_for(problem: str, repair: str) -> str:
+    """The first clue that the problem's text holds decides."""
     fixes = {
         "incomplete or damaged": repair,
         "launch.sh": repair,
@@ -119,10 +121,11 @@ def _fix_for(problem: str, repair: str) -> str:
 
 
 def plugin_doubts(source: HookSource, project: Project | None) -> list[Diagnosis]:
+    """A warning that the host may be skipping the plugin, until one of its hooks has fired since it was installed."""
     doubt = source.setup.plugin_doubt
     if not (source.plugin and doubt):
         return []
-    installed_at = Path(source.name).stat().st_ctime  # a copy may keep the time of its last change
+    installed_at = Path(source.name).stat().st_ctime  # not mtime, which copying may carry over
     if project and any(project.state.fired_at(source.setup.host.name, script) > installed_at for script in SCRIPTS):
         return []
     return [Diagnosis(WARNING, doubt.message, doubt.fix)]
@@ -133,12 +136,8 @@ def last_fired(setup: Setup, project: Project) -> Iterator[Diagnosis]:
     if fired := [f"{script} {_ago(moment)}" for script, moment in moments.items() if moment]:
         yield Diagnosis(OK, "last fired: " + ", ".join(fired))
     if never := [script for script, moment in moments.items() if not moment]:
-        fix = " ".join(
-            [
-                f"Run a session in `{setup.program}`.",
-                *(setup.user_next_steps if setup.is_user_wide else setup.next_steps),
-            ]
-        )
+        steps = setup.user_next_steps if setup.is_user_wide else setup.next_steps
+        fix = " ".join([f"Run a session in `{setup.program}`.", *steps])
         yield Diagnosis(WARNING, f"never fired yet: {', '.join(never) if fired else 'any hook'}", fix)
 
 

@@ -6,18 +6,18 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from ..hosts.setup import SETUPS, USER_SETUPS, Setup
-from ..project.invocation import invocation
-from ..project.layout import HOOKS_FOLDER, MANIFEST, OWN_COPY, PLUGIN, USER_WIDE, VERSION
-from ..project.project import Project
-from ..support.errors import HookError
-from .copies import InstalledCopy
-from .finding import ERROR, OK, WARNING, Diagnosis
-from .host_diagnosis import HookSource, diagnose_settings, last_fired, plugin_doubts
-from .installer import is_in_use
-from .project_diagnosis import diagnose_project
-from .settings import Settings, setups_with_our_entries
-from .user_installer import user_setups_with_our_entries
+from ...hosts.setup import SETUPS, USER_SETUPS, Setup
+from ...project.invocation import invocation
+from ...project.layout import HOOKS_FOLDER, MANIFEST, OWN_COPY, PLUGIN, USER_WIDE, VERSION
+from ...project.project import Project
+from ...support.errors import HookError
+from ..copies import InstalledCopy
+from ..installer import is_in_use
+from ..settings import Settings, setups_with_our_entries
+from ..user_installer import user_setups_with_our_entries
+from .diagnosis import ERROR, OK, WARNING, Diagnosis
+from .host_settings import HookSource, diagnose_settings, last_fired, plugin_doubts
+from .project import diagnose_project
 
 Sections = dict[str, list[Diagnosis]]  # the findings under each subject
 
@@ -35,7 +35,7 @@ def diagnose(root: Path) -> Sections:
     project = Project(root)
     project.asks_for_trust = bool(shared)
     project.own_copy_has_fired = any(_tells_that_it_fires(source, root) for source in own)
-    sections = diagnose_project(project) | _installs(root, sources, project)
+    sections = diagnose_project(project) | _diagnose_installs(root, sources, project)
     _add_cautions(sections, root, SETUPS, sources)
     if not sources:
         fix = f"Run `{invocation()} init {repo}`, or `init --user` for all of your repos."
@@ -48,7 +48,7 @@ def diagnose_user() -> Sections:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
         sources = _shared_sources(root)
-        sections = _installs(root, sources, None)
+        sections = _diagnose_installs(root, sources, None)
         _add_cautions(sections, root, USER_SETUPS, sources)
     if not sources:
         fix = f"Run `{invocation()} init --user`."
@@ -84,7 +84,7 @@ def _shared_sources(root: Path) -> list[HookSource]:
     return sources
 
 
-def _installs(root: Path, sources: list[HookSource], project: Project | None) -> Sections:
+def _diagnose_installs(root: Path, sources: list[HookSource], project: Project | None) -> Sections:
     sections: Sections = {}
     repairs: dict[str, str] = {}  # by the folder of each copy
     for source in sources:
@@ -98,10 +98,12 @@ def _installs(root: Path, sources: list[HookSource], project: Project | None) ->
             findings.append(Diagnosis(ERROR, str(error), "Mend the file; the host loads no hook from it."))
             continue
         findings += [*diagnose_settings(settings, source), *plugin_doubts(source, project)]
-        if project:  # in a repo that is not trusted, its own copy keeps other records than a shared install
+        if project:
+            # In an untrusted repo, a shared install keeps its state outside, while the repo's copy keeps it inside.
             findings += last_fired(source.setup, Project(root) if source.install == OWN_COPY else project)
-        repairs |= {} if source.plugin else dict.fromkeys(settings.folders(), source.repair)
-    return sections | {f"{folder}/": [_copy(root, folder, repair)] for folder, repair in repairs.items()}
+        if not source.plugin:
+            repairs.update(dict.fromkeys(settings.folders(), source.repair))
+    return sections | {f"{folder}/": [_diagnose_copy(root, folder, repair)] for folder, repair in repairs.items()}
 
 
 def _plugin_problem(source: HookSource, sources: list[HookSource]) -> Diagnosis | None:
@@ -117,11 +119,13 @@ def _plugin_problem(source: HookSource, sources: list[HookSource]) -> Diagnosis 
 def _add_cautions(sections: Sections, root: Path, setups: dict[str, Setup], sources: list[HookSource]) -> None:
     installed = [source.setup for source in sources]
     for name, setup in setups.items():
-        for caution in setup.cautions(root.as_posix()) if setup in installed or is_in_use(setup, root) else ():
+        if setup not in installed and not is_in_use(setup, root):
+            continue
+        for caution in setup.cautions(root.as_posix()):
             sections.setdefault(name, []).append(Diagnosis(WARNING, caution.message, caution.fix))
 
 
-def _copy(root: Path, folder: str, repair: str) -> Diagnosis:
+def _diagnose_copy(root: Path, folder: str, repair: str) -> Diagnosis:
     try:
         copy = InstalledCopy(root, folder)
     except HookError as error:
@@ -129,11 +133,8 @@ def _copy(root: Path, folder: str, repair: str) -> Diagnosis:
     if missing := copy.missing_files():
         return Diagnosis(ERROR, f"{len(missing)} files are missing, such as {missing[0]}", repair)
     if copy.is_newer:
-        return Diagnosis(
-            WARNING,
-            f"the copy is {copy.version}, newer than this command",
-            f"Run {invocation(root.as_posix(), copy.path.as_posix())}.",
-        )
+        fix = f"Run {invocation(root.as_posix(), copy.path.as_posix())}."
+        return Diagnosis(WARNING, f"the copy is {copy.version}, newer than this command", fix)
     if copy.is_stale:
         return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", repair)
     if unmerged := copy.unmerged_files():
