@@ -6,6 +6,7 @@ import re
 import pytest
 from sample_repo import write
 
+from agent_hooks.project.invocation import invocation
 from harness import Agent, agent_hooks, configure, log_lines
 from sample_keys import TOKEN
 from shop import Shop
@@ -228,11 +229,9 @@ def test_only_an_asked_call_that_runs_counts_as_a_yes_in_the_dialog(repo):
 
 def test_under_a_shared_install_the_offered_line_works_once_it_is_trusted(repo):
     agent, command = Agent(repo, install="user"), f"touch {SIBLING}/a.md"
-    offered = re.search(
-        r"lift this in (\S+) \(then run `agent-hooks trust` again\): (.*)", agent.before_shell(command).reason
-    )
-    assert offered[1] == "agent-hooks.local.json"
-    write(repo, {offered[1]: f"{{{offered[2]}}}"})
+    offered = re.search(r"lift this in (\S+) \(then run `(.+?)`\): (.*)", agent.before_shell(command).reason)
+    assert (offered[1], offered[2]) == ("agent-hooks.local.json", f"{invocation()} trust")
+    write(repo, {offered[1]: f"{{{offered[3]}}}"})
     assert agent.before_shell(command).decision == "deny"
     assert agent_hooks("trust", cwd=repo).returncode == 0
     assert agent.before_shell(command).silent
