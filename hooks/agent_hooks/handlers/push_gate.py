@@ -19,7 +19,6 @@ from ..support.deadline import extend_deadline
 from ..support.errors import DeadlineError, FactError
 from ..support.paths import real
 from .not_checked import not_checked
-from .session_checks import claim_last_changes, reviews_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     """`guarded` is the guards' verdict: a pass, or one that the user can approve."""
     finding = Finding(RULE, pushes[0], "")
     decision = decided(finding, Facts(event)).decision
-    if decision == "pass" or not event.session.is_known:
+    if decision == "pass" or not event.session.is_known or event.project.config.checks == []:
         return guarded
     extend_deadline(SCRIPTS["command_policy"].longest)
     try:
@@ -70,7 +69,19 @@ def _seconds(event: Event, guarded: Verdict) -> float:
     return limits.STOP_CHECKS_SECONDS if guarded.decision == "pass" or has_our_time_out else limits.QUICK_CHECK_SECONDS
 
 
+def _has_changed_nothing(event: Event) -> bool:
+    """By the quality gate's looks, which have followed every call that has ended. That spares asking git again."""
+    session = event.session
+    is_up_to_date = event.project.state.has_quality_gate() and not session.running_calls()
+    own_changes = [slot.load(lambda record: record["own"]) for slot in session.ledgers()]
+    return is_up_to_date and bool(own_changes) and all(own == {} for own in own_changes)
+
+
 def _reviews(event: Event, pushes: list[Effect], deadline: float) -> tuple[list[Review], Verdict]:
+    if _has_changed_nothing(event):
+        return [], Verdict()
+    from .session_checks import claim_last_changes, reviews_of
+
     folders = [real(push.target if push.resolved else event.cwd) for push in pushes]
     roots = {event.project.checkout_of(folder) for folder in folders}
     ledgers = [ledger for ledger in claim_last_changes(event) if ledger.checkout.root in roots]
