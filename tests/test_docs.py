@@ -7,6 +7,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -99,7 +100,11 @@ def test_the_stated_bounds_are_the_real_ones():
 
 @pytest.fixture
 def my_repo(tmp_path):
-    """The reader's project, beside a clone of this repo."""
+    """The reader's project, beside a clone of this repo, on a machine with no agent CLI for `init` to find."""
+    (tmp_path / "bin").mkdir()
+    for program in ("git", "sh", "mkdir", "ln", "cp"):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    (tmp_path / "bin/python3").symlink_to(os.path.realpath(sys.executable))
     for folder in ("hooks", "scripts", "adapters"):
         shutil.copytree(REPO / folder, tmp_path / "clone" / folder)
     ignored = shutil.ignore_patterns("__pycache__", "agent-hooks.json")
@@ -111,7 +116,7 @@ def my_repo(tmp_path):
 def type_in(command, my_repo):
     """In the clone if the command names the project from outside, and else in the project."""
     folder = my_repo.parent / "clone" if re.search(r"my-repo|scripts/", command) else my_repo
-    env = {**os.environ, "PATH": f"{Path.home()}/.local/bin{os.pathsep}{os.environ['PATH']}"}
+    env = {**os.environ, "PATH": f"{Path.home()}/.local/bin:{my_repo.parent}/bin"}
     return subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True, encoding="utf-8")
 
 
