@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..checks.detect import detect
-from ..handlers.standing import waiting_for_trust
+from ..handlers.limited_modes import waiting_for_trust
 from ..project.config import DEFAULT_HISTORY, Config
 from ..project.config_review import broken_patterns, unknown_keys
 from ..project.layers import Layer, added_up

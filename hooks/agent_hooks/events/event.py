@@ -25,6 +25,10 @@ TOOL_EVENTS = ("PreToolUse", "PostToolUse", "Error")
 STOP_EVENTS = ("Stop", "SubagentStop")
 
 
+def _no() -> bool:
+    return False
+
+
 class Event:
     """`tool` is a Tool, or a tool's name with its arguments in `tool_input`."""
 
@@ -39,7 +43,7 @@ class Event:
         project: Project | None = None,
         source: str = "",  # SessionStart: startup, resume, compact or clear
         prompt: str = "",
-        is_unattended: Callable[[], bool] = bool,  # whether the host shows that nobody is there
+        is_unattended: Callable[[], bool] = _no,  # whether the host shows that nobody is there
         tool: Tool | str | None = None,
         tool_input: object = None,
         receipt: str = "",  # PostToolUse: what the model is told
@@ -47,7 +51,7 @@ class Event:
         error: str = "",  # Error: why the tool or a handler failed
         shown: object = None,  # the part of the result that the model gets; by default the receipt or the error
         can_replace_output: bool = True,
-        has_succeeded: Callable[[], bool] = bool,  # PostToolUse: whether the host shows that a command exited with 0
+        has_succeeded: Callable[[], bool] = _no,  # PostToolUse: whether the host shows that a command exited with 0
         reply: str = "",  # Stop: the agent's last message
         aborted: bool = False,  # Stop: the user interrupted
         waiting: bool = False,  # Stop: background tasks are still running

@@ -46,8 +46,9 @@ def record_verdict(event: Event, verdict: Verdict) -> None:
         log(event, "fault", hook=event.name, decision=verdict.decision, message=verdict.message or verdict.notice)
     elif verdict.decision != "pass":
         log(event, verdict.decision, hook=event.name, rule=verdict.rule, tool=tool, message=verdict.headline)
-    for warning in verdict.warnings if verdict.decision != "deny" else ():
-        log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.why)
+    if verdict.decision != "deny":
+        for warning in verdict.warnings:
+            log(event, "warn", hook=event.name, rule=warning.rule, tool=tool, message=warning.why)
     if verdict.decision != "pass" and event.name == "PreToolUse":
         event.session.count(verdict.decision)
 
@@ -63,7 +64,7 @@ def record_call(event: Event) -> list[str]:
     turn.mark(marks.OPEN_ENDED_CALL if event.tool.kind in ("shell", "mcp") else marks.FILE_CALL)
     try:
         effects = event.effects
-    except Exception:  # the guard has had its say on that, and the call counts as open-ended
+    except Exception:  # the guard has already reported that; here the call counts as open-ended
         turn.mark(marks.OPEN_ENDED_CALL)
         return []
     _record_evidence(event, effects)
@@ -75,7 +76,7 @@ def record_call(event: Event) -> list[str]:
 
 
 def _typed(effects: list[Effect]) -> list[Effect]:
-    """The agent has not seen what a script reads, and has not been judged on all that one writes."""
+    """Those outside scripts. The agent does not see what a script reads, and not all that one writes is judged."""
     return [effect for effect in effects if not effect.origin.place]
 
 

@@ -32,7 +32,7 @@ class RunningCall:
         self.paths: list[str] = []
         self.destroyed: list[str] = []  # those that it deletes or overwrites
         self.moves = False
-        self.words: Callable[[], list[str]] = list  # the file names among its arguments, which may be secrets
+        self.words: Callable[[], list[str]] = lambda: []  # among its arguments; never stored, as one may be a secret
 
 
 def note_begun(event: Event, is_recorded: bool) -> None:
@@ -42,7 +42,7 @@ def note_begun(event: Event, is_recorded: bool) -> None:
     slot, call = event.session.running_call(_identity(event)), call_of(event)
     if not slot.saved_at():
         named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
-        about = {"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _line_of(event)}
+        about = {"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _queue_of(event)}
         is_short = len(event.tool.command) <= _IDENTITY_CHARACTERS if event.tool and event.tool.runs_bash else False
         slot.save({**about, **named, "is_plain": is_recorded and is_short and not call.paths})
 
@@ -66,7 +66,7 @@ def _note_if_only_reading(event: Event) -> bool:
         may_skip = (
             only_reads(event.effects) and not event.session.running_calls() and not turn.marked(HISTORY_IS_BEHIND)
         )
-    except Exception:  # the guard has had its say on that
+    except Exception:  # the guard has already reported that it cannot be analysed
         may_skip = False
     turn.mark_if(may_skip, _only_reading_fact(event))
     return may_skip
@@ -91,20 +91,17 @@ def with_those_beside(event: Event) -> list[RunningCall]:
     call.words = lambda: _words_of(event)
     call.began = began_at(event)
     for slot in event.session.running_calls():
-        # An agent waits for its call, so one from well before its next was refused in the host's own dialog.
-        if (
-            slot.saved_at() < call.began - _SAME_BATCH_SECONDS
-            and slot.load(lambda record: record["in_line"]) == _line_of(event) != ""
-        ):
+        # An agent waits for each call to end. So one of its earlier calls that never ended was refused in a dialog.
+        is_earlier = slot.saved_at() < call.began - _SAME_BATCH_SECONDS
+        if is_earlier and _queue_of(event) and slot.load(lambda record: record["in_line"]) == _queue_of(event):
             slot.remove()
     return [call, *still_running(event.session)]
 
 
-def _line_of(event: Event) -> str:
+def _queue_of(event: Event) -> str:
     """Names the calls that run one after another. Empty for one that may go on beside later ones."""
-    may_go_on = (event.tool and event.tool.outlives_call) or (
-        event.host in HOSTS and HOSTS[event.host].leaves_commands_running
-    )
+    host_leaves_it = event.host in HOSTS and HOSTS[event.host].leaves_commands_running
+    may_go_on = host_leaves_it or (event.tool and event.tool.outlives_call)
     return "" if may_go_on else f"agent {event.agent_id}"
 
 
@@ -138,10 +135,11 @@ def can_change_files(event: Event) -> bool:
     return event.tool is not None and event.tool.kind not in ("read", "search", "list")
 
 
-def _entry_and_target(path: str) -> list[str]:
-    """A link may itself be changed, or be written through."""
-    folder, name = os.path.split(path)
-    return list(dict.fromkeys([join(real(folder), name), real(path)]))
+def _reached_by(change: Change) -> list[str]:
+    """The path itself, and where it leads if it is a link that the change writes through."""
+    folder, name = os.path.split(change.target)
+    itself = join(real(folder), name)
+    return list(dict.fromkeys([itself, real(change.target)])) if change.follows_link else [itself]
 
 
 def call_of(event: Event) -> RunningCall:
@@ -149,21 +147,22 @@ def call_of(event: Event) -> RunningCall:
     call = RunningCall(is_open_ended=event.tool.kind in ("shell", "mcp", "other"))
     try:
         effects = event.effects
-    except Exception:  # the guard has had its say on that
+    except Exception:  # the guard has already reported that it cannot be analysed
         return RunningCall()
     for effect in effects:
         if isinstance(effect, Change) and effect.resolved and effect.target != "/dev/null":
-            reached = _entry_and_target(effect.target)[: 2 if effect.follows_link else 1]
+            reached = _reached_by(effect)
             call.paths += reached
             call.moves |= isinstance(effect, Move)
-            call.destroyed += reached if isinstance(effect, (Delete, Overwrite)) else []
+            if isinstance(effect, (Delete, Overwrite)):
+                call.destroyed += reached
     return call
 
 
 def _words_of(event: Event) -> list[str]:
     try:
         runs = [effect for effect in event.effects if isinstance(effect, Run)]
-    except Exception:  # the guard has had its say on that
+    except Exception:  # the guard has already reported that it cannot be analysed
         return []
     return [word.rpartition("/")[2] for run in runs for word in run.argv[1:]]
 

@@ -54,12 +54,10 @@ def _run(formatter: Check, root: str, paths: list[str], deadline: float) -> str:
             f"{name} was not run: without {{files}} in its command, it would rewrite files that are not the session's."
         )
     command = for_files(formatter, root, paths)
-    result = (
-        process.run(command, root, deadline - time.monotonic(), Launch.for_formatter(command, root))
-        if command
-        else None
-    )
-    if result is None or result.status == PASSED:
+    if command is None:
+        return ""
+    result = process.run(command, root, deadline - time.monotonic(), Launch.for_formatter(command, root))
+    if result.status == PASSED:
         return ""
     why = excerpt(result.failures[0]) if result.status == FAILED else result.why_not_checked()
     return f"{name} did not finish: {why}."

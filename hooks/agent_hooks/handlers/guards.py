@@ -26,7 +26,7 @@ def handle(event: Event) -> Verdict:
 
 
 def _keep_edited_files(event: Event) -> None:
-    """The user may have changed one since the last look. What the call destroys was kept to judge that."""
+    """The user may have changed one since the last look. The rules have already kept what the call destroys."""
     changes = [
         effect for effect in event.effects if isinstance(effect, Change) and not isinstance(effect, (Delete, Overwrite))
     ]

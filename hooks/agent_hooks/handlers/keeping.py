@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     Ending = Callable[[Event], None]
 
 _LABEL_LENGTH = 100
+_CLOCK_TICK_SECONDS = 0.02  # by which a file's times may lag behind the clock
 
 
 def at_start(event: Event, ledgers: list[Ledger]) -> Verdict:
@@ -67,7 +68,8 @@ def after_checks(event: Event, ledgers: list[Ledger]) -> Verdict:
     """A test that we ran can wipe a database as well as one that the agent ran."""
 
     def record(history: History) -> None:
-        suspect = _suspect(event, history, [RunningCall(began=history.latest.looked_at - 0.02)])
+        began = history.latest.looked_at - _CLOCK_TICK_SECONDS
+        suspect = _suspect(event, history, [RunningCall(began=began)])
         suspect.check_outputs = set(history.checkout.outputs())
         recording.record_call(history, suspect, CHECKS)
 

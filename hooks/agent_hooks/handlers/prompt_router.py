@@ -11,7 +11,7 @@ from ..project.config_review import broken_patterns
 from ..support.errors import FactError
 from ..support.words import occurrences
 from ..worktree.ledger import ledgers_of
-from . import keeping, prompt_secrets, standing
+from . import keeping, limited_modes, prompt_secrets
 from .gates import evidence
 from .gates.stop import Holds
 from .not_checked import not_checked
@@ -33,7 +33,7 @@ def handle(event: Event) -> Verdict:
         if not event.project.config.is_watching:  # watch mode drops this verdict, and gives those notices itself
             if verdict.decision != "pass":
                 return verdict
-            verdict = combine([verdict, *(Verdict(notice=text) for text in standing.notices(event))])
+            verdict = combine([verdict, *(Verdict(notice=text) for text in limited_modes.notices(event))])
         ledgers = ledgers_of(event, with_earlier=True)
         for ledger in ledgers:
             ledger.catch_up()

@@ -19,7 +19,7 @@ from ..support.masking import excerpt, listing, mask
 from ..support.paths import join, real
 from ..worktree.ledger import Ledger, ledgers_of
 from ..worktree.snapshot import Snapshot
-from . import keeping, standing
+from . import keeping, limited_modes
 
 _MOST_CHARACTERS = 8000  # hosts cut context at about 10,000
 
@@ -29,7 +29,7 @@ def handle(event: Event) -> Verdict:
     if not ledgers:
         return Verdict()  # the project has been deleted
     ledger, config = ledgers[0], event.project.config
-    slips, warnings = [*unknown_keys(config), *broken_patterns(config).values()], _state_warning(event)
+    config_mistakes, warnings = [*unknown_keys(config), *broken_patterns(config).values()], _state_warning(event)
     try:
         now = _look(event, ledger)
     except (FactError, OSError) as error:
@@ -40,10 +40,14 @@ def handle(event: Event) -> Verdict:
         warnings.append(f"agent-hooks: {excerpt(now.shortfall, 400)}.")
     notes = [text for branch, text in config.branch_notes.items() if wildcard(branch, now.branch)] + config.notes
     lines = [*_facts(event, ledger.checkout.root, now), *(f"Note: {note}" for note in notes)]
-    text = mask("\n".join([*lines, *(slips if config.may_run_the_repo else ()), *warnings]))
+    text = mask("\n".join([*lines, *(config_mistakes if config.may_run_the_repo else ()), *warnings]))
     room_for_each = max((_MOST_CHARACTERS - len(text)) // max(len(config.context_files), 1) - 200, 0)
     files = [_file(ledger.checkout.places, ledger.checkout.root, name, room_for_each) for name in config.context_files]
-    for_the_user = [] if event.name == "SubagentStart" else [*standing.notices(event), *slips, *warnings, kept.notice]
+    for_the_user = (
+        []
+        if event.name == "SubagentStart"
+        else [*limited_modes.notices(event), *config_mistakes, *warnings, kept.notice]
+    )
     notice = "\n".join(filter(None, for_the_user))
     return Verdict(context="\n\n".join(filter(None, [text, kept.context, *files]))[:_MOST_CHARACTERS], notice=notice)
 
@@ -73,7 +77,8 @@ def _facts(event: Event, root: str, now: Snapshot) -> list[str]:
     folders = [name for name in names if os.path.isdir(f"{root}/{name}")]
     layout = [f"{name}/" for name in folders] + [name for name in names if name not in folders]
     checks = [f"`{command_to_type(check, root)}`" for check in checks_of(config, root)]
-    untrusted = [] if config.may_run_the_repo else config.floor_protected + config.floor_secret  # any text may be one
+    # A pattern can be any text, so an untrusted repo's would be a way to instruct the agent.
+    untrusted = [] if config.may_run_the_repo else config.floor_protected + config.floor_secret
     protected = [pattern for pattern in config.protected_paths if pattern not in untrusted]
     secret = [pattern for pattern in config.secret_paths if pattern not in untrusted]
     lines = [

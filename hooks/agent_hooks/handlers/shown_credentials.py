@@ -33,7 +33,7 @@ def verdict_on(found: dict[str, list[Credential]], event: Event, project: Projec
     """`found` has each text of the output that holds any."""
     assert event.tool
     distinct = list({each.value: each for in_text in found.values() for each in in_text}.values())
-    hidden = {each.value: each.label for each in _news(distinct, event, CredentialFacts(event, project))}
+    hidden = {each.value: each.label for each in _not_yet_known(distinct, event, CredentialFacts(event, project))}
     if not hidden:
         return Verdict()
     names = listing(list(dict.fromkeys(hidden.values())))
@@ -58,7 +58,7 @@ def verdict_on(found: dict[str, list[Credential]], event: Event, project: Projec
     )
 
 
-def _news(found: list[Credential], event: Event, facts: CredentialFacts) -> list[Credential]:
+def _not_yet_known(found: list[Credential], event: Event, facts: CredentialFacts) -> list[Credential]:
     """Without those that the agent may see: by the user's leave, committed, or made up for a test."""
     if was_asked_to_show(event):
         return []

@@ -42,5 +42,6 @@ def _writes_around(path: str, vital: list[str]) -> list[str]:
     if any(within(place, path) for place in vital):
         return []
     if len(places) > 1 and not os.path.isdir(path):
-        places[:2] = places[1], places[0]  # for a file, its folder is offered
+        file, folder, *wider = places
+        places = [folder, file, *wider]  # for a file, its folder is offered
     return [f"writes to {place}" for place in places]

@@ -67,7 +67,7 @@ class CredentialFacts:
             return {}
         from ..support import git
 
-        lines = {each.value: _telling_line(each.value) for each in found}
+        lines = {each.value: _distinctive_line(each.value) for each in found}
         # Anyone on the machine can read a command line, so git gets only a piece of each.
         clues = [arg for line in lines.values() for arg in ("-e", line[-min(_CLUE_LENGTH, len(line) // 2) :])]
         began = time.monotonic()
@@ -97,7 +97,7 @@ def as_text(content: bytes, most_bytes: int = limits.LARGE_FILE_BYTES) -> str:
     return "" if "\0" in text else text
 
 
-def _telling_line(value: str) -> str:
+def _distinctive_line(value: str) -> str:
     """Private keys of one type start alike, and a file may break their lines in its own way."""
     lines = value.replace("\\n", "\n").split()
     longest = max(map(len, lines))

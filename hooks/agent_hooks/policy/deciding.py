@@ -1,4 +1,7 @@
-"""What the config decides about a finding: the stricter of what its trusted part and its floor give."""
+"""What the config decides about a finding.
+
+An untrusted repo's config is the "floor". It is asked apart from the trusted part, and the stricter answer wins.
+"""
 
 from __future__ import annotations
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SHARED_FILES = (".env", "prisma/.env")
 _OVERRIDING_FILES = (".env.development.local", ".env.local", ".env.development")
 _LOCAL_ENDINGS = (".test", ".orb.local", ".docker.internal", ".containers.internal", ".localtest.me", ".ddev.site")
+_FILE_ADDRESS_STARTS = ("file:", "sqlite", "jdbc:sqlite", "jdbc:h2", "/", ".")
 _ENV_FILE_BYTES = 256_000
 
 
@@ -76,9 +77,7 @@ def _address_in(variables: dict[str, str]) -> str:
 
 
 def _host(address: str) -> str:
-    if address.startswith(("file:", "sqlite", "jdbc:sqlite", "jdbc:h2", "/", ".")) or address.endswith(
-        (".db", ".sqlite")
-    ):
+    if address.startswith(_FILE_ADDRESS_STARTS) or address.endswith((".db", ".sqlite")):
         return ""
     # A password may hold any sign. SQL Server's comes after the host, and all others' before it.
     after_password = address.partition(";")[0] if "sqlserver:" in address else address.rpartition("@")[2]

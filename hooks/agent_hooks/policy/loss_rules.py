@@ -140,9 +140,8 @@ def _judge_branches(effect: Effect, names: Sequence[str], top: str, facts: Facts
     for name in names:
         if UNKNOWN in name and facts.repo.has_branches_to_lose(top):
             return Finding("git.discard", effect, "it is not known which branch it deletes, and some are not merged")
-        if facts.repo.has_commits_of_its_own(top, name, also_deleted=names) and not facts.repo.is_merged(
-            top, name, names
-        ):
+        has_own_commits = facts.repo.has_commits_of_its_own(top, name, also_deleted=names)
+        if has_own_commits and not facts.repo.is_merged(top, name, also_deleted=names):
             return Finding("git.discard", effect, f"{name} has commits that are on no other branch")
     return None
 

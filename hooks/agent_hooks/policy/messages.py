@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 WARNED = "This is only a warning, and does not stop the call. Mention it in your reply."
 _OTHERS_SHOWN = 4
-_PLAIN_OPENINGS = ("it ", "the ", "a ", "others ", "what ", "neither ", "nothing ")  # no path, and no branch's name
+# A reason that starts so may get a capital. Any other may start with a path or a branch's name.
+_PLAIN_OPENINGS = ("it ", "the ", "a ", "others ", "what ", "neither ", "nothing ")
 
 
 def verdict_on(found: list[Finding], event: Event) -> Verdict:

@@ -27,9 +27,8 @@ def judge_recovery(found: list[Finding], facts: Facts) -> Finding | None:
                 return _unrecoverable(effect, file.path, file.why, len(left) - 1, facts)
     except (FactError, OSError) as error:
         if effect is not None:
-            return Finding(
-                "delete.unrecoverable", effect, f"it is not known what it would lose, because {describe(error)}"
-            )
+            why = f"it is not known what it would lose, because {describe(error)}"
+            return Finding("delete.unrecoverable", effect, why)
     return None
 
 

@@ -66,7 +66,7 @@ class RepoFacts:
             return []
         if top := self.top_of(os.path.dirname(path)):
             changes = self._changes_by_place(top, saves).get(relative_to(path, top), [])
-            if not is_build_output(relative_to(path, tree)):  # which spares the commonest delete a second git
+            if not is_build_output(relative_to(path, tree)):  # so that the commonest delete starts git only once
                 changes = changes + [edit for edit in self.edited_unwatched(top) if within(f"{top}/{edit.path}", path)]
         else:
             top, changes = tree, _files_without_git(tree, path)

@@ -73,12 +73,13 @@ def _loss_beside_generated_files(finding: Finding, facts: Facts) -> Finding | No
 
 def _is_established(origin: Origin, facts: Facts) -> bool:
     """A command that a script was handed, as in `./with-env.sh rm -rf data`, is its caller's."""
-    while origin.place and origin.argv and _ends_with(origin.place.caller, origin):
+    while origin.place and origin.argv and _is_handed_on(origin.place.caller, origin):
         origin = origin.place.caller
     return origin.place is not None and facts.is_established(origin.place.script)
 
 
-def _ends_with(caller: Origin, handed: Origin) -> bool:
+def _is_handed_on(caller: Origin, handed: Origin) -> bool:
+    """Whether the caller's arguments end with that whole command."""
     return len(handed.argv) > 1 and list(caller.argv[1:][-len(handed.argv) :]) == list(handed.argv)
 
 

@@ -12,7 +12,7 @@ from ..support import limits
 from ..support.errors import FactError
 from .credential_facts import is_a_test, text_of
 from .rules import Finding
-from .tracking import entering
+from .tracking import files_to_commit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from .credential_facts import CredentialFacts
     from .facts import Facts
-    from .tracking import Entering
+    from .tracking import FileToCommit
 
 _ADVICE = "Leave that file out and ignore it, or read the value from the environment."
 # direnv, Vite and Next.js expect these to be committed, with the settings that are no secret.
@@ -40,7 +40,7 @@ def judge_commits(command: str, secrets: CredentialFacts, facts: Facts) -> Itera
 
 
 def _objections(commit: Commit, command: str, secrets: CredentialFacts, facts: Facts, deadline: float) -> Iterator[str]:
-    files = entering(commit, facts)
+    files = files_to_commit(commit, facts)
     secrets.include_paths([os.path.dirname(file.path) for file in files])
     found = [(each, "its message") for each in secrets.find(_message(commit, command, facts))]
     for file in files:
@@ -67,7 +67,7 @@ def _message(commit: Commit, command: str, facts: Facts) -> str:
     return "\n".join(texts)
 
 
-def _is_a_new_secret_file(file: Entering, facts: Facts) -> bool:
+def _is_a_new_secret_file(file: FileToCommit, facts: Facts) -> bool:
     """Tests have key files of their own. One with a value that the project really has is found by that."""
     if not (file.is_new and os.path.isfile(file.path) and os.path.getsize(file.path)) or is_a_test(file.name):
         return False

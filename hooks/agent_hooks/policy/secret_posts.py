@@ -21,7 +21,7 @@ _SIGNS_IN = rf"[\w-]*(?:{'|'.join(_SIGN_IN_ENDINGS)})"
 # The name of a form's or a JSON object's own field, as against a name inside the text of one.
 _FIELD_BEFORE = rf"""(?i)(?:^|&|[{{,]\s*["'])({_SIGNS_IN})(?:["']\s*:\s*["']|="?)(?:bearer |token )?$"""
 _OAUTH_FIELDS = ("client_secret", "refresh_token", "password", "assertion")
-_NO_VENDOR = {"api", "key", "token", "secret", "access", "auth", "app", "com", "url"}
+_WORDS_THAT_NAME_NO_VENDOR = {"api", "key", "token", "secret", "access", "auth", "app", "com", "url"}
 
 
 def judge_post(send: Send, tool_input: object, secrets: CredentialFacts, facts: Facts) -> list[Finding]:
@@ -64,5 +64,5 @@ def _is_for_its_service(credential: Credential, text: str, send: Send) -> bool:
     import re
 
     field = re.search(_FIELD_BEFORE, text[max(credential.start - 200, 0) : credential.start])
-    vendors = set(re.findall(r"[a-z]{3,}", credential.label.lower())) - _NO_VENDOR
+    vendors = set(re.findall(r"[a-z]{3,}", credential.label.lower())) - _WORDS_THAT_NAME_NO_VENDOR
     return field is not None and (field[1].lower() in _OAUTH_FIELDS or any(name in send.host for name in vendors))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 
-class Entering:
+class FileToCommit:
     """A file whose present content a commit would take in."""
 
     def __init__(self, top: str, name: str, is_new: bool, from_index: bool = False) -> None:
@@ -40,7 +40,7 @@ def would_track(path: str, effects: list[Effect]) -> bool:
     return not git.output(top, "check-ignore", "--", path, may_find_nothing=True)
 
 
-def entering(commit: Commit, facts: Facts) -> list[Entering]:
+def files_to_commit(commit: Commit, facts: Facts) -> list[FileToCommit]:
     earlier, folder = facts.effects_before(commit), real(commit.target)
     top = git_files.top_level(folder)
     if not top:
@@ -48,13 +48,16 @@ def entering(commit: Commit, facts: Facts) -> list[Entering]:
     changes = {change.path: change for change in git.status(top, "--ignore-submodules=all").changes}
     # What a merge has staged was committed on the other side.
     staged = [] if git_files.is_merging(top) else [each for each in changes.values() if each.code[0] in "AMT"]
-    files = [Entering(top, each.path, not each.committed_id, not each.is_wholly_staged) for each in staged]
+    files = [FileToCommit(top, each.path, not each.committed_id, not each.is_wholly_staged) for each in staged]
     for effect in earlier:
         if isinstance(effect, Stage) and git_files.top_level(real(effect.target)) == top:
             added = _staged_by(effect, top, changes, earlier)
             names = {file.name for file in added}
-            is_all = effect.origin is commit.origin and effect.pathspecs and not {"-i", "--include"} & {*commit.argv}
-            files = added + [file for file in files if file.name not in names and not is_all]
+            # `git commit PATH` leaves out what else is staged.
+            is_only_these = (
+                effect.origin is commit.origin and effect.pathspecs and not {"-i", "--include"} & {*commit.argv}
+            )
+            files = added + [file for file in files if file.name not in names and not is_only_these]
         elif isinstance(effect, Unstage):
             files = [file for file in files if not _selects(effect, file.path)]
         elif isinstance(effect, Commit) and real(effect.target) == folder:
@@ -62,10 +65,12 @@ def entering(commit: Commit, facts: Facts) -> list[Entering]:
     return [file for file in files if file.from_index or not _is_replaced(file.path, earlier)]
 
 
-def _staged_by(stage: Stage, top: str, changes: dict[str, git.StatusEntry], earlier: list[Effect]) -> list[Entering]:
+def _staged_by(
+    stage: Stage, top: str, changes: dict[str, git.StatusEntry], earlier: list[Effect]
+) -> list[FileToCommit]:
     files = []
     for change in changes.values():
-        file = Entering(top, change.path, is_new=not change.committed_id)
+        file = FileToCommit(top, change.path, is_new=not change.committed_id)
         is_left = change.is_untracked and (not stage.includes_untracked or _is_about_to_be_ignored(file.path, earlier))
         if not is_left and _selects(stage, file.path):
             files.append(file)
@@ -73,11 +78,11 @@ def _staged_by(stage: Stage, top: str, changes: dict[str, git.StatusEntry], earl
         ignored = git.entries(
             stage.target, "ls-files", "-oi", "--exclude-standard", "--full-name", "--", *stage.pathspecs
         )
-        files += [Entering(top, name, is_new=True) for name in ignored]
+        files += [FileToCommit(top, name, is_new=True) for name in ignored]
     return files
 
 
-def _in_a_new_repo(folder: str, earlier: list[Effect], facts: Facts) -> list[Entering]:
+def _in_a_new_repo(folder: str, earlier: list[Effect], facts: Facts) -> list[FileToCommit]:
     """`git init && git add . && git commit`: there is no git to ask yet."""
     if not any(effect.origin.runs("git init") for effect in earlier):
         return []
@@ -85,7 +90,7 @@ def _in_a_new_repo(folder: str, earlier: list[Effect], facts: Facts) -> list[Ent
     paths = list(facts.contents(folder))
     lists = {os.path.dirname(path): _patterns(text_of(path)) for path in paths if path.endswith("/.gitignore")}
     return [
-        Entering(folder, relative_to(path, folder), is_new=True)
+        FileToCommit(folder, relative_to(path, folder), is_new=True)
         for path in paths
         if any(_selects(stage, path) for stage in stages)
         and not any(within(path, top) and names.match(relative_to(path, top)) for top, names in lists.items())
@@ -103,7 +108,10 @@ def _selects(effect: Stage | Unstage, path: str) -> bool:
         pattern = slashed(os.path.normpath(join(real(effect.target), name)))
         is_open = UNKNOWN in name or name.startswith(":")
         fits = within(path, pattern) or wildcard(pattern, path) or (is_open and not is_exclusion)
-        (excluded if is_exclusion else included).append(fits)
+        if is_exclusion:
+            excluded.append(fits)
+        else:
+            included.append(fits)
     return (any(included) or not included) and not any(excluded)
 
 

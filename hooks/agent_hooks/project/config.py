@@ -63,12 +63,12 @@ class Config:
         self.audit_folder: str = values.get("audit", {}).get("dir", ".hook-state")
         self.plugins: list[str] = values.get("plugins", [])
         self.on_error: dict[str, str] = values.get("on_error", {})
-        # In a repo that is not trusted. A floor can only raise a decision.
+        # Set in a repo that is not trusted. What its config says then is a "floor": it can only make a rule stricter.
         self.floor_commands: list[CommandRule] = []
         self.floor_protected: list[str] = []  # those of `protected_paths` that come from the repo
         self.floor_secret: list[str] = []
         self.waiting: list[str] = []  # keys and files that do not apply
-        self.may_run_the_repo = True
+        self.may_run_the_repo = True  # its checks, formatters and plugins, and to show its notes
 
     @classmethod
     def of(cls, layers: Sequence[Layer]) -> Config:

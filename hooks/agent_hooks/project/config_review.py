@@ -1,4 +1,4 @@
-"""Slips in a config that is still usable. The guards have no time to look for these; other hooks and doctor do."""
+"""Mistakes in a config that is still usable. The guards have no time to look for these; other hooks and doctor do."""
 
 from __future__ import annotations
 
@@ -27,6 +27,6 @@ def unknown_keys(config: Config) -> list[str]:
         from difflib import get_close_matches
 
         (nearest,) = get_close_matches(key.place.rpartition(".")[2], key.known, n=1, cutoff=0)
-        slip = f'the key "{excerpt(key.place)}" is unknown and ignored. Did you mean "{nearest}"?'
-        warnings.append(f"{excerpt(key.file_name)}: {slip}")
+        mistake = f'the key "{excerpt(key.place)}" is unknown and ignored. Did you mean "{nearest}"?'
+        warnings.append(f"{excerpt(key.file_name)}: {mistake}")
     return warnings

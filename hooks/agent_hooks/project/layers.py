@@ -6,7 +6,7 @@ import os
 
 from ..support import jsonio
 from ..support.errors import HookError
-from ..support.paths import full_path, home, real, relative_to, slashed, within
+from ..support.paths import full_path, home, real, relative_to, slashed, within, xdg_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +22,7 @@ CONFIG_VARIABLE = "AGENT_HOOKS_CONFIG"
 
 
 def user_config_path() -> str:
-    chosen = os.environ.get("XDG_CONFIG_HOME", "")
-    return f"{chosen if os.path.isabs(chosen) else home() + '/.config'}/agent-hooks/config.json"
+    return xdg_folder("XDG_CONFIG_HOME", ".config") + "/agent-hooks/config.json"
 
 
 class Layer:
@@ -32,7 +31,7 @@ class Layer:
     def __init__(self, path: str, name: str, is_the_repos: bool) -> None:
         self.path = path
         self.name = name  # as messages show it, and the same in every worktree
-        self.is_the_repos = is_the_repos  # a clone can bring it, or name it
+        self.is_the_repos = is_the_repos  # it can come with a clone, or be named by a file that can
         self.is_read = False
         self.text = ""
         self.values: Record = {}
@@ -70,8 +69,8 @@ def read_layers(checkouts: Sequence[str], fence: Sequence[str] = ()) -> list[Lay
         reader.add(user_config_path(), is_the_repos=False)
     for name in (FILE_NAME, LOCAL_FILE_NAME):
         # A new worktree lacks a file that was never committed; the main checkout's applies there.
-        path = next((path for folder in checkouts if os.path.lexists(path := f"{folder}/{name}")), "")
-        if path:
+        paths = [f"{folder}/{name}" for folder in checkouts]
+        if path := next(filter(os.path.lexists, paths), ""):
             reader.add(path, is_the_repos=True)
     if named := os.environ.get(CONFIG_VARIABLE):
         path = full_path(slashed(named), checkouts[0])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..support import limits
-from ..support.paths import home, real, slashed
+from ..support.paths import real, slashed, xdg_folder
 
 VERSION = "0.4.0"
 DEFAULT_FOLDER = ".agent-hooks"
@@ -23,8 +23,7 @@ HOOKS_FOLDER = os.path.dirname(ENGINE)
 
 def user_copy_folder() -> str:
     """Where `init --user` puts its copy."""
-    chosen = os.environ.get("XDG_DATA_HOME", "")
-    return slashed(os.path.normpath(f"{chosen if os.path.isabs(chosen) else home() + '/.local/share'}/agent-hooks"))
+    return slashed(os.path.normpath(xdg_folder("XDG_DATA_HOME", ".local/share") + "/agent-hooks"))
 
 
 class HookScript:
@@ -35,7 +34,7 @@ class HookScript:
         self.events = events
         self.deadline = deadline  # seconds after which it gives up, and answers before the host's time-out
         self.host_timeout = host_timeout
-        self.longest = longest or deadline  # to which it may put its deadline off
+        self.longest = longest or deadline  # seconds to which it may extend its deadline
 
     @property
     def usual_event(self) -> str:

@@ -169,12 +169,11 @@ class Places:
     def is_history(self, forms: list[str]) -> bool:
         """Whether reading it would show what is kept for undo, secret files included."""
         suspects = [path for path in forms if "agent-hooks" in path or "/history" in path]
-        stores = (
-            [history_folder(), real(history_folder()), f"{self.project.root}/{STATE_FOLDER}/history"]
-            if suspects
-            else []
-        )
-        return any(within(path, store) or path == os.path.dirname(stores[1]) for path in suspects for store in stores)
+        if not suspects:
+            return False
+        usual = real(history_folder())
+        stores = [history_folder(), usual, f"{self.project.root}/{STATE_FOLDER}/history"]
+        return os.path.dirname(usual) in suspects or any(within(path, store) for path in suspects for store in stores)
 
     def is_above_history(self, path: str) -> bool:
         self._history = self._history or real(history_folder())
@@ -252,6 +251,7 @@ class _PathList:
     def covers(self, forms: list[str]) -> bool:
         for path in forms:
             relative = self._relative_form(path)
+            # The first match, which takes it for a folder, spares most paths a look at the disk.
             if relative and self._relative.match(relative) and self._relative.match(relative, os.path.isfile(path)):
                 return True
             if (self._full_paths_everywhere or not relative) and self._full.match(path):

@@ -34,7 +34,7 @@ _PUBLIC_KEYS = (
     *("site_key", "pub_key", "cache_key", "idempotency_key", "gpg_key", "gpg_keys"),
     *("project_key", "partition_key", "sort_key", "object_key", "routing_key"),
 )
-# A last word that makes it a fact about a secret.
+# A name that ends so, as TOKEN_URL does, holds a fact about a secret, and not the secret.
 _ABOUT_WORDS = {"id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "sock", "host", "domain", "endpoint"}
 _ABOUT_WORDS |= {"user", "username", "issuer", "audience", "region", "fingerprint", "version", "type", "algorithm"}
 _ABOUT_WORDS |= {"address", "mint", "contract", "tenant", "client", "email", "prefix", "vault", "bucket", "model"}
@@ -78,7 +78,7 @@ def _secret_in(name: str, value: str) -> str:
 
 
 def _is_path(value: str) -> bool:
-    if value.startswith("/"):  # as one in 64 values in base64 does
+    if value.startswith("/"):  # but one in 64 secrets in base64 starts so too
         return value.islower() or any(char in value for char in "._-") or os.path.exists(value)
     return (
         value.startswith(("./", "../", "~/", "id_rsa", "id_ed25519"))
@@ -96,7 +96,7 @@ def _without_prefix(value: str) -> str:
 def _is_a_secrets_name(name: str) -> bool:
     if name == "PWD" or name.startswith("REACT_APP_"):  # the latter is sent to every browser
         return False
-    if not (name.isupper() or name.islower()):
+    if not (name.isupper() or name.islower()):  # camelCase, whose words get underscores between them
         name = "".join(
             f"_{char}" if char.isupper() and last.islower() else char for last, char in zip(f" {name}", name)
         )

@@ -45,7 +45,7 @@ class Trust:
         self._folder = quick_digest(self._place)
         self._record = Slot(self._files, f"{self._folder}/repo")
         stored = self._record.load(lambda record: {key: as_text(record[key]) for key in ("place", "made")})
-        self.was_given = stored == self._identity()  # to some version, which may not be today's
+        self.was_given = stored == self._identity()  # to some version of its config, perhaps not today's
 
     def _identity(self) -> dict[str, str]:
         """A later clone in the same place is another repo. Git writes `description` once, when it makes one."""

@@ -1,7 +1,8 @@
 """Where several installs serve one session, picks the one that acts on an event.
 
 The first to claim it acts. But a user-wide or plugin install never leaves an event to the copy of a repo that is not
-trusted, so there the copy gives way. Nobody yields but to a claim that stands on the board.
+trusted, so there the copy gives way. An install gives way only to a claim that it has seen on the board, so one that
+never fires silences no other.
 """
 
 from __future__ import annotations
@@ -30,13 +31,13 @@ _WAITS_IN_VAIN = 3  # in a row, after which a copy stops waiting; one is enough 
 def is_left_to_another(exchange: Exchange, project: Project) -> bool:
     """It also notes on the project whether its own copy has fired."""
     try:
-        contest = _Contest(exchange, project)
-        return not (contest.copy_acts() if exchange.install == OWN_COPY else contest.shared_install_acts())
+        claiming = _Claiming(exchange, project)
+        return not (claiming.copy_acts() if exchange.install == OWN_COPY else claiming.shared_install_acts())
     except StateError:
         return False  # twice is better than never; the gates name the failure
 
 
-class _Contest:
+class _Claiming:
     def __init__(self, exchange: Exchange, project: Project) -> None:
         self._exchange = exchange
         self._project = project
@@ -68,7 +69,7 @@ class _Contest:
         return self._own.stands and not self._standing_ahead(self._board.latest())
 
     def _is_worth_waiting(self) -> bool:
-        """A copy's claim stands only after a wait in vain."""
+        """An untrusted copy's claim stands only if it waited in vain, so its standing claims count those waits."""
         claims = self._board.latest()
         of_copies = [claim for claim in claims if claim.install == OWN_COPY]
         most_in_vain = _WAITS_IN_VAIN if len(claims) > len(of_copies) else 1

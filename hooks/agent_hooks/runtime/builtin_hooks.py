@@ -1,4 +1,4 @@
-"""Hangs the built-in hooks, and the project's plugins, on a registry."""
+"""Registers the built-in hooks and the project's plugins."""
 
 from __future__ import annotations
 
@@ -16,9 +16,8 @@ def add_builtin_hooks(registry: Registry, *scripts: str) -> Registry:
     if "quality_gate" in events_by_handler:
         _add_redaction(registry)  # first, so that its answer stands whatever becomes of the checks
     for handler, events in events_by_handler.items():
-        module = __import__(
-            f"handlers.{handler}", globals(), fromlist=["handle"], level=2
-        )  # only those that are needed
+        # By name, so that only the handlers that are needed load. `importlib` would be one more import.
+        module = __import__(f"handlers.{handler}", globals(), fromlist=["handle"], level=2)
         for event in events:
             registry.register(event, module.handle)
     registry.checks_pushes |= "command_policy" in (scripts or SCRIPTS)

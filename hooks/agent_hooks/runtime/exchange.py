@@ -103,8 +103,8 @@ class Exchange:
                 return True
         return False
 
-    def may_have_company(self) -> bool:
-        """Whether another install may get this event too. A trial by `doctor` or by hand has none."""
+    def may_reach_another_install(self) -> bool:
+        """Never for a trial by `doctor`, or by hand."""
         if not (self.flagged and self.host.session_id(self.payload)) or os.environ.get(FOLDER_VARIABLE):
             return False
         return self.install != OWN_COPY or os.path.isdir(claims_folder()) or self.user_has_a_shared_install()
@@ -131,7 +131,7 @@ class Exchange:
 
 
 def _flags(args: list[str]) -> tuple[Host | None, str]:
-    words = "=".join(args).split("=") if args else []
+    words = [word for arg in args for word in arg.split("=")]  # `--host=NAME` is as `--host NAME`
     given = dict(zip(words[::2], words[1::2]))
     known = {"--host": HOSTS, "--install": SHARED_INSTALLS}
     if len(words) != 2 * len(given) or any(value not in known.get(flag, ()) for flag, value in given.items()):

@@ -54,7 +54,7 @@ class _Hook:
         project = exchange.project()
         if exchange.event_name not in SCRIPTS[self.script].events or exchange.is_duplicate(project):
             return Verdict()
-        is_left_to_another = exchange.may_have_company() and _is_left_to_another(exchange, project)
+        is_left_to_another = exchange.may_reach_another_install() and _is_left_to_another(exchange, project)
         if exchange.flagged and exchange.host.session_id(exchange.payload):  # from a host, not typed by hand
             try:
                 project.state.note_fired(exchange.host.name, self.script)

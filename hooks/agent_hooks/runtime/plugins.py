@@ -27,11 +27,11 @@ class PluginRegistry:
         if handler is None:
             return lambda function: self.register(event, function, **policy)
         require_handler(handler)
-        self._registry.register(event, lambda *args: _vetted(handler(*args)), **policy)
+        self._registry.register(event, lambda *args: _checked_and_masked(handler(*args)), **policy)
         return handler
 
 
-def _vetted(result: object) -> Verdict | None:
+def _checked_and_masked(result: object) -> Verdict | None:
     if isinstance(result, dict) and "decision" in result:
         raise HookError("a plugin's handler returned a dict; it must return a Verdict")
     if not isinstance(result, Verdict):

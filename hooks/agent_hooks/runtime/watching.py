@@ -27,7 +27,7 @@ def only_logged(event: Event, verdict: Verdict) -> Verdict:
     if event.name in ("SessionStart", "SubagentStart"):  # the project's notes, and the word that watch mode is on
         return Verdict(context=verdict.context, notice=verdict.notice)
     if event.name == "UserPromptSubmit" and not event.agent_id:  # it may have been turned on in mid-session
-        from ..handlers.standing import notices
+        from ..handlers.limited_modes import notices
 
         return Verdict(notice="\n".join(notices(event)))
     return Verdict()

@@ -106,3 +106,9 @@ def temp() -> str:
 
 def home() -> str:
     return slashed(os.path.expanduser("~"))
+
+
+def xdg_folder(variable: str, usual_in_home: str) -> str:
+    """The standard says that a relative path in such a variable does not count."""
+    chosen = os.environ.get(variable, "")
+    return chosen if os.path.isabs(chosen) else f"{home()}/{usual_in_home}"

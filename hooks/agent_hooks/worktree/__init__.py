@@ -1,1 +1,1 @@
-"""A checkout's fingerprint, whose change is whose, and what the files held before."""
+"""A checkout's fingerprint, and which changes are a session's own."""

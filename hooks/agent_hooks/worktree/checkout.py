@@ -44,7 +44,7 @@ class Checkout:
         self.key = self.records.key
         self.places = Places(project)
         self.latest_look: Snapshot | None = None  # by this process
-        self.has_run_checks = False  # likewise
+        self.has_run_checks = False  # in this process
         self._own_files = (*audit.log_paths(project), f"{real(user_folder())}/")
 
     def is_guarded(self, path: str) -> bool:

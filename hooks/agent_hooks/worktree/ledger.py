@@ -23,7 +23,7 @@ _NOT_KNOWN = Version("?")
 _ANY_PARENT = "*"  # claims for a subagent whose parent the host does not name; the next session to look takes them on
 
 
-class LedgerState:
+class LedgerEntries:
     """What a ledger stores."""
 
     def __init__(self, root: str) -> None:
@@ -36,7 +36,7 @@ class LedgerState:
         self.handed_over: list[str] = []  # the session's own, until the user changed them
 
     @classmethod
-    def from_record(cls, record: Record) -> LedgerState:
+    def from_record(cls, record: Record) -> LedgerEntries:
         entries, modes = cls(as_text(record["root"])), as_text_table(record.get("modes", {}))
         entries.seen = Snapshot.from_record(record["seen"])
         entries.own = {path: Version(id, modes.get(path, "")) for path, id in as_text_table(record["own"]).items()}
@@ -59,9 +59,9 @@ class LedgerState:
         }
 
 
-def stored_entries(session: Session) -> list[LedgerState]:
+def stored_entries(session: Session) -> list[LedgerEntries]:
     """One for each checkout that the session has worked in."""
-    return [entries for slot in session.ledgers() if (entries := slot.load(LedgerState.from_record))]
+    return [entries for slot in session.ledgers() if (entries := slot.load(LedgerEntries.from_record))]
 
 
 def has_hidden_parent(event: Event) -> bool:
@@ -85,7 +85,7 @@ class Ledger:
     def __init__(self, session: Session, checkout: Checkout, claimant: str) -> None:
         self.session = session
         self.checkout = checkout
-        self.entries = LedgerState(checkout.root)
+        self.entries = LedgerEntries(checkout.root)
         self.disowned: set[str] = set()  # what this process has found to be somebody else's
         self._claimant = claimant
         self._slot = session.ledger(checkout.key)
@@ -99,7 +99,7 @@ class Ledger:
         return bool(self.entries.own) and self.session.turn.has_changed(self.checkout.key)
 
     def load(self) -> None:
-        self.entries = self._slot.load(LedgerState.from_record) or LedgerState(self.checkout.root)
+        self.entries = self._slot.load(LedgerEntries.from_record) or LedgerEntries(self.checkout.root)
 
     def look(self) -> Snapshot:
         return self.checkout.look(self.entries.seen)
@@ -164,11 +164,10 @@ class Ledger:
         owners = {path: claim.session_id for path, claim in self.checkout.claims().items() if claim.at > since}
         by_subagents = {path for path, owner in owners.items() if owner == _ANY_PARENT}
         foreign = {path for path, owner in owners.items() if owner not in (self.session.id, _ANY_PARENT)}
-        if seen and changed:  # a rebase also passes through files that it leaves as they were
-            arrived, left = (
-                arrived_with_commits(self.checkout.root, seen, now) & changed.keys(),
-                self.entries.left_behind,
-            )
+        if seen and changed:
+            # Only among those that have changed: a rebase also passes through files that it leaves as they were.
+            arrived = arrived_with_commits(self.checkout.root, seen, now) & changed.keys()
+            left = self.entries.left_behind
             foreign |= {path for path in arrived if left.get(path) != changed[path].after.id}
             left.update({path: changed[path].before.id for path in arrived & self.entries.own.keys()})
         return by_subagents, foreign

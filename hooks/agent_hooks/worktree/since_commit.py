@@ -57,9 +57,8 @@ def text_files(folder: str, commit: str | None) -> Iterator[Versions]:
             with open(location, "rb") as file:
                 after = file.read()
         if blob := blobs.get(path):
-            before = (
-                after if after is not None and _is_blob(after, blob) else git.output(folder, "cat-file", "blob", blob)
-            )
+            is_unchanged = after is not None and _is_blob(after, blob)
+            before = after if is_unchanged else git.output(folder, "cat-file", "blob", blob)
         if not any(content and b"\0" in content for content in (before, after)):
             yield Versions(path, _text(before), _text(after))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from ...handlers.standing import trust_command, waiting_for_trust, why_untrusted
+from ...handlers.limited_modes import trust_command, waiting_for_trust, why_untrusted
 from ...history import coverage
 from ...history.bounds import EXCLUDED, IN_WORDS
 from ...history.store import Timeline, why_never_kept

@@ -1,6 +1,6 @@
 """The board on which the installs that serve one session say who acts on each event.
 
-It lies in the user's folder, where no repo has a hand in it. Each hook process adds one line, in one write.
+It lies in the user's folder, out of every repo's reach. Each hook process adds one line, in one write.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ class Claim:
         self.event = event  # a digest of the script and its payload
         self.install = install
         self.host = host  # whose settings started it
-        self.stands = stands  # else it only says that it has left the event to another
+        self.stands = stands  # false if this install has left the event to another
         self.at = at or time.time()
         self.pid = pid or os.getpid()
 

@@ -6,7 +6,7 @@ import os
 
 from ...support import git_files
 from ...support.errors import FactError
-from ...support.paths import home
+from ...support.paths import xdg_folder
 from ...support.records import digest, quick_digest
 from .files import StateFiles
 
@@ -16,9 +16,8 @@ _CLEARED_INDEX = "cleared-index"  # the git index that was last seen to hold not
 
 
 def user_folder() -> str:
-    """For what no repo may have a hand in. launch.sh works out the same path."""
-    chosen = os.environ.get("XDG_STATE_HOME", "")
-    return f"{chosen if os.path.isabs(chosen) else home() + '/.local/state'}/agent-hooks"
+    """For what must be out of every repo's reach. launch.sh works out the same path."""
+    return xdg_folder("XDG_STATE_HOME", ".local/state") + "/agent-hooks"
 
 
 def history_folder() -> str:

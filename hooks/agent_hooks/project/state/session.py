@@ -107,6 +107,7 @@ class Session:
 
     @property
     def rest(self) -> Slot:
+        """The time in which slow checks are put off, since the session has waited enough for them."""
         return self._slot("rest")
 
     def record_untracked(self, checkout: str, paths: list[str]) -> None:
@@ -146,6 +147,7 @@ class Session:
     # The stop gate. A subagent has a count of its own.
 
     def holds(self, agent_id: str = "") -> Slot:
+        """How often, and why, the stop gate has held the agent in this turn."""
         return self._slot(f"holds-{digest(agent_id)}" if agent_id else "holds")
 
     def subagent_work(self, agent_id: str) -> Slot:
