@@ -45,6 +45,7 @@ def isolated(homes, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # the sample projects' pytest has no use for ours
 
 
 @pytest.fixture(autouse=True)
