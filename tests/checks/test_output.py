@@ -137,6 +137,7 @@ def test_names_in_samples(tmp_path, text, names):
         ("/usr/bin/python3: No module named ruff", 1, "could_not_run"),
         ("ModuleNotFoundError: No module named 'django'", 1, "could_not_run"),
         ("error: Failed to spawn: `mypy`", 2, "could_not_run"),
+        ("     This is not the tsc command you are looking for", 1, "could_not_run"),
         ("a test$ vitest\na test: sh: 1: vitest: not found", 1, "could_not_run"),
         ("bash: line 1: gradle: command not found", 1, "could_not_run"),
         ("check.sh: 1: notify: not found\ncart.c:3: error: no", 1, "failed"),

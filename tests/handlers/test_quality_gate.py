@@ -96,7 +96,8 @@ def test_a_slow_check_moves_to_the_stop(tmp_path, monkeypatch):
         call = {"tool": "Bash", "tool_input": {"command": "python3 tool.py"}}
         return quality_gate.handle(Event("PostToolUse", project=Project(shop.root), session_id="one", **call))
 
-    assert "It runs again when you finish" in edit("\n").context
+    put_off = edit("\n")
+    assert "It runs again when you finish" in put_off.context and not put_off.notice
     first = shop.latest
     assert not edit("test_total\n").context and shop.latest == first
     (tmp_path / "go").touch()
@@ -120,6 +121,49 @@ def test_what_is_neither_passed_nor_failed_is_told_to_both_as_not_checked(tmp_pa
     edit, stop = agent.shell(changes={"a.cases": "\n"}), agent.stop()
     assert (shop.latest["status"], stop.decision) == (status, "pass")
     assert all("not checked" in text and why in text for text in (edit.context, edit.notice, stop.notice))
+
+
+def test_a_missing_tool_is_named_once_while_other_checks_run(tmp_path):
+    shop = Shop(tmp_path)
+    configure(shop.root, checks=[{"run": "true"}, {"name": "types", "run": "no-such-checker"}])
+    agent = shop.agent()
+    assert "types: not checked" in agent.shell(changes={"a.cases": "\n"}).notice
+    assert agent.stop().silent and agent.prompt("Next").silent
+
+
+def test_once_an_edit_has_waited_long_enough_the_other_checks_wait_for_the_stop(tmp_path, monkeypatch):
+    shop = Shop(tmp_path)
+    configure(
+        shop.root, checks=[{"name": "slow", "run": f"[ -f '{tmp_path}/go' ] || sleep 60"}, {"run": "sh check.sh"}]
+    )
+    agent = shop.agent()
+    monkeypatch.setattr(quality_gate, "QUICK_CHECK_SECONDS", 0.2)
+    shop.edit({"a.cases": "test_total\n"})
+    call = {"tool": "Bash", "tool_input": {"command": "python3 tool.py"}}
+    told = quality_gate.handle(Event("PostToolUse", project=Project(shop.root), session_id="one", **call))
+    assert "slow: not checked" in told.context and shop.runs == []
+    (tmp_path / "go").touch()
+    assert "test_total" in blocked_for(agent.stop())
+
+
+def test_a_failure_that_follows_a_pass_needs_no_copy_before_the_stop(tmp_path):
+    shop = Shop(tmp_path)
+    agent = shop.agent()
+    agent.write("b.cases", "\n")
+    assert "1 new failure" in agent.write("a.cases", "test_total\n").context
+    assert len(shop.runs) == 2
+    assert "test_total" in blocked_for(agent.stop())
+    assert len(shop.runs) == 3
+
+
+def test_a_pass_from_before_the_users_change_blames_nobody(tmp_path):
+    shop = Shop(tmp_path)
+    agent = shop.agent()
+    agent.write("b.cases", "\n")
+    agent.stop()
+    shop.edit({"a.cases": "test_total\n"})
+    agent.prompt("Next")
+    assert "1 older failure" in agent.write("b.cases", "\n\n").context
 
 
 def test_the_latest_result_is_published_with_bounded_tails(tmp_path):

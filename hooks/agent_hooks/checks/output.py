@@ -46,7 +46,7 @@ _CANNOT_RUN = re.compile(
     r"|Justfile does not contain recipe|^task: Task .* does not exist|^task: .*exit status 127$"
     r"|JAVA_HOME (?:is|environment variable is) (?:not|set to an invalid)|org\.gradle\.wrapper\.Install"
     r"|^Task '.*' not found in |^Cannot locate tasks that match|A compatible \.NET SDK was not found"
-    r"|is not recognized as an internal or external command"
+    r"|This is not the tsc command you are looking for|is not recognized as an internal or external command"
 )
 # Some program is missing. That is less sure a sign: a script may go on, and fail for a reason of its own.
 _LACKS_PROGRAM = re.compile(

@@ -55,6 +55,10 @@ def not_checked(review: Review) -> str:
     return f"{excerpt(review.check.name)}: not checked, because {why}." if why else ""
 
 
+def is_first_not_checked(review: Review, session: Session) -> bool:
+    return session.first_time(f"unchecked {review.check.family} {review.result.status}")
+
+
 def _count(review: Review, failures: list[str], age: str = "") -> str:
     count = len(failures) if review.result.named else 1
     return f"1 {age}failure" if count == 1 else f"{count} {age}failures"

@@ -124,7 +124,8 @@ def _run_checks(event: Event, ledger: Ledger, changed: list[str], deadline: floa
         if check is None:
             continue
         is_paced = check.on == "auto" and not pacing.is_instant(state, check)
-        if check.on == "stop" or (is_paced and (is_resting or pacing.is_slow(state, check))):
+        must_wait = is_resting or waited >= QUICK_CHECK_SECONDS
+        if check.on == "stop" or (is_paced and (must_wait or pacing.is_slow(state, check))):
             note_status(ledger, check, "not_run")
             event.session.first_time(pacing.SKIPPED_A_RUN)
             continue
@@ -154,10 +155,11 @@ def _told(event: Event, ledger: Ledger, review: Review) -> Verdict:
 
     session, family = event.session, review.check.family
     unchecked = reports.not_checked(review)
-    if unchecked and not session.first_time(f"unchecked {family} {review.result.status}"):
-        unchecked = ""  # the stop gate says it again
-    elif review.result.cut_short:
-        unchecked += " It runs again when you finish."
+    if unchecked and not reports.is_first_not_checked(review, session):
+        unchecked = ""
+    for_the_user = unchecked
+    if unchecked and review.result.cut_short:  # it has only been put off
+        unchecked, for_the_user = f"{unchecked} It runs again when you finish.", ""
     news = news_of(review, session.reported(ledger.checkout.key, family, event.agent_id))
     texts = [*news, reports.older_failures_once(review, session), unchecked]
-    return Verdict(context="\n".join(f"[checks] {text}" for text in texts if text), notice=unchecked)
+    return Verdict(context="\n".join(f"[checks] {text}" for text in texts if text), notice=for_the_user)

@@ -88,12 +88,16 @@ def _remarks_on_checks(stop: Stop) -> list[Verdict]:
     from ..checks import reports
     from ..checks.result import COULD_NOT_RUN
 
-    older = [Verdict(notice=reports.older_failures_once(review, stop.event.session)) for review in stop.reviews]
-    unchecked = [text for text in map(reports.not_checked, stop.reviews) if text]
+    session = stop.event.session
+    older = [Verdict(notice=reports.older_failures_once(review, session)) for review in stop.reviews]
+    unchecked = [review for review in stop.reviews if reports.not_checked(review)]
     if len(unchecked) < len(stop.reviews):  # a linter that is not installed would be named at every stop
-        missing = {reports.not_checked(review) for review in stop.reviews if review.result.status == COULD_NOT_RUN}
-        unchecked = [text for text in unchecked if text not in missing or stop.event.session.first_time(text)]
-    return older + [Verdict(notice=text, context=text) for text in unchecked]
+        unchecked = [
+            review
+            for review in unchecked
+            if review.result.status != COULD_NOT_RUN or reports.is_first_not_checked(review, session)
+        ]
+    return older + [Verdict(notice=text, context=text) for text in map(reports.not_checked, unchecked)]
 
 
 def _remarks_on_files(ledger: Ledger) -> Verdict:

@@ -1,9 +1,10 @@
 """The baseline: what a check says without the session's changes. It is looked for only once the check has failed.
 
-A stored result for that tree serves if there is one. Else the check runs in a copy: `listing` decides what goes into
-it, `copying` makes it, and `isolation` starts the check so that no link, variable or path that we can find leads back
-to the real tree. Where that cannot be done, FactError says why, and there is no baseline. Nor is there one if time runs
-out, if the session changed a submodule or a file whose old content was not kept, or if no hook saw the session start.
+A stored result for that tree serves if there is one, and after an edit so does a recent pass. Else the check runs in a
+copy: `listing` decides what goes into it, `copying` makes it, and `isolation` starts the check so that no link,
+variable or path that we can find leads back to the real tree. Where that cannot be done, FactError says why, and there
+is no baseline. Nor is there one if time runs out, if the session changed a submodule or a file whose old content was
+not kept, or if no hook saw the session start.
 
 A copy that differs from what the project was gives a result with a `doubt`: dependencies or ignored data did not fit,
 the session rebuilt ignored output or changed a secret file, the output names the real project, or a package lies above
@@ -22,7 +23,7 @@ from ...support.masking import mask
 from ...support.records import as_text
 from ...worktree.ledger import Ledger
 from .. import result_cache
-from ..result import COULD_NOT_RUN, TIMED_OUT, Result
+from ..result import COULD_NOT_RUN, PASSED, TIMED_OUT, Result
 from ..scratch import scratch_folder
 from .borrowing import loan_for
 from .copying import make_copy
@@ -42,6 +43,8 @@ def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is
         origin = ledger.origin()
         result = result_cache.known(checkout, check, origin) if origin else None
         if result is None or result.status in (COULD_NOT_RUN, TIMED_OUT):
+            if not is_last_chance and (passed := _recent_pass(ledger, check)):
+                return passed
             try:
                 result = run_in_copy(ledger, check, failed_at, deadline)
             except FactError as error:
@@ -50,6 +53,12 @@ def baseline(ledger: Ledger, check: Check, failed_at: float, deadline: float, is
                 raise
         slot.save({"epoch": epoch, **result.record()})
     return result
+
+
+def _recent_pass(ledger: Ledger, check: Check) -> Result | None:
+    """One that only the session's own changes have followed. Most failures in mid-turn are mended by the next edits."""
+    results = result_cache.history(ledger.checkout, check)
+    return next((each for each in results if each.status == PASSED and each.started >= ledger.entries.epoch), None)
 
 
 def _repeat_refusal(slot: Slot, epoch: float, is_last_chance: bool) -> None:
