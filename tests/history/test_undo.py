@@ -38,6 +38,24 @@ def test_it_takes_back_the_turn_once_and_can_be_reversed(tmp_path, with_git):
     assert studio.files() == wrecked
 
 
+def test_the_agent_hears_of_an_undo_once(studio):
+    agent = studio.agent()
+    agent.write("first.txt", "1\n")
+    agent.stop()
+    studio.undo("--dry-run")
+    assert agent.prompt("Only look").silent
+    studio.undo()
+    assert "taken back changes to first.txt" in agent.prompt("Try again").context
+    assert agent.prompt("Go on").silent
+
+
+def test_it_names_the_undone_changes_that_a_commit_would_still_take(studio):
+    agent = studio.agent()
+    call(agent, lambda: git(studio.root, "mv", "src/util.py", "src/tools.py"))
+    agent.write("first.txt", "1\n")
+    assert "Still staged as before the undo: src/tools.py, src/util.py." in studio.command("undo")
+
+
 def test_it_takes_the_latest_turn_that_changed_anything(studio):
     agent = studio.agent()
     agent.write("first.txt", "1\n")

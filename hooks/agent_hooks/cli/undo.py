@@ -15,8 +15,8 @@ from ..project.config import Config
 from ..project.project import Project
 from ..project.state import StateError
 from ..project.state.location import outside_of
-from ..support import git_files
-from ..support.errors import HookError
+from ..support import git, git_files
+from ..support.errors import FactError, HookError
 from ..support.masking import excerpt, listing
 from . import history_access
 from .terminal import Report, local_time, show
@@ -45,8 +45,10 @@ def report(start: Path, args: Namespace) -> Report:
         else:
             label = shlex.join(["undo", *paths, *(["--to", str(target.id)] if target else [])])
             outcome = undoing.carry_out(history, plan.steps, excerpt(label, 100))
-    if outcome.done and not args.dry_run:
-        _log(found.checkout.project, [step.path for step in outcome.done])
+    undone = [] if args.dry_run else sorted(step.path for step in outcome.done)
+    if undone:
+        _log(found.checkout.project, undone)
+        _tell_agent(found.checkout.project, points, undone)
     can_reverse = outcome.point_before and outcome.done
     return {
         "ok": not outcome.failed,
@@ -55,6 +57,7 @@ def report(start: Path, args: Namespace) -> Report:
         "goal": _goal(plan, points, target),
         "files": [_described(step) for step in sorted(outcome.done, key=lambda step: step.path)],
         "git_is_gone": bool(history.latest.head) and not git_files.top_level(found.root),
+        "still_staged": _still_staged(found.root, undone),
         "history_is_off": not found.checkout.project.config.history.is_on,
         "left_alone": [{"path": path, "why": why} for path, why in plan.left_alone.items()],
         "failed": [{"path": path, "why": why} for path, why in sorted(outcome.failed.items())],
@@ -65,12 +68,38 @@ def report(start: Path, args: Namespace) -> Report:
 
 def _log(project: Project, paths: list[str]) -> None:
     """Only where the hooks still have their state. The files are back either way, and history has the undo."""
-    record = {"event": "undone", "files": len(paths), "message": excerpt(f"Undid {listing(sorted(paths))}.", 400)}
+    record = {"event": "undone", "files": len(paths), "message": excerpt(f"Undid {listing(paths)}.", 400)}
     with contextlib.suppress(StateError):
         if project.state.folder == outside_of(project.root).folder:  # an untrusted config must not choose the folder
             project = Project(project.root, config=Config({}))
         if project.state.has_sessions():
             audit.Log(project, audit.HOOK_LOG).write(record)
+
+
+def _tell_agent(project: Project, points: list[Point], paths: list[str]) -> None:
+    """Else it goes on as if its changes were still there."""
+    latest_prompt = next((point for point in reversed(points) if point.kind == PROMPT), None)
+    with contextlib.suppress(StateError):
+        if latest_prompt and (session := project.state.session(latest_prompt.session_id)).is_known:
+            session.postpone(f"[undo] `undo` has taken back changes to {listing(paths, 20)}.")
+
+
+def _still_staged(root: str, paths: list[str]) -> list[str] | None:
+    """Those that a commit would take as they were before the undo. None if git cannot say."""
+    top = git_files.top_level(root)
+    if not (top and paths):
+        return []
+    try:
+        changes = git.status(root).changes
+    except FactError:
+        return None
+    untracked = {change.path for change in changes if change.is_untracked}
+    stale = {
+        f"{top}/{change.path}"
+        for change in changes
+        if change.is_staged and (not change.is_wholly_staged or change.path in untracked)
+    }
+    return [path for path in paths if f"{root}/{path}" in stale]
 
 
 def _goal(plan: Plan, points: list[Point], target: Point | None) -> str:
@@ -105,6 +134,12 @@ def display(report: Report) -> None:
         show("Nothing to undo." if report["goal"] else "Nothing to undo: no turn on record has changed that.")
     if report["left_alone"]:
         show("To undo a file that was left alone, name it.")
+    if report["still_staged"]:
+        show(
+            f"Still staged as before the undo: {listing(report['still_staged'], 10)}. `git restore --staged` unstages."
+        )
+    elif report["still_staged"] is None:
+        show("git could not say whether the undone changes are still staged. See `git status` before you commit.")
     if report["history_is_off"]:
         show("History is off now, so this knows only of the turns from when it was on.")
     if report["git_is_gone"]:

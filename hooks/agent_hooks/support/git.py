@@ -96,6 +96,10 @@ class StatusEntry:
         return self.code == ASSUME_UNCHANGED
 
     @property
+    def is_staged(self) -> bool:
+        return self.code.startswith(("A", "D", "M", "T"))
+
+    @property
     def is_wholly_staged(self) -> bool:
         return self.code.endswith(".")
 
