@@ -74,6 +74,14 @@ def test_a_missing_env_may_be_made_only_from_its_example(repo):
     assert outcome(repo, "echo A=1 > .env") == "paths.protected"
 
 
+def test_an_env_may_be_removed_while_it_is_the_same_as_its_example(repo):
+    write(repo, {"web/.env.example": "KEY=\n", "web/.env": "KEY=\n"})
+    assert outcome(repo, "rm web/.env") == "pass"
+    write(repo, {"web/.env": "KEY=mine\n"})
+    (repo / "web/.env.sample").symlink_to(".env")
+    assert outcome(repo, "rm web/.env") == "paths.protected"
+
+
 def test_an_ignored_folder_that_holds_a_secret_is_kept(repo):
     write(repo, {"dist/.env": "A=1", "node_modules/pkg/test/server.key": "x"})
     assert outcome(repo, "rm -rf dist") == "paths.protected"

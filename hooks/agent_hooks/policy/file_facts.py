@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from ..model.effects import Write
+from ..project.secrets import is_example
 from ..support.errors import FactError
 from ..support.git_files import top_level
 from ..support.globs import has_wildcard
@@ -108,6 +109,15 @@ class FileFacts:
             return False
         original = real(f"{main}/{relative_to(path, checkout or '')}")
         return self._places.checkout_of(original) != checkout and self.are_alike(path, original)
+
+    def is_copy_of_example(self, path: str) -> bool:
+        """Such as an `.env` that nobody has filled in since it was made from the `.env.example` beside it."""
+        folder = os.path.dirname(path)
+        try:
+            examples = [f"{folder}/{name}" for name in os.listdir(folder) if is_example(name)]
+        except OSError:
+            return False
+        return any(not os.path.islink(example) and self.are_alike(path, example) for example in examples)
 
     def is_another_projects_hook_file(self, path: str, only_examples: bool) -> bool:
         """Whether it belongs to a project that is committed inside this one, and that this session does not run in."""

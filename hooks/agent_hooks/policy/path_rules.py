@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SINKS = ("/dev/null", "/dev/zero", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/pts/", "/proc/self/fd/", "/dev/tcp/")
 _DISKS = tuple(f"/dev/{name}" for name in "sd hd vd xvd nvme mmcblk disk rdisk mapper/ md dm- loop".split())
 _LITTER = ("/__pycache__", ".pyc", "/.DS_Store")
+_PROTECTED = "is protected"
 
 
 def judge_read(effect: Read, facts: Facts) -> Finding | None:
@@ -84,7 +85,10 @@ def _guarded(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
     why = _why_protected(effect, forms, facts)
     if not why or places.is_allowed(forms):
         return None
-    return _finding("paths.protected", effect, reached, facts, why)
+    finding = _finding("paths.protected", effect, reached, facts, why)
+    if why != _PROTECTED:  # the rule's own advice is about generated files
+        finding.advice = "Leave it as it is, or ask the user to do this."
+    return finding
 
 
 def _belongs_to_inner_project(effect: Change, forms: list[str], facts: Facts) -> bool:
@@ -102,7 +106,7 @@ def _why_protected(effect: Change, forms: list[str], facts: Facts) -> str:
             return ""
         if not _loses_no_secret(effect, forms, facts):
             return "is secret, and cannot be got back if it is lost"
-    return "is protected" if places.is_protected(forms) else ""
+    return _PROTECTED if places.is_protected(forms) else ""
 
 
 def _guarded_inside(effect: Change, folder: str, facts: Facts) -> Finding | None:
@@ -143,7 +147,7 @@ def _loses_no_secret(effect: Change, forms: list[str], facts: Facts) -> bool:
             source = facts.real(other.target)
             is_free = not facts.exists(reached) or files.are_alike(source, reached)
             return is_free and facts.places.is_secret(facts.forms(other)) and files.stays_secret(source, reached)
-    return _removes(effect) and files.is_copy_from_main_checkout(reached)
+    return _removes(effect) and (files.is_copy_from_main_checkout(reached) or files.is_copy_of_example(reached))
 
 
 def _outside(effect: Change, forms: list[str], facts: Facts) -> Finding | None:
