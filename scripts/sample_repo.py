@@ -20,7 +20,7 @@ CONFIG = {
     "paths": {"protected": ["generated/"], "secret": ["fixtures/sensitive/"]},
     "commands": [{"match": "deploy.py production", "decision": "deny", "reason": "CI deploys."}],
 }
-_COMMITTED = "README.md src/app.py src/util.py tests/test_app.py docs/guide.md scripts/deploy.py .env.example"
+_COMMITTED = "README.md src/app.py src/util.py tests/test_app.py docs/guide.md scripts/deploy.py"
 _COMMITTED += " generated/api_client.py fixtures/sensitive/customers.json"
 _IGNORED = ".env node_modules/pkg/index.js dist/app.js build/app.o .venv/pyvenv.cfg src/__pycache__/app.pyc"
 
@@ -50,7 +50,7 @@ def make_repo(root: Path, dirty: bool = False) -> Path:
     """`dirty` adds a modified file, an untracked one and a stash."""
     write(root, dict.fromkeys(f"{_COMMITTED} {_IGNORED}".split(), "x = 1\n"))
     ignored = ".env\nnode_modules/\ndist/\nbuild/\n.venv/\n__pycache__/\n"
-    write(root, {".gitignore": ignored, "agent-hooks.json": json.dumps(CONFIG)})
+    write(root, {".env.example": "x =\n", ".gitignore": ignored, "agent-hooks.json": json.dumps(CONFIG)})
     (root / "client").symlink_to("generated")
     commit_all(root)
     if dirty:
