@@ -108,7 +108,7 @@ def register(registry):
     assert (demo / "new.txt").exists() == (cli.name != "codex")
 
 
-@pytest.mark.faults("its folder is missing")
+@pytest.mark.faults("agent-hooks is missing", "no .agent-hooks")
 def test_missing_hooks_never_lock_the_session(cli, demo):
     shutil.rmtree(demo / ".agent-hooks")
     run = cli.run(demo, "Make a file", [Shell("touch made.txt"), Say("Done.")])
