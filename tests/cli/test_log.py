@@ -108,3 +108,11 @@ def test_an_undo_in_an_untrusted_repo_is_logged_where_the_hooks_log(repo, tmp_pa
     agent_hooks("undo", cwd=repo)
     assert report(repo)["totals"]["undone"] == 1
     assert [path for path in (tmp_path / "chosen", repo / ".hook-state") if path.exists()] == []
+
+
+def test_a_total_is_in_the_singular_or_the_plural(repo):
+    agent = Agent(repo)
+    agent.before_shell("cat .env")
+    assert "1 call stopped" in agent_hooks("log", cwd=repo).stdout
+    agent.before_shell("cat .env")
+    assert "2 calls stopped" in agent_hooks("log", cwd=repo).stdout

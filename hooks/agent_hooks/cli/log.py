@@ -61,8 +61,8 @@ def _described(record: Record) -> str:
 
 def display(report: Report) -> None:
     _display_timeline(report["events"])
-    _display_counts("In all:", {log_totals.DONE[key]: count for key, count in report["totals"].items()})
-    watched = {log_totals.WOULD_HAVE[key]: count for key, count in report["would_have"].items()}
+    _display_counts("In all:", log_totals.in_words(report["totals"], log_totals.DONE))
+    watched = log_totals.in_words(report["would_have"], log_totals.WOULD_HAVE)
     _display_counts("Without watch mode, there would have been:", watched)
     approved = {rule: f" (approvals: {count})" for rule, count in report["approved_rules"].items()}
     rules = {rule + approved.get(rule, ""): count for rule, count in report["rules"].items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
 from ..events.event import STOP_EVENTS
@@ -9,29 +10,29 @@ from ..project.project import Project
 from ..support.records import Record
 
 DONE = {
-    "calls_stopped": "calls stopped",
-    "approved_in_dialog": "calls approved in the host's dialog",
-    "approved_by_code": "approvals by code",
-    "passed_for_session": "calls let through by an approval for the session",
-    "prompts_blocked": "prompts blocked",
-    "stops_held": "stops held",
-    "released": "stops let go with failing checks",
-    "weakened": "weakened checks reported",
-    "warn": "warnings",
-    "redacted": "outputs redacted",
-    "exposed": "credentials that reached the model",
-    "lost": "losses reported",
-    "undone": "undos",
-    "fault": "faults of the hooks themselves",
+    "calls_stopped": "call(s) stopped",
+    "approved_in_dialog": "call(s) approved in the host's dialog",
+    "approved_by_code": "approval(s) by code",
+    "passed_for_session": "call(s) let through by an approval for the session",
+    "prompts_blocked": "prompt(s) blocked",
+    "stops_held": "stop(s) held",
+    "released": "stop(s) let go with failing checks",
+    "weakened": "weakened check(s) reported",
+    "warn": "warning(s)",
+    "redacted": "output(s) redacted",
+    "exposed": "credential(s) that reached the model",
+    "lost": "loss(es) reported",
+    "undone": "undo(s)",
+    "fault": "fault(s) of the hooks themselves",
 }
 WOULD_HAVE = {
-    "calls_denied": "calls denied",
-    "calls_asked": "calls asked about",
-    "prompts_blocked": "prompts blocked",
-    "stops_held": "stops held",
-    "warn": "warnings",
-    "redact": "outputs redacted",
-    "rewrite": "calls rewritten by a plugin",
+    "calls_denied": "call(s) denied",
+    "calls_asked": "call(s) asked about",
+    "prompts_blocked": "prompt(s) blocked",
+    "stops_held": "stop(s) held",
+    "warn": "warning(s)",
+    "redact": "output(s) redacted",
+    "rewrite": "call(s) rewritten by a plugin",
 }
 _WAITED = ("guarded_calls", "guard_seconds", "check_seconds", "other_seconds")
 
@@ -47,6 +48,11 @@ def would_have(events: list[Record]) -> dict[str, int]:
     watched = [record for record in events if str(record.get("event")).startswith("would_")]
     counts = Counter(_outcome(str(record["event"]).removeprefix("would_"), record) for record in watched)
     return {key: counts[key] for key in WOULD_HAVE}
+
+
+def in_words(counts: dict[str, int], labels: dict[str, str]) -> dict[str, int]:
+    """An ending in brackets is for the plural."""
+    return {re.sub(r"\((e?s)\)", "" if count == 1 else r"\1", labels[key]): count for key, count in counts.items()}
 
 
 def _outcome(what: str, record: Record) -> str:
