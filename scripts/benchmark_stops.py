@@ -27,6 +27,7 @@ def stops(bench: Bench) -> None:
     give_secrets(bench)
     write(bench.root, {"src/util.py": "x = 2\n"})  # the work that a reset would lose
     bench.begin_session()
+    _play_command(bench, {})  # as in any session that is under way
     jobs = stopped_calls(bench)
     for name, job in jobs.items():
         if b'"permissionDecision"' not in _output(bench, job):
@@ -34,9 +35,15 @@ def stops(bench: Bench) -> None:
     bench.compare({"a harmless call, for comparison": bench.shell("git status --short"), **jobs})
     peak = max(_peak_megabytes(bench, job) for job in jobs.values())
     print(f"stopped calls: peak memory {peak:.1f} MB")
-    bench.seconds(bench.shell("echo >> src/util.py"))
-    write(bench.root, {"src/util.py": "x = 3\n"})
+    _play_command(bench, {"src/util.py": "x = 3\n"})
     bench.compare({"`git push --force` after a change, with no check to run": bench.shell("git push --force")})
+
+
+def _play_command(bench: Bench, changes: dict[str, str]) -> None:
+    call = {"tool_name": "Bash", "tool_input": {"command": "./tool"}}
+    bench.seconds(bench.script("command_policy", bench.payload("PreToolUse", "bench", **call)))
+    write(bench.root, changes)
+    bench.seconds(bench.script("quality_gate", bench.payload("PostToolUse", "bench", **call)))
 
 
 def scans(bench: Bench) -> None:
