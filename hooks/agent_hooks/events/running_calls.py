@@ -49,8 +49,11 @@ def note_begun(event: Event, is_recorded: bool) -> None:
 
 def is_plain_command(event: Event) -> bool:
     """Whether the guard has recorded it, and found that it names no file to change. Reading it again tells nothing."""
-    slot = _own_slot(event) if event.tool else None
-    return bool(slot and slot.load(lambda record: record["is_plain"]))
+    if event.tool is None:
+        return False
+    identity = _identity(event)
+    slot = event.session.running_call(identity)
+    return bool(slot.load(lambda record: record["call"] == identity and record["is_plain"]))
 
 
 def _note_if_only_reading(event: Event) -> bool:

@@ -8,7 +8,7 @@ from ..project.state import Slot, StateError
 from ..project.state.files import FORMAT, StateFiles
 from ..project.state.location import history_folder
 from ..support import jsonio
-from ..support.paths import home, real, within
+from ..support.paths import holds_home
 from ..support.records import as_number, quick_digest
 from .latest import Latest
 
@@ -25,7 +25,7 @@ TRIAL_SESSION = "agent-hooks-doctor"  # nothing is kept for it
 
 
 def why_never_kept(root: str) -> str:
-    return "the home folder, and what lies above it, is no project" if within(real(home()), root) else ""
+    return "the home folder, and what lies above it, is no project" if holds_home(root) else ""
 
 
 def has_history(project: Project, root: str, session_id: str = "") -> bool:

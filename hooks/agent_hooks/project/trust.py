@@ -1,6 +1,6 @@
 """What the user has approved of a repo: each version of its config files and plugins, for all its worktrees.
 
-The approved texts are kept whole, and compared. A guard has no time to load a library for a safe hash.
+The approved texts are kept whole, and compared. `quick_digest` only names their files, since a repo could match one.
 """
 
 from __future__ import annotations

@@ -112,3 +112,8 @@ def xdg_folder(variable: str, usual_in_home: str) -> str:
     """The standard says that a relative path in such a variable does not count."""
     chosen = os.environ.get(variable, "")
     return chosen if os.path.isabs(chosen) else f"{home()}/{usual_in_home}"
+
+
+def holds_home(folder: str) -> bool:
+    """Whether it is the home folder, or lies above it."""
+    return within(real(home()), folder)

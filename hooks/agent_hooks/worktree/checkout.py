@@ -9,7 +9,7 @@ from ..project import audit
 from ..project.places import Places
 from ..project.state.location import user_folder
 from ..support import git, git_files
-from ..support.paths import home, real, within
+from ..support.paths import holds_home, real
 from ..support.records import as_list, as_number, as_record, as_text, as_text_table, as_texts
 from . import head_start, scanning
 from .differences import Difference, differences
@@ -59,7 +59,7 @@ class Checkout:
         return self.latest_look
 
     def _scan(self, earlier: Snapshot | None) -> Snapshot:
-        if within(real(home()), self.root) and not self.project.config.is_set_by_the_repo:
+        if holds_home(self.root) and not self.project.config.is_set_by_the_repo:
             return scanning.of_nothing("the home folder is no project, so only the guards are on here")
         top = git_files.top_level(self.root)
         if top is None:

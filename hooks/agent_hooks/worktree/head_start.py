@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..support import git, git_files
-from ..support.paths import home, real, within
+from ..support.paths import holds_home, real
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def ask_early(project: Project, cwd: str) -> None:
     """Only for a hook process, which takes its first look before it changes anything."""
     root = project.checkout_of(real(cwd)) or project.root
-    if git_files.top_level(root) and not within(real(home()), root):
+    if git_files.top_level(root) and not holds_home(root):
         try:
             project.early_question = about_all_files(root)
         except git.GitError:

@@ -20,7 +20,7 @@ from ...support import git, git_files, limits
 from ...support.errors import FactError
 from ...support.folders import BUILD_OUTPUT
 from ...support.masking import listing
-from ...support.paths import home, real, relative_to, within
+from ...support.paths import holds_home, real, relative_to, within
 from ...worktree.checkout import Checkout
 from ...worktree.ledger import Ledger
 from ...worktree.snapshot import EXECUTABLE, SYMLINK, Version
@@ -62,7 +62,7 @@ def make_copy(ledger: Ledger, loan: Loan | None, scratch: str, failed_at: float,
     has_commits = ledger.entries.seen and ledger.entries.seen.head
     repo = git_files.top_level(root) if loan or has_commits else None
     # The repo around the project is copied too, unless that would be the whole home folder.
-    top = repo if repo and (loan or not within(real(home()), repo)) else root
+    top = repo if repo and (loan or not holds_home(repo)) else root
     copy = Copy(root, top, scratch, loan)
     deadline = min(deadline, time.monotonic() + limits.COPY_SECONDS)
     undone = {path: version for path, version in own.items() if not checkout.is_secret(path)}
