@@ -1,78 +1,39 @@
 """What a hook script needs. The seven use `run`; the rest is for scripts of your own."""
 
 import gc
-import marshal
 import os
 import sys
-from io import FileIO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec, SourceFileLoader
-    from importlib.util import MAGIC_NUMBER
+    from importlib.machinery import SourceFileLoader
     from pathlib import Path
-    from types import CodeType
     from typing import Any, NoReturn
-else:  # the same classes, without the cost of `importlib`
-    from _frozen_importlib import ModuleSpec
-    from _frozen_importlib_external import MAGIC_NUMBER, SourceFileLoader
+else:  # the same class, without the cost of `importlib`
+    from _frozen_importlib_external import SourceFileLoader
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("agent-hooks needs Python 3.9 or newer, and this is " + sys.version.split()[0])
 
 gc.disable()  # a hook is over before collecting could pay off
-_MOST_BYTECODE = 100_000  # one read takes a module, which spares three system calls
 
 
-class _EngineLoader(SourceFileLoader):
-    """Takes bytecode that is up to date straight from Python's cache. All else is left to Python."""
+def _import_engine() -> None:
+    engine = os.path.join(os.path.dirname(__file__), "agent_hooks")
+    code: Any = SourceFileLoader("fast_import", f"{engine}/support/fast_import.py").get_code("fast_import")
+    fast_import: dict[str, Any] = {}
+    exec(code, fast_import)
+    fast_import["import_engine"](engine)
 
-    source: os.stat_result
-
-    def get_code(self, fullname: str) -> "CodeType | None":
-        folder, _, name = self.path.rpartition("/")
-        try:
-            with FileIO(f"{folder}/__pycache__/{name[:-2]}{sys.implementation.cache_tag}.pyc") as file:
-                cached = file.read(_MOST_BYTECODE)
-        except OSError:
-            return super().get_code(fullname)
-        stamp = (self.source.st_size << 64) + (int(self.source.st_mtime) << 32)  # the header of PEP 552
-        if len(cached) == _MOST_BYTECODE or not cached.startswith(MAGIC_NUMBER + stamp.to_bytes(12, "little")):
-            return super().get_code(fullname)
-        code: CodeType = marshal.loads(cached[16:])
-        return code
-
-
-class _EngineFinder:
-    """Finds the engine's modules directly. Python's general search and loader would add a sixth to a guard's time."""
-
-    @staticmethod
-    def find_spec(name: str, folders: "Sequence[str] | None", target: object = None) -> "ModuleSpec | None":
-        if not (folders and name.startswith("agent_hooks.")):
-            return None
-        place = f"{folders[0]}/{name.rpartition('.')[2]}"
-        is_package = os.access(f"{place}/__init__.py", os.F_OK)
-        loader = _EngineLoader(name, f"{place}/__init__.py" if is_package else f"{place}.py")
-        try:
-            loader.source = os.stat(loader.path)
-        except OSError:
-            return None
-        spec = ModuleSpec(name, loader, origin=loader.path)
-        spec.has_location, spec.cached = True, ""
-        spec.submodule_search_locations = [place] if is_package else None
-        return spec
-
-
-sys.meta_path.insert(0, _EngineFinder)
 
 try:
+    _import_engine()
     from agent_hooks.model.verdict import Verdict
     from agent_hooks.runtime.exchange import Exchange
     from agent_hooks.runtime.hook_process import run
     from agent_hooks.support import paths
     from agent_hooks.support.errors import HookError
-except (ImportError, SyntaxError) as error:
+except (ImportError, OSError, SyntaxError) as error:
     sys.exit(f"agent-hooks is incomplete or damaged: {error}")
 
 __all__ = ["block", "project_root", "read_payload", "resolve_inside_root", "run"]

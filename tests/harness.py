@@ -63,6 +63,19 @@ def hook(root, script, payload, host=None, env=None):
     return run_process(script_argv(script, host), payload, root, env)
 
 
+def modules_loaded(root, script, payload, host="claude-code"):
+    """By the time that the hook has answered."""
+    program = f"""
+import os, sys
+sys.path.insert(0, {str(REPO / "hooks")!r})
+leave = os._exit
+os._exit = lambda code: (os.write(2, " ".join(["", *sys.modules]).encode()), leave(code))
+import common
+common.run({script!r})
+"""
+    return set(run_process([sys.executable, "-SE", "-c", program, "--host", host], payload, root).stderr.split())
+
+
 def agent_hooks(*args, cwd=None, env=None, program=REPO / "scripts/agent-hooks"):
     argv = [sys.executable, str(program), *map(str, args)]
     done = subprocess.run(argv, capture_output=True, encoding="utf-8", cwd=cwd, env={**os.environ, **(env or {})})

@@ -1,7 +1,5 @@
 """After a command that can change nothing, the gate neither asks git nor reads the command again."""
 
-import subprocess
-
 import pytest
 from sample_repo import write
 
@@ -9,7 +7,7 @@ from agent_hooks import Event
 from agent_hooks.analysis.only_reading import only_reads
 from agent_hooks.project.project import Project
 from agent_hooks.project.state.turn import HISTORY_IS_BEHIND
-from harness import Agent, configure, script_argv
+from harness import Agent, configure, modules_loaded
 from sample_keys import TOKEN
 
 READS = """
@@ -63,10 +61,8 @@ def agent(repo):
 def test_the_gate_after_it_loads_no_git_and_no_parser_and_still_redacts(agent):
     agent.before_shell("ls")
     call = {"tool_name": "Bash", "tool_input": {"command": "ls"}}
-    python, *arguments = script_argv("quality_gate", "claude-code")
-    payload = str(agent.payload("PostToolUse", **call, tool_response={"stdout": "a.py"})).replace("'", '"')
-    done = subprocess.run([python, "-X", "importtime", *arguments], input=payload, capture_output=True, text=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    payload = agent.payload("PostToolUse", **call, tool_response={"stdout": "a.py"})
+    loaded = modules_loaded(agent.root, "quality_gate", payload)
     assert "agent_hooks.handlers.redaction" in loaded
     assert not loaded & {"agent_hooks.support.git", "agent_hooks.analysis.bash", "agent_hooks.history"}
     shown = agent.send("quality_gate", "PostToolUse", **call, tool_response={"stdout": TOKEN, "stderr": ""})

@@ -8,7 +8,7 @@ import pytest
 from sample_repo import REPO, commit_all, write
 
 from agent_hooks import Event, Registry, Verdict, add_builtin_hooks, dispatch
-from harness import Agent, agent_hooks, configure, hook, log_lines, run_process, script_argv
+from harness import Agent, agent_hooks, configure, hook, log_lines, modules_loaded
 from sample_keys import ENV_FILE, OTHER_TOKEN, TOKEN, TOKEN_MARK, VALUE, VALUE_MARK, private_key
 
 
@@ -158,9 +158,7 @@ def test_the_hooks_deadline_does_not_lose_it(agent):
 def test_an_ordinary_read_or_write_loads_nothing_slow(agent, script, event, tool):
     text = (REPO / "demo/checkout/totals.py").read_text() + "digest = hashlib.sha256(content).hexdigest()\n"
     call = {"tool_name": tool, "tool_input": {"file_path": "a.py", "content": text}, "tool_response": text}
-    python, *rest = script_argv(script, "claude-code")
-    report = run_process([python, "-X", "importtime", *rest], agent.payload(event, **call), agent.root).stderr
-    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    imported = modules_loaded(agent.root, script, agent.payload(event, **call))
     assert "agent_hooks.support.credentials" in imported
     assert not imported & {"re", "json", "typing", "hashlib", "agent_hooks.support.git", "agent_hooks.worktree"}
 

@@ -15,7 +15,7 @@ from sample_repo import REPO, git, make_repo, write
 
 from agent_hooks.project import audit
 from agent_hooks.project.project import Project
-from harness import Agent, configure, hook, log_lines, run_process, script_argv
+from harness import Agent, configure, hook, log_lines, modules_loaded, run_process, script_argv
 
 
 def assert_verdicts_hold(agent):
@@ -192,9 +192,7 @@ def test_no_token_reaches_a_message_or_a_file(repo, command):
     [("command_policy", {"command": "git status && cat README.md | head > out.txt"}), ("path_guard", {"path": "a.py"})],
 )
 def test_an_ordinary_call_imports_nothing_slow(repo, script, payload):
-    python, *rest = script_argv(script, "claude-code")
-    report = run_process([python, "-X", "importtime", *rest], payload, repo).stderr
-    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    imported = modules_loaded(repo, script, payload)
     assert "agent_hooks.policy.judge" in imported
     assert not imported & {"re", "json", "typing", "dataclasses", "pathlib", "enum", "subprocess", "hashlib"}
     assert "encodings.utf_8_sig" not in imported
@@ -216,10 +214,8 @@ def test_a_stopped_call_imports_nothing_slow(repo, host, command):
     write(repo, {"src/app.py": "x = 2\n", ".env": f"PAY_SECRET={os.urandom(16).hex()}\n"})
     agent = Agent(repo, host=host)
     agent.begin()
-    python, *rest = script_argv("command_policy", host)
     payload = agent.payload("PreToolUse", tool_name="Bash", tool_input={"command": command})
-    report = run_process([python, "-X", "importtime", *rest], payload, repo).stderr
-    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    imported = modules_loaded(repo, "command_policy", payload, host)
     assert [line["event"] for line in log_lines(repo)] in (["ask"], ["deny"])
     assert imported & {"re", "json", "typing", "collections"} == set()
     assert "hashlib" not in imported or "push" in command  # before a push, changed files are hashed as git would
