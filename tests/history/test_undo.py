@@ -127,6 +127,15 @@ def test_a_file_that_was_moved_in_from_elsewhere_is_not_removed(studio, tmp_path
     assert paths(studio.undo()["left_alone"]) == ["thesis.md"]
 
 
+def test_nor_is_it_when_a_call_beside_the_move_ends_first(studio, tmp_path):
+    (tmp_path / "thesis.md").write_text(prose("thesis"))
+    os.utime(tmp_path / "thesis.md", (1e9, 1e9))
+    agent = studio.agent()
+    assert agent.before_shell("mv /tmp/downloads/thesis.md thesis.md").decision == "pass"
+    call(agent, lambda: (tmp_path / "thesis.md").rename(studio.root / "thesis.md"))
+    assert paths(studio.undo()["left_alone"]) == ["thesis.md"]
+
+
 def test_a_named_file_that_is_missing_comes_back_as_it_last_was(studio):
     agent = studio.agent()
     agent.write("plan.md", "the agent's\n")

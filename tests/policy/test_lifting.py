@@ -212,8 +212,7 @@ def test_a_line_with_a_personal_path_names_the_local_file(dirty, command, file):
 
 
 def test_the_line_says_when_the_changed_config_must_be_trusted_again(dirty):
-    project = Project(dirty, config=Config({}))
-    project.asks_for_trust = True
+    project = Project(dirty, config=Config({}), asks_for_trust=True)
     event = Event("PreToolUse", project=project, tool="Bash", tool_input={"command": "npm publish"})
     assert f"agent-hooks.json (then run `{invocation()} trust`): " in guards.handle(event).reason
 

@@ -37,9 +37,7 @@ def is_lifted(root):
 
 
 def config_under_shared_install(root):
-    project = Project(root)
-    project.asks_for_trust = True
-    return project.config
+    return Project(root, asks_for_trust=True).config
 
 
 @pytest.mark.parametrize("install", ["user", "plugin"])
@@ -249,8 +247,7 @@ def test_a_config_outside_the_clone_is_not_even_opened(repo, tmp_path, monkeypat
 def test_its_secret_patterns_have_no_file_outside_read(repo, tmp_path):
     write(tmp_path, {"keys.env": f"API_TOKEN={TOKEN}\n"})
     configure(repo, paths={"secret": [str(tmp_path / "keys.env"), "../keys.env"]})
-    project = Project(repo)
-    project.asks_for_trust = True
+    project = Project(repo, asks_for_trust=True)
     assert TOKEN not in project.secret_values() and TOKEN in Project(repo).secret_values()
 
 

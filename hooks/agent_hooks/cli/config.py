@@ -39,8 +39,7 @@ def report(root: Path, args: Namespace) -> Report:
         rows += [
             row for row in _rows((), source.values, [source]) if not _overrides_default(row["key"], stated, config)
         ]
-    under_a_shared_install = Project(root)
-    under_a_shared_install.asks_for_trust = True
+    under_a_shared_install = Project(root, asks_for_trust=True)
     return {
         "files": [layer.name for layer in config.layers],
         "values": sorted(rows, key=lambda row: row["key"].partition(".")[0]),

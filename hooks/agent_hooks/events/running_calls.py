@@ -6,11 +6,9 @@ import os
 
 from ..hosts import HOSTS
 from ..model.effects import Change, Delete, Move, Overwrite, Run
-from ..project.state import StateError
-from ..project.state.turn import HISTORY_IS_BEHIND
-from ..support import jsonio
 from ..support.paths import join, real
-from ..support.records import as_text, as_texts, quick_digest
+from ..support.records import as_text, as_texts
+from .identity import IDENTITY_CHARACTERS, identity_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
 
 _MOST_PATHS = 500
 _SAME_BATCH_SECONDS = 2
-_IDENTITY_CHARACTERS = 2000
 
 
 class RunningCall:
@@ -37,13 +34,11 @@ class RunningCall:
 
 def note_begun(event: Event, is_recorded: bool) -> None:
     """`is_recorded` says that the journal has it already."""
-    if not can_change_files(event) or _note_if_only_reading(event):
-        return
-    slot, call = event.session.running_call(_identity(event)), call_of(event)
+    slot, call = event.session.running_call(identity_of(event)), call_of(event)
     if not slot.saved_at():
-        named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS]}
-        about = {"call": _identity(event), "is_open_ended": call.is_open_ended, "in_line": _queue_of(event)}
-        is_short = len(event.tool.command) <= _IDENTITY_CHARACTERS if event.tool and event.tool.runs_bash else False
+        named = {"paths": call.paths[:_MOST_PATHS], "destroyed": call.destroyed[:_MOST_PATHS], "moves": call.moves}
+        about = {"call": identity_of(event), "is_open_ended": call.is_open_ended, "in_line": _queue_of(event)}
+        is_short = len(event.tool.command) <= IDENTITY_CHARACTERS if event.tool and event.tool.runs_bash else False
         slot.save({**about, **named, "is_plain": is_recorded and is_short and not call.paths})
 
 
@@ -51,41 +46,9 @@ def is_plain_command(event: Event) -> bool:
     """Whether the guard has recorded it, and found that it names no file to change. Reading it again tells nothing."""
     if event.tool is None:
         return False
-    identity = _identity(event)
+    identity = identity_of(event)
     slot = event.session.running_call(identity)
     return bool(slot.load(lambda record: record["call"] == identity and record["is_plain"]))
-
-
-def _note_if_only_reading(event: Event) -> bool:
-    """So that the gate after such a command can skip its look, and need not read the command again to know that."""
-    assert event.tool
-    if not event.tool.runs_bash:
-        return False
-    from ..analysis.only_reading import only_reads
-
-    turn = event.session.turn
-    try:
-        # A look is still due for a command that runs on beside this one, or for files that there was no time to keep.
-        may_skip = (
-            only_reads(event.effects) and not event.session.running_calls() and not turn.marked(HISTORY_IS_BEHIND)
-        )
-    except Exception:  # the guard has already reported that it cannot be analysed
-        may_skip = False
-    turn.mark_if(may_skip, _only_reading_fact(event))
-    return may_skip
-
-
-def has_only_read(event: Event) -> bool:
-    """Whether the guard found that this command, which has ended, could change nothing."""
-    try:
-        return event.tool is not None and event.tool.runs_bash and event.session.turn.marked(_only_reading_fact(event))
-    except StateError:
-        return False  # the gate names that failure
-
-
-def _only_reading_fact(event: Event) -> str:
-    assert event.tool
-    return f"only-reads-{quick_digest(f'{event.agent_id} {event.tool.command}')}"
 
 
 def with_those_beside(event: Event) -> list[RunningCall]:
@@ -120,8 +83,8 @@ def note_ended(event: Event) -> None:
 
 
 def _own_slot(event: Event) -> Slot | None:
-    slot = event.session.running_call(_identity(event))
-    return slot if slot.load(lambda record: as_text(record["call"])) == _identity(event) else None
+    slot = event.session.running_call(identity_of(event))
+    return slot if slot.load(lambda record: as_text(record["call"])) == identity_of(event) else None
 
 
 def still_running(session: Session) -> list[RunningCall]:
@@ -132,10 +95,6 @@ def forget(event: Event) -> None:
     """All of its session's, when a turn begins or ends."""
     for slot in event.session.running_calls():
         slot.remove()
-
-
-def can_change_files(event: Event) -> bool:
-    return event.tool is not None and event.tool.kind not in ("read", "search", "list")
 
 
 def _reached_by(change: Change) -> list[str]:
@@ -170,32 +129,11 @@ def _words_of(event: Event) -> list[str]:
     return [word.rpartition("/")[2] for run in runs for word in run.argv[1:]]
 
 
-def note_dialog(event: Event, rule: str) -> None:
-    event.session.turn.note_dialog(_exact_identity(event), rule)
-
-
-def take_dialog(event: Event) -> str | None:
-    """The rule for which the host's own dialog has asked about this call in this turn, if it has."""
-    return event.session.turn.take_dialog(_exact_identity(event))
-
-
-def _exact_identity(event: Event) -> str:
-    assert event.tool
-    arguments = jsonio.dumps(event.tool.input)[:_IDENTITY_CHARACTERS] if event.tool.kind == "mcp" else ""
-    return _identity(event) + quick_digest(arguments)
-
-
-def _identity(event: Event) -> str:
-    assert event.tool
-    tool = event.tool
-    command, patch = tool.command[:_IDENTITY_CHARACTERS], tool.patch[:_IDENTITY_CHARACTERS]
-    return quick_digest(f"{event.agent_id} {tool.name} {command} {tool.paths} {patch}")
-
-
 def _stored(slot: Slot) -> RunningCall | None:
     def parse(record: Record) -> RunningCall:
         call = RunningCall(bool(record["is_open_ended"]), slot.saved_at())
         call.paths, call.destroyed = as_texts(record["paths"]), as_texts(record["destroyed"])
+        call.moves = bool(record.get("moves"))
         return call
 
     return slot.load(parse)

@@ -6,7 +6,8 @@ import time
 
 from ..checks.chosen import checks_of
 from ..events import journal
-from ..events.running_calls import can_change_files, has_only_read, is_plain_command
+from ..events.reading_calls import can_change_files, has_only_read
+from ..events.running_calls import is_plain_command
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 from ..project.state.turn import OPEN_ENDED_CALL, TOLD_NOT_CHECKED

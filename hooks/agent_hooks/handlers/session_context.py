@@ -78,9 +78,8 @@ def _facts(event: Event, root: str, now: Snapshot) -> list[str]:
     layout = [f"{name}/" for name in folders] + [name for name in names if name not in folders]
     checks = [f"`{command_to_type(check, root)}`" for check in checks_of(config, root)]
     # A pattern can be any text, so an untrusted repo's would be a way to instruct the agent.
-    untrusted = [] if config.may_run_the_repo else config.floor_protected + config.floor_secret
-    protected = [pattern for pattern in config.protected_paths if pattern not in untrusted]
-    secret = [pattern for pattern in config.secret_paths if pattern not in untrusted]
+    protected = config.protected_paths if config.may_run_the_repo else config.trusted_protected
+    secret = config.secret_paths if config.may_run_the_repo else config.trusted_secret
     lines = [
         f"Project {excerpt(os.path.basename(root))}, guarded by agent-hooks.",
         f"Layout: {listing(layout, 30) or 'empty'}",

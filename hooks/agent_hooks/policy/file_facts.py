@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from ..model.effects import Write
+from ..project.hook_files import hook_entries, inner_project_of
 from ..project.secrets import is_example
 from ..support.errors import FactError
 from ..support.git_files import top_level
@@ -121,14 +122,15 @@ class FileFacts:
 
     def is_another_projects_hook_file(self, path: str, only_examples: bool) -> bool:
         """Whether it belongs to a project that is committed inside this one, and that this session does not run in."""
-        owner = self._places.inner_project_of(path)
+        checkout = self._places.checkout_of(path)
+        owner = inner_project_of(path, checkout, self._places.project) if checkout else ""
         if not owner or any(within(folder, owner) for folder in self._working_folders):
             return False
         if only_examples and (_EXAMPLES | _TEST_DATA | _TESTS).isdisjoint(self._folder_names(f"{owner}/")):
             return False
         try:
             is_own_repo = self._facts.repo.top_of(owner) == owner
-            return not is_own_repo and any(map(self._facts.repo.tracks, self._places.hook_entries_of(owner)))
+            return not is_own_repo and any(self._facts.repo.tracks(f"{owner}/{name}") for name in hook_entries())
         except FactError:
             return False
 

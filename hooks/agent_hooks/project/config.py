@@ -74,6 +74,14 @@ class Config:
     def of(cls, layers: Sequence[Layer]) -> Config:
         return cls(added_up(map(values_of, layers)), layers)
 
+    @property
+    def trusted_protected(self) -> list[str]:
+        return [pattern for pattern in self.protected_paths if pattern not in self.floor_protected]
+
+    @property
+    def trusted_secret(self) -> list[str]:
+        return [pattern for pattern in self.secret_paths if pattern not in self.floor_secret]
+
 
 def values_of(layer: Layer) -> Record:
     """With each plugin's full path."""

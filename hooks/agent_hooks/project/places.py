@@ -13,9 +13,7 @@ from ..support import paths
 from ..support.globs import Patterns, escape
 from ..support.paths import real, relative_to, within
 from . import secrets
-from .layers import FILE_NAME, LOCAL_FILE_NAME, user_config_path
-from .layout import DEFAULT_FOLDER, FILES_BESIDE_ENGINE, HOOKS_FOLDER, MANIFEST, user_copy_folder
-from .state.location import STATE_FOLDER, history_folder, user_folder
+from .state.location import STATE_FOLDER, history_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,8 +93,7 @@ class Places:
     def is_made_by_scripts(self, path: str) -> bool:
         """What is protected counts as generated, and so as no loss. An untrusted repo cannot say that of a file."""
         config = self.project.config
-        trusted = [pattern for pattern in config.protected_paths if pattern not in config.floor_protected]
-        return (_PathList(self, trusted) if config.floor_protected else self._protected).covers([path])
+        return (_PathList(self, config.trusted_protected) if config.floor_protected else self._protected).covers([path])
 
     def is_allowed(self, forms: list[str]) -> bool:
         return self._allowed.covers(forms)
@@ -106,9 +103,7 @@ class Places:
 
     def is_fit_for_secrets(self, path: str) -> bool:
         """As `is_secret`, but not on the word of an untrusted repo."""
-        config = self.project.config
-        trusted = [pattern for pattern in config.secret_paths if pattern not in config.floor_secret]
-        return self._is_secret_anywhere([path]) or _PathList(self, trusted).covers([path])
+        return self._is_secret_anywhere([path]) or _PathList(self, self.project.config.trusted_secret).covers([path])
 
     def _is_secret_anywhere(self, forms: list[str]) -> bool:
         is_built_in = any(secrets.is_secret(path, home) for path in forms for home in self.homes)
@@ -126,45 +121,10 @@ class Places:
 
     def is_hook_file(self, forms: list[str]) -> bool:
         if self._hook_files is None:
-            self._hook_files = _PathList(self, self._hook_file_patterns(), full_paths_everywhere=True)
+            from .hook_files import hook_file_patterns
+
+            self._hook_files = _PathList(self, hook_file_patterns(self.project), full_paths_everywhere=True)
         return self._hook_files.covers(forms)
-
-    def inner_project_of(self, path: str) -> str:
-        """The subfolder whose own hook settings, engine or state the path is, unless our hooks use that too."""
-        checkout = self.checkout_of(path)
-        names = relative_to(path, checkout).split("/") if checkout else []
-        entries = _hook_entries()
-        depth = next((depth for depth, name in enumerate(names) if name in entries), 0)
-        if not checkout or not depth:
-            return ""
-        entry = "/".join([checkout, *names[: depth + 1]])
-        settings = [real(f"{checkout}/{name}") for name in (*entries, *_host_settings()) if name[0] not in "~/"]
-        is_in_use = any(within(file, entry) for file in (*self._files_in_use(), *settings))
-        return "" if is_in_use else os.path.dirname(entry)
-
-    def hook_entries_of(self, folder: str) -> list[str]:
-        return [f"{folder}/{name}" for name in _hook_entries()]
-
-    def _files_in_use(self) -> list[str]:
-        from .audit import log_paths
-
-        project = self.project
-        files = [f"{HOOKS_FOLDER}/{name}" for name in (*FILES_BESIDE_ENGINE, MANIFEST, "agent_hooks")]
-        for layer in project.config.layers:
-            files += map(real, filter(None, [layer.path, *layer.files_under("plugins")]))
-        folder = project.start_folder
-        while folder != project.root and within(folder, project.root):  # a config there would make it the root
-            files.append(f"{folder}/{FILE_NAME}")
-            folder = os.path.dirname(folder)
-        of_the_user = [user_folder(), user_copy_folder(), os.path.dirname(user_config_path())]
-        return [*files, *of_the_user, *map(real, of_the_user), *log_paths(project)]
-
-    def _hook_file_patterns(self) -> list[str]:
-        project = self.project
-        in_any_checkout = [escape(path.removeprefix(project.checkout_of(path) or "")) for path in self._files_in_use()]
-        rotated_logs = [f"{pattern}.[0-9]" for pattern in in_any_checkout if pattern.endswith(".log")]
-        configs = [f"/{FILE_NAME}", f"/{LOCAL_FILE_NAME}"]
-        return [*configs, STATE_FOLDER, DEFAULT_FOLDER, *in_any_checkout, *rotated_logs, *_host_settings()]
 
     def is_history(self, forms: list[str]) -> bool:
         """Whether reading it would show what is kept for undo, secret files included."""
@@ -182,7 +142,9 @@ class Places:
     def is_settings_folder(self, forms: list[str]) -> bool:
         """Whether a host keeps its hook settings right in it."""
         if not self._settings_folders:
-            self._settings_folders = tuple("/" + os.path.dirname(path).lstrip("~/") for path in _host_settings())
+            from .hook_files import host_settings
+
+            self._settings_folders = tuple("/" + os.path.dirname(path).lstrip("~/") for path in host_settings())
         return any(path.endswith(self._settings_folders) and not self.is_scratch(path) for path in forms)
 
     def is_git_data(self, forms: list[str]) -> bool:
@@ -267,16 +229,6 @@ class _PathList:
 def _ignores_case(folder: str) -> bool:
     swapped = folder.swapcase()
     return swapped != folder and os.path.isdir(swapped) and os.path.samefile(swapped, folder)
-
-
-def _host_settings() -> list[str]:
-    return [path for host in HOSTS.values() for path in host.relocated([host.settings_file, *host.other_settings])]
-
-
-def _hook_entries() -> set[str]:
-    """The names in a project's root under which its hook files lie."""
-    of_hosts = {path.partition("/")[0] for path in _host_settings() if not path.startswith(("~", "/"))}
-    return {FILE_NAME, LOCAL_FILE_NAME, STATE_FOLDER, DEFAULT_FOLDER, *of_hosts}
 
 
 def _credentials() -> dict[str, list[str]]:

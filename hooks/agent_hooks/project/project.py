@@ -45,12 +45,17 @@ def _installed_in() -> str:
 
 class Project:
     def __init__(
-        self, root: str | os.PathLike[str], other_roots: Sequence[str] = (), config: Config | None = None
+        self,
+        root: str | os.PathLike[str],
+        other_roots: Sequence[str] = (),
+        config: Config | None = None,
+        *,
+        asks_for_trust: bool = False,
     ) -> None:
         self.root = real(os.fspath(root))
         self.other_roots = [real(folder) for folder in other_roots]
         self.start_folder = self.root  # where the session was started, from which its root is found
-        self.asks_for_trust = False  # true under a user-wide or plugin install
+        self.asks_for_trust = asks_for_trust  # true under a user-wide or plugin install
         self.own_copy_has_fired = False  # in this session, beside such an install
         self.early_question: StatusQuestion | None = None  # see worktree/head_start.py
         self._config = config
@@ -62,13 +67,13 @@ class Project:
         known_secrets.values = self._values_to_mask
 
     @classmethod
-    def among(cls, workspace_roots: Sequence[str], cwd: str) -> Project:
+    def among(cls, workspace_roots: Sequence[str], cwd: str, *, asks_for_trust: bool) -> Project:
         """Of several workspace roots, the project is the one that these hooks live in, else one with a config."""
         roots = list(workspace_roots)
         if len(roots) > 1:
             home = real(_installed_in() or HOOKS_FOLDER)
             roots.sort(key=lambda root: (not within(home, real(root)), not os.path.exists(join(root, FILE_NAME))))
-        project = cls(find_root(roots[0] if roots else "", cwd), roots[1:])
+        project = cls(find_root(roots[0] if roots else "", cwd), roots[1:], asks_for_trust=asks_for_trust)
         project.start_folder = real(roots[0] if roots else cwd or ".")
         return project
 
@@ -83,9 +88,7 @@ class Project:
         try:
             self._config = self.config
         except Exception:  # a name that is no path raises other errors than ours
-            project = Project(self.root, self.other_roots, Config({}))
-            project.asks_for_trust = self.asks_for_trust
-            return project
+            return Project(self.root, self.other_roots, Config({}), asks_for_trust=self.asks_for_trust)
         return self
 
     def _load_config(self) -> Config:

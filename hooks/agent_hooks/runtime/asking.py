@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..events import approvals, running_calls
+from ..events import approvals
+from ..events.identity import exact_identity_of
 from ..model.verdict import ALSO, Verdict
 from ..project.state import StateError
 from ..support.masking import excerpt
@@ -25,7 +26,7 @@ def put_to_user(event: Event, stopped: Verdict, recipient: Recipient) -> Verdict
     try:
         offer = approvals.offer(event, stopped)
         if has_dialog:
-            running_calls.note_dialog(event, stopped.rule)
+            event.session.turn.note_dialog(exact_identity_of(event), stopped.rule)
     except StateError as error:
         if has_dialog:
             return _reworded(stopped, "ask", [*objections, *details, _SKIP_IT if event.is_unattended() else ""])

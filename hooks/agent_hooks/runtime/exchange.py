@@ -46,9 +46,8 @@ class Exchange:
             self.event_name, self._its_event_name = self.host.our_event(self.payload), its_name
 
     def project(self) -> Project:
-        project = Project.among(self.host.workspace_roots(self.payload), self.host.cwd(self.payload))
-        project.asks_for_trust = self.install in SHARED_INSTALLS
-        return project
+        roots, cwd = self.host.workspace_roots(self.payload), self.host.cwd(self.payload)
+        return Project.among(roots, cwd, asks_for_trust=self.install in SHARED_INSTALLS)
 
     def event(self, project: Project) -> Event:
         host, payload, name = self.host, self.payload, self.event_name

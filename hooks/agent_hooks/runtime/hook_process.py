@@ -9,7 +9,7 @@ import time
 
 from ..events import journal
 from ..events.event import Event
-from ..events.running_calls import can_change_files, has_only_read
+from ..events.reading_calls import can_change_files, has_only_read
 from ..model.verdict import Verdict, combine
 from ..project.layout import SCRIPTS
 from ..project.project import Project

@@ -5,7 +5,9 @@ A hook process and the library take both steps. `explain` takes only the first, 
 
 from __future__ import annotations
 
-from ..events import journal, running_calls
+from ..events import journal
+from ..events.identity import exact_identity_of
+from ..events.reading_calls import can_change_files, note_if_only_reading
 from ..model.verdict import Verdict, combine
 from ..project.state import StateError
 from ..support.errors import HookError
@@ -90,11 +92,16 @@ def _settle_call(event: Event, verdict: Verdict, recipient: Recipient) -> Verdic
 def _note_yes_in_dialog(event: Event) -> None:
     """No host reports the answer. But a call that it asked about, and that has run, was approved."""
     try:
-        if event.tool and (rule := running_calls.take_dialog(event)) is not None:
+        if event.tool and (rule := _take_dialog(event)) is not None:
             event.session.count("dialog")
             journal.log(event, "approval", rule=rule, scope="dialog", tool=event.tool.name)
     except StateError:
         pass  # the gates name that failure
+
+
+def _take_dialog(event: Event) -> str | None:
+    """The rule for which the host's own dialog has asked about this call in this turn, if it has."""
+    return event.session.turn.take_dialog(exact_identity_of(event))
 
 
 def is_watching(event: Event) -> bool:
@@ -119,7 +126,10 @@ def _record_call(event: Event, is_sure_to_run: bool) -> None:
         if is_sure_to_run:
             journal.record_call(event)
             if event.tool:
-                running_calls.take_dialog(event)  # the user said no to it earlier, and now it needs no yes
-        running_calls.note_begun(event, is_recorded=is_sure_to_run)
+                _take_dialog(event)  # the user said no to it earlier, and now it needs no yes
+        if can_change_files(event) and not note_if_only_reading(event):
+            from ..events.running_calls import note_begun
+
+            note_begun(event, is_recorded=is_sure_to_run)
     except StateError:
         pass  # the quality gate records it again, and names the failure

@@ -32,8 +32,7 @@ def diagnose(root: Path) -> Sections:
     own = [HookSource(setup, setup.host.settings_file, OWN_COPY, repair) for setup in setups_with_our_entries(root)]
     shared = _shared_sources(root)
     sources = [*own, *shared]
-    project = Project(root)
-    project.asks_for_trust = bool(shared)
+    project = Project(root, asks_for_trust=bool(shared))
     project.own_copy_has_fired = any(_tells_that_it_fires(source, root) for source in own)
     sections = diagnose_project(project) | _diagnose_installs(root, sources, project)
     _add_cautions(sections, root, SETUPS, sources)
