@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 
 from ..history.for_baseline import content_before_session
-from ..project.manifest import copied_file_test
+from ..project.copied_files import CopiedFiles
 from ..support import limits
 from ..support.errors import FactError
 from ..support.paths import real
@@ -23,7 +23,7 @@ class SessionDiff:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._edits: dict[str, FileEdit] = {}
-        self._is_copied = copied_file_test(ledger.checkout.root)
+        self._is_copied = CopiedFiles(ledger.checkout.root).holds
         self.unread: set[str] = set()
 
     def edits(self, is_wanted: Callable[[str], bool]) -> list[FileEdit]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..checks.added_credentials import added_credentials
 from ..checks.weakening import FileEdit, find_weakenings
-from ..project.manifest import copied_file_test
+from ..project.copied_files import CopiedFiles
 from ..support.masking import excerpt
 from ..worktree.since_commit import commit_named, text_files
 from .terminal import Report, show
@@ -18,7 +18,7 @@ def report(root: Path, args: Namespace) -> Report:
     # Unchanged files tell which values the tests expect, and which credentials are old.
     edits = [FileEdit(*versions) for versions in text_files(str(root), commit)]
     changed = sum(edit.before != edit.after for edit in edits)
-    is_copied = copied_file_test(str(root))
+    is_copied = CopiedFiles(str(root)).holds
     edits = [edit for edit in edits if edit.before == edit.after or not is_copied(edit.path)]
     tests_by_finding: dict[tuple[str, int, str, str], list[str]] = {}
     for found in [*find_weakenings(edits), *added_credentials(edits)]:

@@ -58,8 +58,12 @@ def after_call(event: Event, ledgers: list[Ledger]) -> Verdict:
     except FactError:  # the gates name that failure
         calls = [running_calls.call_of(event)]
 
+    def label() -> str:
+        is_hosts_own_word = tool.kind == "write" and not tool.command and tool.name.isidentifier()  # nothing to mask
+        return tool.name if is_hosts_own_word else _label(tool.command or tool.name)
+
     def record(history: History) -> None:
-        recording.record_call(history, _suspect(event, history, calls), CALL, lambda: _label(tool.command or tool.name))
+        recording.record_call(history, _suspect(event, history, calls), CALL, label)
 
     return _in_each_checkout(event, ledgers, record, running_calls.note_ended)
 

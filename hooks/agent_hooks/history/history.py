@@ -175,10 +175,9 @@ class History:
         """A failure leaves the last saved look standing, and the next look finds these changes again."""
         if self._only_reads:
             return
-        contents = self.store.contents
         try:
-            added = self.timeline.save(self.latest, self.unsaved) + contents.added_bytes
-            self.unsaved, contents.added_bytes = [], 0
+            added = self.timeline.save(self.latest, self.unsaved) + self.store.take_added_bytes()
+            self.unsaved = []
             if added:
                 usage = self.store.usage()
                 usage.bytes, usage.days = usage.bytes + added, self.bounds.days

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import os
 import stat
-from collections import Counter
 
 from ..support import git, git_files, limits
 from ..worktree.snapshot import EXECUTABLE, REGULAR, Version
-from .latest import Latest, mode_of
+from .latest import Latest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    RowsByMode = dict[int, list[str]]  # rows of `git ls-files --stage`, by their file's mode on disk
 
 
 def unusual_files(root: str, latest: Latest, in_git: bool) -> dict[str, Version]:
     """Each as the index has it. The first look settles what is usual in this checkout."""
-    modes = _modes_on_disk(root) if in_git else {}
+    by_kind = _rows_by_kind(root) if in_git else {}
     if not latest.usual_modes:
         latest.usual_modes = _as_git_would_write()
-        for kind in latest.usual_modes:
-            counts = Counter(mode for indexed, mode in modes.values() if indexed.mode == kind)
-            if sum(counts.values()) > 2:
-                latest.usual_modes[kind] = counts.most_common(1)[0][0]
-    return {path: indexed for path, (indexed, mode) in modes.items() if mode != latest.usual_modes[indexed.mode]}
+        for kind, by_mode in by_kind.items():
+            if sum(map(len, by_mode.values())) > 2:
+                latest.usual_modes[kind] = f"{_most_common(by_mode):o}"
+    return {
+        row.partition("\t")[2]: Version(row.split()[1], kind)
+        for kind, by_mode in by_kind.items()
+        for mode, rows in by_mode.items()
+        if f"{mode:o}" != latest.usual_modes[kind]
+        for row in rows
+    }
+
+
+def _most_common(by_mode: RowsByMode) -> int:
+    return max(by_mode, key=lambda mode: len(by_mode[mode]))
 
 
 def _as_git_would_write() -> dict[str, str]:
@@ -29,18 +41,18 @@ def _as_git_would_write() -> dict[str, str]:
     return {REGULAR: f"{stat.S_IFREG | 0o666 & ~umask:o}", EXECUTABLE: f"{stat.S_IFREG | 0o777 & ~umask:o}"}
 
 
-def _modes_on_disk(root: str) -> dict[str, tuple[Version, str]]:
+def _rows_by_kind(root: str) -> dict[str, RowsByMode]:
+    """Every prompt waits for this loop, so a row is taken apart only once it has proved unusual."""
     top = git_files.top_level(root)
     if top is None or git_files.index_bytes(top) > limits.INDEX_BYTES_FOR_MODES:
         return {}
-    modes = {}
+    by_kind: dict[str, RowsByMode] = {REGULAR: {}, EXECUTABLE: {}}
     for row in git.entries(root, "ls-files", "--stage"):
-        about, _, path = row.partition("\t")
-        kind, content_id, _ = about.split()
         try:
-            info = os.lstat(f"{root}/{path}")
+            mode = os.lstat(root + "/" + row.partition("\t")[2]).st_mode
         except OSError:
             continue  # `git status` reports it
-        if kind in (REGULAR, EXECUTABLE) and stat.S_ISREG(info.st_mode):
-            modes[path] = Version(content_id, kind), mode_of(info)
-    return modes
+        by_mode = by_kind.get(row[: len(REGULAR)])
+        if by_mode is not None and stat.S_ISREG(mode):
+            by_mode.setdefault(mode, []).append(row)
+    return by_kind

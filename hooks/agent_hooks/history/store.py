@@ -55,6 +55,13 @@ class Store:
             self._contents = Contents(self.files, _OBJECTS)
         return self._contents
 
+    def take_added_bytes(self) -> int:
+        """Of content, since this was last asked."""
+        if self._contents is None:
+            return 0
+        added, self._contents.added_bytes = self._contents.added_bytes, 0
+        return added
+
     def holds(self, content_id: str) -> bool:
         """As `contents.has`, but it spares a guard loading that module."""
         return self.files.has(f"{_OBJECTS}/{content_id}")

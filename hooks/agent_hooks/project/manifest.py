@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,22 +50,15 @@ def _may_be_copied(name: str) -> bool:
     return name in names or name.startswith(("agent_hooks/", f"{PYTEST_FOLDER}/"))
 
 
-def copied_file_test(root: str) -> Callable[[str], bool]:
-    """Tells whether a path is a file of some copy of the hooks, still as `init` wrote it."""
+def copied_files(folder: str) -> dict[str, str]:
+    """The fingerprints of what `init` wrote there. Empty for a folder that holds no copy."""
+    try:
+        files = read_manifest(Path(folder)).files
+    except (OSError, ValueError):
+        return {}
+    is_copy = Path(folder, "agent_hooks/__init__.py").is_file()
+    return {name: value for name, value in files.items() if is_copy and _may_be_copied(name)}
 
-    @cache
-    def listed_in(folder: Path) -> dict[str, str]:
-        try:
-            files = read_manifest(root / folder).files
-        except (OSError, ValueError):
-            return {}  # no copy, so its files count as the project's own
-        is_copy = (root / folder / "agent_hooks/__init__.py").is_file()
-        return {name: value for name, value in files.items() if is_copy and _may_be_copied(name)}
 
-    def is_copied(path: str) -> bool:
-        for folder in Path(path).parents:
-            if recorded := listed_in(folder).get(Path(path).relative_to(folder).as_posix()):
-                return Path(root, path).is_file() and fingerprint(Path(root, path).read_bytes()) == recorded
-        return False
-
-    return is_copied
+def has_fingerprint(path: str, recorded: str) -> bool:
+    return Path(path).is_file() and fingerprint(Path(path).read_bytes()) == recorded

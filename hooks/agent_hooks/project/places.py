@@ -120,11 +120,14 @@ class Places:
         return False
 
     def is_hook_file(self, forms: list[str]) -> bool:
+        return self.hook_files().covers(forms)
+
+    def hook_files(self) -> _PathList:
         if self._hook_files is None:
             from .hook_files import hook_file_patterns
 
             self._hook_files = _PathList(self, hook_file_patterns(self.project), full_paths_everywhere=True)
-        return self._hook_files.covers(forms)
+        return self._hook_files
 
     def is_history(self, forms: list[str]) -> bool:
         """Whether reading it would show what is kept for undo, secret files included."""

@@ -69,7 +69,9 @@ class Checkout:
         try:
             unwatched = self._unwatched(top)
             early = head_start.early_question(self.project, self.root, earlier.taken if earlier else 0)
-            return scanning.by_git(early or head_start.about_all_files(self.root), earlier, self._counts, unwatched)
+            question = early or head_start.about_all_files(self.root)
+            self.places.hook_files()  # `_counts` will need them, and git is still at work
+            return scanning.by_git(question, earlier, self._counts, unwatched)
         except git.GitError as error:
             if earlier and earlier.head:
                 raise
