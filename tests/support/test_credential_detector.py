@@ -117,6 +117,8 @@ def test_an_aws_secret_is_known_by_the_id_before_it():
 )
 def test_of_a_connection_string_only_the_password_is_the_credential(text, password):
     assert [found.value for found in find(text % password)] == [password]
+    in_a_lock_file = '  "@scope/name": "^1.0.0",\n' * 100 + text % password
+    assert [found.value for found in find(in_a_lock_file)] == [password]
 
 
 LOOK_ALIKES = [

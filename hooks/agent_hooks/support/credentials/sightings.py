@@ -21,6 +21,7 @@ _LONG_WORD = b" " + b"w" * _LONG
 _NAME_ENDINGS = (b"key", b"token", b"secret")
 # Through this table, each of those endings and the sign after it end in `key `. So one scan finds all three.
 _AS_KEY = bytes.maketrans(b"rnt" + _AFTER_A_NAME, b"kyy".ljust(3 + len(_AFTER_A_NAME)))
+_ALL_BUT_A_LOGINS_BOUNDS = bytes(range(256)).translate(None, b":@/ \n")
 _PART = 250_000
 _MARGIN = 2000  # no clue is this far from the start of its credential
 _PIECE = 8192
@@ -62,7 +63,8 @@ def _in_part(text: str) -> Iterator[Sighting]:
         yield from _by_prefix(text, words)
         yield from _by_marker(lowered)
     yield from _by_name(lowered)
-    yield from _in_urls(text)
+    if _may_hold_a_login(data):
+        yield from _in_urls(text)
     yield from _in_connection_strings(lowered)
     yield from _without_a_long_word(data)
 
@@ -131,6 +133,12 @@ def _without_a_long_word(data: bytes) -> Iterator[Sighting]:
     for at in _positions(data, b"~"):
         if at >= 5 and data[at - 2 : at] in (b"7Q", b"8Q"):
             yield at - 5, "", AZURE_SECRET
+
+
+def _may_hold_a_login(data: bytes) -> bool:
+    """A lock file has an `@` on most lines. One scan then costs less than a look at each."""
+    has_few = data.count(b"@", 0, _PIECE) < 20
+    return has_few or b":@" in data.translate(None, _ALL_BUT_A_LOGINS_BOUNDS)
 
 
 def _in_urls(text: str) -> Iterator[Sighting]:
