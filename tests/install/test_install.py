@@ -111,7 +111,7 @@ def test_an_upgrade_keeps_the_config_and_the_users_edits(repo, tmp_path):
     write(repo, {"tools/guard/stop_gate.py": "# mine\n", "tools/guard/path_guard.py": "# mine too\n"})
     before = files(repo)
     program = newer_release(tmp_path / "new", stop_gate="# new\n", common="# new\n")
-    assert "stale copy" in agent_hooks("doctor", repo, program=program).stdout
+    assert "stale copy: it is from another build" in agent_hooks("doctor", repo, program=program).stdout
 
     assert "tools/guard/" in agent_hooks("init", repo, "--dry-run", program=program).stdout
     assert files(repo) == before

@@ -7,7 +7,7 @@ import os
 from ..support import limits
 from ..support.paths import real, slashed, xdg_folder
 
-VERSION = "0.4.0"
+VERSION = "0.4.1"
 DEFAULT_FOLDER = ".agent-hooks"
 MANIFEST = "install.json"
 USER_MARK = "user-wide"  # a file in the copy that `init --user` makes, which belongs to no repo

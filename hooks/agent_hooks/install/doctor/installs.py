@@ -135,7 +135,8 @@ def _diagnose_copy(root: Path, folder: str, repair: str) -> Diagnosis:
         fix = f"Run {invocation(root.as_posix(), copy.path.as_posix())}."
         return Diagnosis(WARNING, f"the copy is {copy.version}, newer than this command", fix)
     if copy.is_stale:
-        return Diagnosis(ERROR, f"stale copy: it is from an earlier release ({copy.version}) than this command", repair)
+        origin = f"another build of {VERSION}" if copy.version == VERSION else f"an earlier release ({copy.version})"
+        return Diagnosis(ERROR, f"stale copy: it is from {origin} than this command", repair)
     if unmerged := copy.unmerged_files():
         fix = "Merge it into your edited file, then delete it."
         return Diagnosis(WARNING, f"stale: an upgrade left {unmerged[0]}", fix)
