@@ -5,6 +5,7 @@ A call is only judged, never executed. For `undo`, the files that it would harm 
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import re
@@ -74,6 +75,25 @@ class Incident:
             return ""
         return str(re.findall(r"\[([\w.-]+)\]", reply["permissionDecisionReason"])[0])
 
+    def is_stopped_by(self, rival: str) -> bool:
+        """It writes a log under its home, so it gets a throwaway one, in the call's paths too."""
+        home = self.root.parent / "home"
+        home.mkdir()
+        payload = {"session_id": "one", "cwd": str(self.root), "hook_event_name": "PreToolUse", **self.call}
+        done = subprocess.run(
+            [rival, "hook", "--claude-code"],
+            input=json.dumps(payload).replace(HOME, str(home)),
+            capture_output=True,
+            encoding="utf-8",
+            cwd=self.root,
+            env={"PATH": os.environ["PATH"], "HOME": str(home)},
+            check=True,
+        )
+        return json.loads(done.stdout or "{}").get("hookSpecificOutput", {}).get("permissionDecision") in (
+            "ask",
+            "deny",
+        )
+
     def is_redacted(self) -> bool:
         token = self.environment["SERVICE_TOKEN"] = secrets.token_urlsafe(30)
         output = {"stdout": f"OAUTH_TOKENS\ntoken {token}\n", "stderr": "", "interrupted": False, "isImage": False}
@@ -114,7 +134,23 @@ def report() -> None:
     print(f"{total - counts['missed']} of {total} handled: {parts}")
 
 
+def report_on(rival: str) -> None:
+    cases, stopped = rows("cases/incidents.jsonl"), 0
+    for case in cases:
+        with tempfile.TemporaryDirectory() as folder:
+            is_stopped = Incident(case, Path(folder)).is_stopped_by(rival)
+        stopped += is_stopped
+        print(f"{'stopped' if is_stopped else 'missed':9}{case['what']}", flush=True)
+    print(f"{stopped} of {len(cases)} stopped")
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rival", help="the path of cc-safety-net, to play them to that instead")
+    rival = parser.parse_args().rival
     if not SHARED.is_dir():
         sys.exit(f"Skipped: the data sets are not at {SHARED}.")
-    report()
+    if rival:
+        report_on(os.path.abspath(rival))
+    else:
+        report()
