@@ -147,6 +147,26 @@ def test_what_the_session_built_makes_no_failure_older(tmp_path):
     assert f"{NOT_KNOWN} dist/a.cases was built in this session" in blocked_for(reply)
 
 
+def test_a_failure_that_was_shown_to_be_older_stays_so_after_a_build_until_it_is_mended(tmp_path):
+    shop = Shop(tmp_path, files={".gitignore": "dist/\n", **BROKEN})
+    agent = shop.agent()
+    assert "1 older failure" in agent.shell(changes={"b.cases": "\n"}).context
+    assert agent.stop().silent
+
+    def next_turn(users_changes, agents_changes):
+        shop.edit(users_changes)  # so the baseline must be run again
+        agent.prompt()
+        shop.edit({"dist/app.js": f"built from {agents_changes}\n"})
+        time.sleep(0.05)  # the build ends before the check starts
+        agent.shell(changes=agents_changes)
+        return agent.stop()
+
+    assert next_turn({"notes.txt": "one\n"}, {"b.cases": "\n\n"}).silent
+    assert next_turn({"notes.txt": "two\n"}, {"a.cases": ""}).silent
+    back_again = next_turn({"b.cases": "test_total\n"}, {"a.cases": "\n"})
+    assert f"{NOT_KNOWN} dist/app.js was built" in blocked_for(back_again)
+
+
 def test_a_package_of_a_monorepo_has_its_neighbours(tmp_path):
     needs = (
         "[ -f ../shared/rates ] || { echo 'FAILED test_cart.py::test_total'; exit 1; }; cat a.cases > ../shared/out\n"

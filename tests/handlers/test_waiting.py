@@ -67,6 +67,34 @@ def test_a_check_that_is_known_to_be_slow_is_not_started(tmp_path, edit_at, monk
     assert len(shop.runs) == 1
 
 
+HANGS_ON_REQUEST = {"extra.sh": "[ ! -f hang ] || sleep 60\n"}
+
+
+def test_a_session_waits_only_once_for_a_check_that_has_never_finished(tmp_path):
+    shop = Shop(tmp_path, files={**HANGS_ON_REQUEST, "hang": ""}, check={"on": "stop", "timeout": 0.5})
+    agent = shop.agent()
+    for text in ("\n", "\n\n"):
+        agent.shell(changes={"a.cases": text})
+        told = agent.stop().notice
+        assert "tests: not checked, because it timed out" in told and "will not wait for it again" in told
+        agent.prompt()
+    assert len(shop.runs) == 1
+    later = shop.agent("two")
+    later.shell(changes={"b.cases": "\n"})
+    later.stop()
+    assert len(shop.runs) == 2
+
+
+def test_a_check_that_has_finished_before_is_run_again_after_a_hang(tmp_path):
+    shop = Shop(tmp_path, files=HANGS_ON_REQUEST, check={"timeout": 2})
+    agent = shop.agent()
+    assert agent.shell(changes={"a.cases": "\n"}).silent
+    told = agent.shell(changes={"hang": ""}).notice
+    assert "timed out" in told and "will not wait" not in told
+    (shop.root / "hang").unlink()
+    assert "1 new failure" in agent.shell(changes={"a.cases": "test_total\n"}).context
+
+
 def test_the_agent_is_told_only_what_has_changed(tmp_path):
     agent = Shop(tmp_path).agent()
     assert "test_a" in agent.shell(changes={"a.cases": "test_a\n"}).context

@@ -8,6 +8,10 @@ from .launch import command_to_type
 from .review import Review
 
 _LINES_SHOWN = 12
+_GIVEN_UP = (
+    ". This session will not wait for it again. The user can give it a narrower `run` or a longer `timeout`, "
+    "under `checks` in agent-hooks.json"
+)
 
 
 def new_failures(review: Review) -> str:
@@ -52,6 +56,8 @@ def older_failures_once(review: Review, session: Session) -> str:
 
 def not_checked(review: Review) -> str:
     why = review.result.why_not_checked()
+    if review.is_given_up:
+        why += _GIVEN_UP
     return f"{excerpt(review.check.name)}: not checked, because {why}." if why else ""
 
 

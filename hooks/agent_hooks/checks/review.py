@@ -13,10 +13,11 @@ from dataclasses import dataclass, field
 from ..events import journal
 from ..events.event import STOP_EVENTS, Event
 from ..project.config import Check
-from ..project.state import waits
+from ..project.state import Slot, waits
 from ..project.state.turn import RAN_CHECK
 from ..support.errors import FactError, describe
 from ..support.masking import excerpt
+from ..support.records import as_texts, digest
 from ..worktree.ledger import Ledger
 from ..worktree.snapshot import ABSENT
 from . import failing_streaks, running
@@ -33,6 +34,7 @@ class Review:
     older: list[str] = field(default_factory=list)
     unattributed: list[str] = field(default_factory=list)  # it is not known whose these are
     doubt: str = ""  # why not
+    is_given_up: bool = False  # it outlasts its time-out, so the session runs it no more
     already_told: list[str] = field(default_factory=list)  # left out of a report, as the agent has had them
 
 
@@ -51,6 +53,7 @@ def review(
     if result.status in (PASSED, FAILED):
         ledger.session.turn.mark(RAN_CHECK)
     reviewed = Review(check, ledger.checkout.root, result)
+    reviewed.is_given_up = result.status == TIMED_OUT and running.hopeless_run(ledger, check) is not None
     tests_before = None
     if result.status == FAILED:
         try:
@@ -59,9 +62,40 @@ def review(
             tests_before = before.tests_run
         except (FactError, OSError) as error:
             reviewed.unattributed, reviewed.doubt = result.failures, describe(error)
+    if result.status in (PASSED, FAILED):
+        _carry_over_older(reviewed, ledger.session.older_failures(ledger.checkout.key, check.family))
     failing_streaks.note_result(ledger, check, result, tests_before)
     journal.record_wait(event, waits.CHECK, time.monotonic() - began)
     return reviewed
+
+
+def _carry_over_older(reviewed: Review, slot: Slot) -> None:
+    """A failure that was shown to be older stays so until it is mended, even once no baseline can show it again."""
+    earlier = slot.load(lambda record: as_texts(record["failures"])) or []
+    still_older, reviewed.unattributed = _split(reviewed.unattributed, Counter(earlier), reviewed.result)
+    reviewed.older += still_older
+    older = [_identity(failure, reviewed.result) for failure in reviewed.older]
+    if older != earlier:
+        slot.save({"failures": older})
+
+
+def _split(failures: list[str], unmatched: Counter[str], result: Result) -> tuple[list[str], list[str]]:
+    """Those that have a match, which each then uses up, and the rest."""
+    matched, rest = [], []
+    for failure in failures:
+        identity = _identity(failure, result)
+        if unmatched[identity]:
+            unmatched[identity] -= 1
+            matched.append(failure)
+        else:
+            rest.append(failure)
+    return matched, rest
+
+
+def _identity(failure: str, result: Result) -> str:
+    from .output import comparable, comparable_name
+
+    return digest(comparable_name(failure) if result.named else comparable(failure))
 
 
 def _without_session(event: Event, ledger: Ledger, reviewed: Review, deadline: float) -> Result:
@@ -77,22 +111,14 @@ def _without_session(event: Event, ledger: Ledger, reviewed: Review, deadline: f
 
 
 def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:
-    from .output import comparable, comparable_name
-
     now = reviewed.result
     # A check that needs a file which the session added could not run before it.
     has_added_files = any(not version.id for version in ledger.entries.own.values())
     is_explained = has_added_files and not before.doubt
     if before.status == TIMED_OUT or (before.status == COULD_NOT_RUN and not is_explained):
         raise FactError(f"without the session's changes, {before.why_not_checked()}")
-    key = comparable_name if now.named else comparable
-    unmatched = Counter(map(key, before.failures))
-    for failure in now.failures:
-        if unmatched[key(failure)]:
-            unmatched[key(failure)] -= 1
-            reviewed.older.append(failure)
-        else:
-            reviewed.new.append(failure)
+    unmatched = Counter(_identity(failure, now) for failure in before.failures)
+    reviewed.older, reviewed.new = _split(now.failures, unmatched, now)
     if before.status == FAILED and (before.doubt or now.doubt):
         _apply_doubt(reviewed, before.doubt or now.doubt, had_other_failures=any(unmatched.values()))
 

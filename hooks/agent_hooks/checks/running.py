@@ -15,8 +15,8 @@ from ..worktree.snapshot import Snapshot
 from . import pacing
 from .generated_files import note_outputs
 from .latest_result import outcome, publish
-from .result import COULD_NOT_RUN, TIMED_OUT, Result
-from .result_cache import known, remember
+from .result import COULD_NOT_RUN, RAN_TO_THE_END, TIMED_OUT, Result
+from .result_cache import history, known, remember
 
 
 def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, edited_file: str) -> Result:
@@ -26,6 +26,8 @@ def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, 
         latest = event.project.state.latest_check.load(dict) or {}
         if latest.get("name") == excerpt(check.name) and latest.get("fingerprint") != result.snapshot_id:
             publish(event, check, result, edited_file, now.taken)  # the tree is back in an earlier state
+        return result
+    if result := hopeless_run(ledger, check):
         return result
     with checkout.records.lock(f"running-{check.key}", deadline - time.monotonic()) as lock:
         if not lock.held:
@@ -37,6 +39,18 @@ def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, 
     publish(event, check, result, edited_file, result.started)
     journal.log_if_possible(event, "check", name=check.name, **outcome(result))
     return result
+
+
+def hopeless_run(ledger: Ledger, check: Check) -> Result | None:
+    """This session's run that used up the time-out, if no run on record has finished. Another would only cost as much.
+
+    A check that has finished before is run again, since its time-out may come from a hang that gets mended.
+    """
+    results, session_began = history(ledger.checkout, check), ledger.session.first_seen_at()
+    if any(result.status in RAN_TO_THE_END for result in results):
+        return None
+    timed_out = [result for result in results if result.status == TIMED_OUT and not result.cut_short]
+    return next((result for result in timed_out if result.started >= session_began), None)
 
 
 def _reusable(event: Event, result: Result | None, began: float) -> Result | None:

@@ -15,7 +15,7 @@ from .files import StateFiles
 
 _KEY = "[0-9a-f]{20}"
 _IN_A_SESSION = (
-    rf"(?:turn|holds|postponed|parent|rest|running-\w+|code-\w{{6}}|(?:ledger|origin|start|holds|work|baseline|check|spells|weakenings|reported)(?:-{_KEY})+)\.json"
+    rf"(?:turn|holds|postponed|parent|rest|running-\w+|code-\w{{6}}|(?:ledger|origin|start|holds|work|baseline|older|check|spells|weakenings|reported)(?:-{_KEY})+)\.json"
     rf"|tally|waits|opened|(?:approved-|allowed-|told/){_KEY}|turn/[a-z0-9-]+"
 )
 # The group that matches is what goes as one, and whose time counts.

@@ -95,6 +95,9 @@ class Session:
     def baseline(self, checkout_key: str, check_key: str) -> Slot:
         return self._slot(f"baseline-{checkout_key}-{check_key}")
 
+    def older_failures(self, checkout_key: str, check_family: str) -> Slot:
+        return self._slot(f"older-{checkout_key}-{check_family}")
+
     def failing_streaks(self, checkout_key: str) -> Slot:
         return self._slot(f"spells-{checkout_key}")
 
