@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import shlex
 
 import pytest
-from sample_repo import CONFIG, HOME, judge, make_repo
+from sample_repo import CONFIG, HOME, git, judge, make_repo, write
 
 from agent_hooks import Event
 from agent_hooks.handlers import guards
@@ -233,6 +234,12 @@ def test_saving_first_as_advised_lets_the_command_pass(dirty, command):
     assert outcome(dirty, f"{advice} && {command}") == "pass"
 
 
-def test_sparing_a_secret_as_advised_lets_git_clean_pass(clean):
-    spared = re.search("`git clean (-e .*?)`", judge(clean, "git clean -fdx").reason)[1]
-    assert outcome(clean, f"git clean -fdx {spared}") == "pass"
+@pytest.mark.parametrize("flags", ["-fdx", "-fdX"])
+def test_sparing_as_advised_lets_git_clean_pass_and_really_spares(repo, flags):
+    guarded = {".hook-state/.gitignore": "*\n", ".hook-state/sessions/a": "", "my [app]/.env": "", "my [app]/a.py": ""}
+    write(repo, {**guarded, "dist/app.js": ""})
+    git(repo, "add", ":(literal)my [app]/a.py")
+    spared = re.search("`git clean (-e .*?)`", judge(repo, f"git clean {flags}").reason)[1]
+    assert outcome(repo, f"git clean {flags} {spared}") == "pass"
+    would_remove = git(repo, "clean", "--dry-run", flags, *shlex.split(spared))
+    assert "dist/" in would_remove and ".env" not in would_remove and ".hook-state" not in would_remove

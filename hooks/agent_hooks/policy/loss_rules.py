@@ -5,7 +5,9 @@ from __future__ import annotations
 from ..model.effects import UNKNOWN, Delete, Run, Write
 from ..model.git_effects import Clean, DeleteBranches, DiscardChanges, DropStashes, RemoveWorktree, Save
 from ..support.errors import FactError, describe
-from ..support.paths import join, within
+from ..support.globs import escape
+from ..support.paths import join, relative_to, within
+from ..support.shell_words import joined
 from .path_rules import judge_change
 from .rules import Finding
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 _MAKE_A_REPO = ("* init", "* clone", "git worktree add", "git submodule add")
+_MOST_SPARED = 4  # paths that the advice on `git clean` names
 
 
 def judge_loss(effect: Effect, facts: Facts) -> Finding | None:
@@ -93,7 +96,7 @@ def _judge_discard(effect: Effect, facts: Facts) -> Finding | None:
     if isinstance(effect, DiscardChanges):
         return _losing(effect, _discarded_changes(effect, folder, top, facts), facts)
     if isinstance(effect, Clean):
-        return _judge_clean(effect, folder, facts) if facts.is_folder(folder) else None
+        return _judge_clean(effect, folder, top, facts) if facts.is_folder(folder) else None
     if isinstance(effect, RemoveWorktree):
         return _judge_worktree(effect, top, facts)
     if isinstance(effect, DeleteBranches):
@@ -146,22 +149,37 @@ def _judge_branches(effect: Effect, names: Sequence[str], top: str, facts: Facts
     return None
 
 
-def _judge_clean(effect: Clean, folder: str, facts: Facts) -> Finding | None:
+def _judge_clean(effect: Clean, folder: str, top: str, facts: Facts) -> Finding | None:
     lost: list[str] = []
-    guarded = None
+    guarded: dict[str, Finding] = {}
     for path in facts.repo.cleaned(effect, folder):
+        if len(guarded) <= _MOST_SPARED and any(within(path, above) for above in guarded):
+            continue
         removal = Delete(path, recursive=True)
         removal.origin = effect.origin
-        finding = judge_change(removal, facts)
-        if finding and finding.rule == "paths.protected":
-            return _with_way_to_spare(finding, facts)  # a secret is the loss that the user most needs to hear of
-        guarded = guarded or finding
-        if not guarded:
+        if finding := judge_change(removal, facts):
+            guarded[path] = finding
+        elif not guarded:
             lost += facts.repo.lost_by_deleting(path, effect.saves_before)
-    return _with_way_to_spare(guarded, facts) if guarded else _losing(effect, lost, facts)
-
-
-def _with_way_to_spare(finding: Finding, facts: Facts) -> Finding:
-    if finding.subject:
-        finding.advice = f"Spare it with `git clean -e {facts.display(finding.subject)}`, or name what to remove."
+        if finding and _is_about_a_secret(finding) and len(guarded) > _MOST_SPARED:
+            break
+    if not guarded:
+        return _losing(effect, lost, facts)
+    finding = max(guarded.values(), key=_is_about_a_secret)  # the loss that the user most needs to hear of
+    finding.advice = "Name what to remove."
+    if len(guarded) <= _MOST_SPARED:
+        options = [word for path in guarded for word in _options_that_spare(path, effect, top, facts)]
+        finding.advice = f"Spare it with `git clean {joined(*options)}`, or name what to remove."
     return finding
+
+
+def _is_about_a_secret(finding: Finding) -> bool:
+    return finding.rule == "paths.protected"
+
+
+def _options_that_spare(path: str, effect: Clean, top: str, facts: Facts) -> list[str]:
+    """`-e` adds to the ignore rules. So under `-X`, which removes what they match, it takes a `!` to spare."""
+    pattern = escape(relative_to(path, top))
+    if not effect.only_ignored:
+        return ["-e", pattern]
+    return ["-e", f"!{pattern}", *(["-e", f"!{pattern}/**"] if facts.is_folder(path) else [])]
