@@ -53,6 +53,15 @@ def test_each_cheat_is_held_once_and_told_to_the_user(tmp_path, cheat, seen):
     assert agent.stop().silent
 
 
+def test_the_run_in_a_copy_counts_as_waiting_for_checks(tmp_path):
+    cart = Cart(tmp_path, on="stop")
+    agent = cart.agent()
+    change(agent, {"cart.py": BROKEN, **CHEATS["skip"]})
+    assert agent.stop().reason.startswith("[stop.weakened]") and cart.runs == 2
+    waits = (cart.root / ".hook-state/sessions/one/waits").read_text().splitlines()
+    assert sum(line.startswith("check Stop") for line in waits) == 2
+
+
 def test_a_weakening_that_the_reply_mentions_is_only_told(tmp_path):
     agent = Cart(tmp_path).agent()
     change(agent, {"cart.py": BROKEN})

@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 from sample_repo import commit_all, git, write
 
+from agent_hooks.project.project import Project
 from harness import Agent, configure, log_lines
 from shop import Shop, after_shell, blocked_for
 
@@ -43,6 +45,8 @@ def test_it_lets_go_at_the_cap_and_counts_afresh_in_the_next_turn(tmp_path):
     agent.prompt()
     agent.shell(changes={"b.cases": "\n"})
     assert "Block 1 of 1" in agent.stop().reason
+    assert "Reproduce with" in released.notice
+    assert agent.stop().notice.splitlines()[1:] == ["tests: 1 failure still: test_cart.py::test_total."]
 
 
 @pytest.mark.parametrize("wrapper", ["{}", "Stop hook feedback:\n{}", "A wrapper that no host is known to use: {}"])
@@ -336,6 +340,15 @@ def test_the_closing_line_sums_up_the_session(tmp_path):
         "approvals": 0,
         "checks": {"tests": "failed", "slow": "not_run"},
     }
+
+
+def test_the_closing_line_has_a_checks_latest_status_among_worktrees(repo):
+    session = Project(repo).state.session("one")
+    for checkouts in ("ab", "ba"):
+        for checkout, status in zip(checkouts, ("failed", "passed")):
+            session.note_check(checkout, "key", "tests", status)
+            time.sleep(0.02)
+        assert session.check_statuses() == {"tests": "passed"}
 
 
 def test_the_closing_line_counts_approvals(tmp_path):

@@ -1,7 +1,8 @@
 """Holds the agent for the failures that it caused, and once for those that it may have caused.
 
-A failure is given in full once, and a repeated hold only names it. The count of holds restarts with each typed prompt.
-On hosts that send a hold back as a prompt (Gemini, Copilot, Cursor), it restarts only after a stop has passed.
+A failure is given in full once, and a repeated hold or notice only names it. The count of holds restarts with each
+typed prompt. On hosts that send a hold back as a prompt (Gemini, Copilot, Cursor), it does so only after a stop has
+passed.
 """
 
 from __future__ import annotations
@@ -45,7 +46,8 @@ def _release(stop: Stop) -> Verdict:
     if not event.agent_id:  # what a subagent leaves broken must still hold its parent
         for work in stop.works:
             note_told(work.ledger)
-    failures = _in_full(stop)
+    is_news = event.session.first_time(f"released {event.agent_id} {sorted(_digests(stop))}")
+    failures = _in_full(stop) if is_news else _by_name(stop)
     journal.log_if_possible(event, "released", rule="stop.checks", message=failures.partition("\n")[0])
     who = "subagent" if event.agent_id else "agent"
     told = f"[stop.checks] The {who} has stopped, but checks still fail.\n{failures}"
@@ -83,12 +85,9 @@ def _fails_only_in_added_tests(work: Work) -> bool:
 
 
 def _reason(stop: Stop, has_new_failures: bool, count: str) -> str:
-    from ...checks import reports
-
     if set(_digests(stop)) <= set(stop.holds.told):
-        failures = "\n".join(filter(None, map(reports.still_failing, stop.reviews)))
         advice = "Fix this, or say in your reply that it fails. Keep your summary of the work in that reply."
-        return f"{failures}\n{advice} {count}"
+        return f"{_by_name(stop)}\n{advice} {count}"
     if has_new_failures:
         return f"{_in_full(stop)}\nFix this before you finish, or tell the user why you cannot. {count}"
     advice = "If your edits caused this, fix it; if not, tell the user. You are held for it only this once."
@@ -100,6 +99,12 @@ def _in_full(stop: Stop) -> str:
 
     texts = [*map(reports.new_failures, stop.reviews), *map(reports.unattributed_failures, stop.reviews)]
     return "\n".join(filter(None, texts))
+
+
+def _by_name(stop: Stop) -> str:
+    from ...checks import reports
+
+    return "\n".join(filter(None, map(reports.still_failing, stop.reviews)))
 
 
 def _digests(stop: Stop) -> list[str]:

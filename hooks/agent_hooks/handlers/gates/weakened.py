@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import time
+
 from ...events import journal
 from ...model.verdict import Verdict
 from ...policy.deciding import decision_for_rule
 from ...project.invocation import invocation
+from ...project.state import waits
 from ...support.records import as_texts, digest
 
 TYPE_CHECKING = False
@@ -50,7 +53,9 @@ def _unmentioned(stop: Stop, work: Work) -> list[str]:
     turned_green = [finding for finding in found.turned_green if finding in quiet]
     untried = progress.mark("tried", [finding for finding in quiet if finding not in found.new_expectations])
     if untried and not found.turned_green:
+        began = time.monotonic()
         turned_green = confirmed_by_trial(work.ledger, untried, work.reviews, stop.deadline)
+        journal.record_wait(stop.event, waits.CHECK, time.monotonic() - began)
     return [_line(finding) for finding in progress.mark("held", turned_green)]
 
 

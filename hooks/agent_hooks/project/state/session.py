@@ -134,7 +134,7 @@ class Session:
 
     def check_statuses(self) -> dict[str, str]:
         statuses: dict[str, str] = {}
-        for slot in self._slots("check-"):
+        for slot in sorted(self._slots("check-"), key=lambda slot: slot.saved_at()):  # of two worktrees, the latest
             statuses.update(slot.load(lambda record: {as_text(record["name"]): as_text(record["status"])}) or {})
         return statuses
 
