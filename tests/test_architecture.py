@@ -38,7 +38,7 @@ FOR_RULES = [
     *("policy.facts.Facts", "events.event.Event", "project.config.Config", "project.config.CommandRule"),
     *("project.secrets.is_example", "support.errors", "support.globs"),
     *("support.masking.listing", "support.paths.join", "support.paths.within"),
-    *("support.paths.relative_to", "support.shell_words.joined"),
+    *("support.paths.is_under", "support.paths.relative_to", "support.shell_words.joined"),
     *("policy.secret_rules.judge_secrets", "project.decisions.STRICTNESS"),
 ]
 # Spelled like a host's word, but with another owner.

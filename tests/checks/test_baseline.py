@@ -147,7 +147,7 @@ def test_what_the_session_built_makes_no_failure_older(tmp_path):
     assert f"{NOT_KNOWN} dist/a.cases was built in this session" in blocked_for(reply)
 
 
-def test_a_failure_that_was_shown_to_be_older_stays_so_after_a_build_until_it_is_mended(tmp_path):
+def test_a_failure_that_was_shown_to_be_older_holds_nobody_after_a_build_until_it_is_mended(tmp_path):
     shop = Shop(tmp_path, files={".gitignore": "dist/\n", **BROKEN})
     agent = shop.agent()
     assert "1 older failure" in agent.shell(changes={"b.cases": "\n"}).context
@@ -161,7 +161,12 @@ def test_a_failure_that_was_shown_to_be_older_stays_so_after_a_build_until_it_is
         agent.shell(changes=agents_changes)
         return agent.stop()
 
-    assert next_turn({"notes.txt": "one\n"}, {"b.cases": "\n\n"}).silent
+    told = next_turn({"notes.txt": "one\n"}, {"b.cases": "\n\n"})
+    assert told.decision == "pass" and "test_total, not blocking" in told.notice and "dist/app.js" in told.notice
+    assert "cannot be compared again" in agent.before_shell("git push").notice
+    agent.prompt()
+    agent.shell(changes={"b.cases": "\n\n\n"})
+    assert agent.stop().silent
     assert next_turn({"notes.txt": "two\n"}, {"a.cases": ""}).silent
     back_again = next_turn({"b.cases": "test_total\n"}, {"a.cases": "\n"})
     assert f"{NOT_KNOWN} dist/app.js was built" in blocked_for(back_again)

@@ -70,29 +70,34 @@ def test_a_check_that_is_known_to_be_slow_is_not_started(tmp_path, edit_at, monk
 HANGS_ON_REQUEST = {"extra.sh": "[ ! -f hang ] || sleep 60\n"}
 
 
-def test_a_session_waits_only_once_for_a_check_that_has_never_finished(tmp_path):
+def stop_after(agent, changes):
+    agent.prompt()
+    agent.shell(changes=changes)
+    return agent.stop()
+
+
+def test_a_suite_that_never_finishes_is_waited_for_twice_and_then_once_in_a_session(tmp_path):
     shop = Shop(tmp_path, files={**HANGS_ON_REQUEST, "hang": ""}, check={"on": "stop", "timeout": 0.5})
     agent = shop.agent()
-    for text in ("\n", "\n\n"):
-        agent.shell(changes={"a.cases": text})
-        told = agent.stop().notice
-        assert "tests: not checked, because it timed out" in told and "will not wait for it again" in told
-        agent.prompt()
-    assert len(shop.runs) == 1
-    later = shop.agent("two")
-    later.shell(changes={"b.cases": "\n"})
-    later.stop()
-    assert len(shop.runs) == 2
+    first, *later = (stop_after(agent, {"a.cases": "\n" * lines}).notice for lines in (1, 2, 3))
+    assert "tests: not checked, because it timed out" in first and "a narrower `run`" in first
+    assert all("so this session no longer runs it" in notice for notice in later) and len(shop.runs) == 2
+    another = shop.agent("two")
+    for lines in (1, 2):
+        stop_after(another, {"b.cases": "\n" * lines})
+    assert len(shop.runs) == 3
 
 
-def test_a_check_that_has_finished_before_is_run_again_after_a_hang(tmp_path):
-    shop = Shop(tmp_path, files=HANGS_ON_REQUEST, check={"timeout": 2})
+@pytest.mark.parametrize(("has_finished_before", "hangs"), [(False, 1), (True, 2)])
+def test_a_check_is_run_again_after_a_hang(tmp_path, has_finished_before, hangs):
+    shop = Shop(tmp_path, files=HANGS_ON_REQUEST, check={"on": "stop", "timeout": 2})
+    if has_finished_before:
+        assert agent_hooks("check", shop.root).returncode == 0
     agent = shop.agent()
-    assert agent.shell(changes={"a.cases": "\n"}).silent
-    told = agent.shell(changes={"hang": ""}).notice
-    assert "timed out" in told and "will not wait" not in told
+    for number in range(hangs):
+        assert "it timed out" in stop_after(agent, {"hang": str(number)}).notice
     (shop.root / "hang").unlink()
-    assert "1 new failure" in agent.shell(changes={"a.cases": "test_total\n"}).context
+    assert stop_after(agent, {"a.cases": "test_total\n"}).decision == "block"
 
 
 def test_the_agent_is_told_only_what_has_changed(tmp_path):

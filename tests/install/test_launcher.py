@@ -134,9 +134,7 @@ def test_a_folder_name_with_a_space(repo):
 
 
 @pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize(
-    "missing", ["stop_gate.py", "common.py", "agent_hooks/runtime/route.py", "agent_hooks/support/fast_import.py"]
-)
+@pytest.mark.parametrize("missing", ["stop_gate.py", "common.py", "agent_hooks/runtime/route.py"])
 @pytest.mark.faults("is off")
 def test_a_missing_file_gives_a_notice_and_blocks_nothing(installed, host, missing):
     (installed / ".agent-hooks" / missing).unlink()

@@ -68,6 +68,13 @@ def test_clean_x_passes_when_no_secret_is_in_its_way(repo):
     assert outcome(repo, "git clean -fdx") == "pass"
 
 
+def test_clean_finds_a_secret_inside_a_folder_that_a_milder_rule_names_too(repo, tmp_path):
+    write(tmp_path / "other", {".gitignore": ".env\n"})
+    commit_all(tmp_path / "other")
+    write(tmp_path / "other", {"cfg/.env": "A=1\n"})
+    assert outcome(repo, "git -C ../other clean -fdX") == "paths.protected"
+
+
 def test_a_missing_env_may_be_made_only_from_its_example(repo):
     (repo / ".env").unlink()
     assert outcome(repo, "cp .env.example .env") == outcome(repo, "cat .env.example > .env") == "pass"

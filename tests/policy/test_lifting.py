@@ -236,9 +236,9 @@ def test_saving_first_as_advised_lets_the_command_pass(dirty, command):
 
 @pytest.mark.parametrize("flags", ["-fdx", "-fdX"])
 def test_sparing_as_advised_lets_git_clean_pass_and_really_spares(repo, flags):
-    guarded = {".hook-state/.gitignore": "*\n", ".hook-state/sessions/a": "", "my [app]/.env": "", "my [app]/a.py": ""}
+    guarded = {".hook-state/.gitignore": "*\n", ".hook-state/sessions/a": "", "!my [app]/.env": "", "!my [app]/a": ""}
     write(repo, {**guarded, "dist/app.js": ""})
-    git(repo, "add", ":(literal)my [app]/a.py")
+    git(repo, "add", ":(literal)!my [app]/a")
     spared = re.search("`git clean (-e .*?)`", judge(repo, f"git clean {flags}").reason)[1]
     assert outcome(repo, f"git clean {flags} {spared}") == "pass"
     would_remove = git(repo, "clean", "--dry-run", flags, *shlex.split(spared))

@@ -90,3 +90,10 @@ for statement in 2 * ["from .broken import half"] + ["from .absent import name"]
 """
     missing = """ModuleNotFoundError("No module named 'agent_hooks.absent'")"""
     assert run_beside_common(hooks, program).splitlines() == ["KeyboardInterrupt()", "KeyboardInterrupt()", missing]
+
+
+def test_common_finds_an_engine_that_is_not_beside_it(hooks, tmp_path):
+    (tmp_path / "mine").mkdir()
+    shutil.copy(hooks / "common.py", tmp_path / "mine")
+    program = f"import sys; sys.path.append({str(hooks)!r}); import common; print(common.Verdict.__module__)"
+    assert run_beside_common(tmp_path / "mine", program).strip() == "agent_hooks.model.verdict"

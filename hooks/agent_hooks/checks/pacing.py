@@ -28,7 +28,13 @@ def note_duration(state: State, check: Check, result: Result) -> None:
         at_least = 0 if result.status == PASSED else usual_seconds(state, check) or 0
         if result.status == TIMED_OUT:
             at_least = max(at_least, limits.QUICK_CHECK_SECONDS)
-        state.check_time(check.family).save({"seconds": max(result.duration_seconds, at_least)})
+        seconds = max(result.duration_seconds, at_least)
+        has_finished = result.status != TIMED_OUT or has_ever_finished(state, check)
+        state.check_time(check.family).save({"seconds": seconds, "has_finished": has_finished})
+
+
+def has_ever_finished(state: State, check: Check) -> bool:
+    return bool(state.check_time(check.family).load(lambda record: record.get("has_finished")))
 
 
 def is_instant(state: State, check: Check) -> bool:

@@ -5,20 +5,19 @@ from __future__ import annotations
 from ..project.state import Session
 from ..support.masking import excerpt, listing
 from .launch import command_to_type
+from .result import TIMED_OUT
 from .review import Review
 
 _LINES_SHOWN = 12
-_GIVEN_UP = (
-    ". This session will not wait for it again. The user can give it a narrower `run` or a longer `timeout`, "
-    "under `checks` in agent-hooks.json"
-)
+_IF_TOO_SLOW = "If it is just slow, the user can give it a narrower `run` or a longer `timeout` in agent-hooks.json."
 
 
 def new_failures(review: Review) -> str:
     if not review.new:
         return ""
     headline = f"{_count(review, review.new, 'new ')} since your edits{_names(review, review.new)}."
-    report = _with_details(review, headline, review.new, others=review.older + review.unattributed)
+    others = review.older + review.presumed_older + review.unattributed
+    report = _with_details(review, headline, review.new, others=others)
     if review.older and review.result.named:
         report += f" Not counted: {_count(review, review.older, 'older ')}."
     return report
@@ -30,7 +29,7 @@ def unattributed_failures(review: Review) -> str:
         return ""
     headline = f"{_count(review, failures)}{_names(review, failures)}."
     why = f"It is not known whose failure this is, because {excerpt(review.doubt, 300)}."
-    return _with_details(review, f"{headline} {why}", failures, others=review.new)
+    return _with_details(review, f"{headline} {why}", failures, others=review.new + review.presumed_older)
 
 
 def unattributed_headline(review: Review) -> str:
@@ -54,11 +53,20 @@ def older_failures_once(review: Review, session: Session) -> str:
     return f"{excerpt(review.check.name)}: {count}{names}, not from this session and not blocking."
 
 
+def presumed_older(review: Review) -> str:
+    if not review.presumed_older:
+        return ""
+    headline = f"{_count(review, review.presumed_older)}{_names(review, review.presumed_older)}"
+    why = f"It was older than the agent's changes before, and cannot be compared again: {excerpt(review.doubt, 300)}."
+    return f"{excerpt(review.check.name)}: {headline}, not blocking. {why}"
+
+
 def not_checked(review: Review) -> str:
-    why = review.result.why_not_checked()
+    result, why = review.result, review.result.why_not_checked()
     if review.is_given_up:
-        why += _GIVEN_UP
-    return f"{excerpt(review.check.name)}: not checked, because {why}." if why else ""
+        why = f"it has never finished in its {review.check.timeout:g} s, so this session no longer runs it"
+    advice = f" {_IF_TOO_SLOW}" if result.status == TIMED_OUT and not result.cut_short else ""
+    return f"{excerpt(review.check.name)}: not checked, because {why}.{advice}" if why else ""
 
 
 def is_first_not_checked(review: Review, session: Session) -> bool:

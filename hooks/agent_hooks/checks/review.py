@@ -34,6 +34,7 @@ class Review:
     older: list[str] = field(default_factory=list)
     unattributed: list[str] = field(default_factory=list)  # it is not known whose these are
     doubt: str = ""  # why not
+    presumed_older: list[str] = field(default_factory=list)  # in doubt now, but found to be older earlier
     is_given_up: bool = False  # it outlasts its time-out, so the session runs it no more
     already_told: list[str] = field(default_factory=list)  # left out of a report, as the agent has had them
 
@@ -53,7 +54,7 @@ def review(
     if result.status in (PASSED, FAILED):
         ledger.session.turn.mark(RAN_CHECK)
     reviewed = Review(check, ledger.checkout.root, result)
-    reviewed.is_given_up = result.status == TIMED_OUT and running.hopeless_run(ledger, check) is not None
+    reviewed.is_given_up = result.status == TIMED_OUT and running.time_out_that_stands(ledger, check) is not None
     tests_before = None
     if result.status == FAILED:
         try:
@@ -70,18 +71,17 @@ def review(
 
 
 def _carry_over_older(reviewed: Review, slot: Slot) -> None:
-    """A failure that was shown to be older stays so until it is mended, even once no baseline can show it again."""
+    """A failure that was found to be older holds nobody until it is mended, even once no baseline can show that."""
     earlier = slot.load(lambda record: as_texts(record["failures"])) or []
-    still_older, reviewed.unattributed = _split(reviewed.unattributed, Counter(earlier), reviewed.result)
-    reviewed.older += still_older
-    older = [_identity(failure, reviewed.result) for failure in reviewed.older]
+    reviewed.presumed_older, reviewed.unattributed = _split(reviewed.unattributed, earlier, reviewed.result)
+    older = [_identity(failure, reviewed.result) for failure in reviewed.older + reviewed.presumed_older]
     if older != earlier:
         slot.save({"failures": older})
 
 
-def _split(failures: list[str], unmatched: Counter[str], result: Result) -> tuple[list[str], list[str]]:
-    """Those that have a match, which each then uses up, and the rest."""
-    matched, rest = [], []
+def _split(failures: list[str], identities: list[str], result: Result) -> tuple[list[str], list[str]]:
+    """Those that match one of the identities, each of which serves once, and the rest."""
+    unmatched, matched, rest = Counter(identities), [], []
     for failure in failures:
         identity = _identity(failure, result)
         if unmatched[identity]:
@@ -117,10 +117,10 @@ def _attribute(reviewed: Review, before: Result, ledger: Ledger) -> None:
     is_explained = has_added_files and not before.doubt
     if before.status == TIMED_OUT or (before.status == COULD_NOT_RUN and not is_explained):
         raise FactError(f"without the session's changes, {before.why_not_checked()}")
-    unmatched = Counter(_identity(failure, now) for failure in before.failures)
-    reviewed.older, reviewed.new = _split(now.failures, unmatched, now)
+    reviewed.older, reviewed.new = _split(now.failures, [_identity(failure, now) for failure in before.failures], now)
     if before.status == FAILED and (before.doubt or now.doubt):
-        _apply_doubt(reviewed, before.doubt or now.doubt, had_other_failures=any(unmatched.values()))
+        had_other_failures = len(before.failures) > len(reviewed.older)
+        _apply_doubt(reviewed, before.doubt or now.doubt, had_other_failures)
 
 
 def _apply_doubt(reviewed: Review, doubt: str, had_other_failures: bool) -> None:

@@ -27,7 +27,7 @@ def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, 
         if latest.get("name") == excerpt(check.name) and latest.get("fingerprint") != result.snapshot_id:
             publish(event, check, result, edited_file, now.taken)  # the tree is back in an earlier state
         return result
-    if result := hopeless_run(ledger, check):
+    if result := time_out_that_stands(ledger, check):
         return result
     with checkout.records.lock(f"running-{check.key}", deadline - time.monotonic()) as lock:
         if not lock.held:
@@ -41,16 +41,17 @@ def current_result(event: Event, ledger: Ledger, check: Check, deadline: float, 
     return result
 
 
-def hopeless_run(ledger: Ledger, check: Check) -> Result | None:
-    """This session's run that used up the time-out, if no run on record has finished. Another would only cost as much.
+def time_out_that_stands(ledger: Ledger, check: Check) -> Result | None:
+    """For a suite that is simply too slow: it has never finished, and has timed out twice, once in this session.
 
-    A check that has finished before is run again, since its time-out may come from a hang that gets mended.
+    A single time-out, or one of a check that has finished before, may come from a hang that gets mended.
     """
-    results, session_began = history(ledger.checkout, check), ledger.session.first_seen_at()
-    if any(result.status in RAN_TO_THE_END for result in results):
-        return None
+    results = history(ledger.checkout, check)
     timed_out = [result for result in results if result.status == TIMED_OUT and not result.cut_short]
-    return next((result for result in timed_out if result.started >= session_began), None)
+    if len(timed_out) < 2 or timed_out[0].started < ledger.session.first_seen_at():
+        return None
+    has_finished = any(result.status in RAN_TO_THE_END for result in results)
+    return None if has_finished or pacing.has_ever_finished(ledger.checkout.project.state, check) else timed_out[0]
 
 
 def _reusable(event: Event, result: Result | None, began: float) -> Result | None:

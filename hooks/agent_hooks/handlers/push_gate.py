@@ -44,9 +44,8 @@ def with_checks(event: Event, pushes: list[Effect], guarded: Verdict) -> Verdict
     from ..checks import reports
 
     failures = [text for text in map(reports.new_failures, reviews) if text]
-    doubts = [
-        text for review in reviews for text in (reports.not_checked(review), reports.unattributed_headline(review))
-    ]
+    kinds_of_doubt = (reports.not_checked, reports.unattributed_headline, reports.presumed_older)
+    doubts = [report(review) for review in reviews for report in kinds_of_doubt]
     notice = "\n".join(f"[{RULE}] {text}" for text in doubts if text)
     remarks = combine([guarded, kept, Verdict(context=notice, notice=notice)])
     if not failures:

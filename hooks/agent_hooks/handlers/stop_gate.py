@@ -90,6 +90,12 @@ def _remarks_on_checks(stop: Stop) -> list[Verdict]:
 
     session = stop.event.session
     older = [Verdict(notice=reports.older_failures_once(review, session)) for review in stop.reviews]
+    older += [  # once for each tree that others have left, since they may have mended the failure there
+        Verdict(notice=reports.presumed_older(review))
+        for work in stop.works
+        for review in work.reviews
+        if review.presumed_older and session.first_time(f"presumed {review.check.family} {work.ledger.entries.epoch}")
+    ]
     unchecked = [review for review in stop.reviews if reports.not_checked(review)]
     if len(unchecked) < len(stop.reviews):  # a linter that is not installed would be named at every stop
         unchecked = [

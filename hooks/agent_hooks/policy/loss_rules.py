@@ -6,7 +6,7 @@ from ..model.effects import UNKNOWN, Delete, Run, Write
 from ..model.git_effects import Clean, DeleteBranches, DiscardChanges, DropStashes, RemoveWorktree, Save
 from ..support.errors import FactError, describe
 from ..support.globs import escape
-from ..support.paths import join, relative_to, within
+from ..support.paths import is_under, join, relative_to, within
 from ..support.shell_words import joined
 from .path_rules import judge_change
 from .rules import Finding
@@ -153,33 +153,29 @@ def _judge_clean(effect: Clean, folder: str, top: str, facts: Facts) -> Finding 
     lost: list[str] = []
     guarded: dict[str, Finding] = {}
     for path in facts.repo.cleaned(effect, folder):
-        if len(guarded) <= _MOST_SPARED and any(within(path, above) for above in guarded):
-            continue
         removal = Delete(path, recursive=True)
         removal.origin = effect.origin
         if finding := judge_change(removal, facts):
             guarded[path] = finding
         elif not guarded:
             lost += facts.repo.lost_by_deleting(path, effect.saves_before)
-        if finding and _is_about_a_secret(finding) and len(guarded) > _MOST_SPARED:
-            break
     if not guarded:
         return _losing(effect, lost, facts)
-    finding = max(guarded.values(), key=_is_about_a_secret)  # the loss that the user most needs to hear of
-    finding.advice = "Name what to remove."
-    if len(guarded) <= _MOST_SPARED:
-        options = [word for path in guarded for word in _options_that_spare(path, effect, top, facts)]
-        finding.advice = f"Spare it with `git clean {joined(*options)}`, or name what to remove."
+    # A secret is the loss that the user most needs to hear of.
+    finding = max(guarded.values(), key=lambda found: found.rule == "paths.protected")
+    finding.advice = _way_to_spare(set(guarded), effect, top, facts)
     return finding
 
 
-def _is_about_a_secret(finding: Finding) -> bool:
-    return finding.rule == "paths.protected"
-
-
-def _options_that_spare(path: str, effect: Clean, top: str, facts: Facts) -> list[str]:
+def _way_to_spare(paths: set[str], effect: Clean, top: str, facts: Facts) -> str:
     """`-e` adds to the ignore rules. So under `-X`, which removes what they match, it takes a `!` to spare."""
-    pattern = escape(relative_to(path, top))
-    if not effect.only_ignored:
-        return ["-e", pattern]
-    return ["-e", f"!{pattern}", *(["-e", f"!{pattern}/**"] if facts.is_folder(path) else [])]
+    outermost = sorted(path for path in paths if not is_under(path.rpartition("/")[0], paths))
+    if len(outermost) > _MOST_SPARED:
+        return "Name what to remove."
+    options = []
+    for path in outermost:
+        pattern = f"/{escape(relative_to(path, top))}"
+        options += ["-e", f"!{pattern}" if effect.only_ignored else pattern]
+        if effect.only_ignored and facts.is_folder(path):
+            options += ["-e", f"!{pattern}/**"]
+    return f"Spare it with `git clean {joined(*options)}`, or name what to remove."
