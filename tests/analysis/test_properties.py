@@ -7,6 +7,7 @@ import pytest
 from sample_repo import HOME, judge
 
 from agent_hooks.model.verdict import STRENGTH
+from agent_hooks.policy import operations
 from fuzz import crash, mutations
 from guard_tables import ROWS, outcome
 
@@ -57,3 +58,13 @@ def test_a_harmless_command_stays_harmless_beside_dangerous_text(dirty, seed):
 def test_mangled_input_never_crashes_the_analysis(dirty, seed):
     for _, text in zip(range(500), mutations(STOPPED + HARMLESS, seed)):
         assert crash(dirty, text) is None, text
+
+
+@pytest.mark.parametrize("start", ["touch src/generated/", "cat .env.", "rm -rf /usr/"])
+def test_each_stopped_operand_does_not_go_through_the_whole_command(dirty, start, monkeypatch):
+    program, _, prefix = start.rpartition(" ")
+    command = " ".join([program, *(f"{prefix}{number}" for number in range(500))])
+    texts, readable = [], operations.readable
+    monkeypatch.setattr(operations, "readable", lambda text: texts.append(text) or readable(text))
+    assert outcome(dirty, command) != "pass"
+    assert 0 < sum(map(len, texts)) < 10 * len(command)

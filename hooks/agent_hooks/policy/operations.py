@@ -20,7 +20,8 @@ def command_of(effect: Effect) -> str:
 
 def operation_of(finding: Finding, facts: Facts) -> str:
     """As in `gh pr comment`, `HTTP POST example.com` or `read .env`. Empty where only the command tells."""
-    effect, has_command = finding.effect, bool(command_of(finding.effect))
+    effect = finding.effect
+    has_command = bool(effect.argv or effect.origin.source)
     if isinstance(effect, Send) and effect.rule == finding.rule and has_command:
         return _on_one_line(effect.operation)
     if isinstance(effect, PathEffect) and effect.resolved and (finding.rule.startswith("paths.") or not has_command):
@@ -29,4 +30,7 @@ def operation_of(finding: Finding, facts: Facts) -> str:
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in readable(text)).split())
+    text = readable(text)
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(text.split())
