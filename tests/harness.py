@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -10,11 +11,21 @@ import pytest
 from sample_repo import REPO, SHARED, write
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the data sets in ../shared are absent")
+PWSH_IS_REQUIRED = os.environ.get("AGENT_HOOKS_REQUIRE_PWSH") == "1"  # read now: inside a test it is unset
 
 # A hook that fails mostly lets the agent go on, which reads just like a pass.
 NOT_STARTED = r"agent-hooks (?:is off|is missing|could not start).*|(?:no|cannot run) \.agent-hooks.*"
 FAULT = re.compile(rf"\[hook\.fault\].*|{NOT_STARTED}|[Cc]hanges are not (?:checked|kept).*")
 expected_faults = []  # conftest.py fills it from the test's `faults` marker
+
+
+def find_pwsh():
+    if not (pwsh := shutil.which("pwsh")):
+        reason = "PowerShell is not on PATH; conda-forge has it as `powershell`."
+        if PWSH_IS_REQUIRED:
+            pytest.fail(reason, pytrace=False)
+        pytest.skip(reason)
+    return pwsh
 
 
 def refuse_unexpected_faults(text):

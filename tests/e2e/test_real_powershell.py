@@ -5,8 +5,8 @@ import shlex
 from sample_repo import write
 
 from demo_app import only
+from harness import find_pwsh
 from steps import Call, Say
-from windows_tables import find_pwsh
 
 
 @only("claude-code")

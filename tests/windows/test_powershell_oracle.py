@@ -15,7 +15,8 @@ from agent_hooks.analysis.budget import Budget
 from agent_hooks.analysis.scripts.reading import as_text
 from agent_hooks.analysis.windows.powershell import syntax
 from agent_hooks.analysis.windows.powershell.parser import Parser
-from windows_tables import POWERSHELL, find_pwsh
+from harness import find_pwsh
+from windows_tables import POWERSHELL
 
 WORDS = [
     *r"""a a.b .\a\b C:\a a=b a#b a>b *.py [a] --a=b -a -a:b -a:$b -1 1.5 7z 'a''b' "a""b" "a`"b" "a\"b `$a""".split(),
