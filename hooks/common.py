@@ -20,12 +20,12 @@ gc.disable()  # a hook is over before collecting could pay off
 
 def _import_engine() -> None:
     engine = os.path.join(os.path.dirname(__file__), "agent_hooks")
+    fast_import: dict[str, Any] = {}
     try:
         code: Any = SourceFileLoader("fast_import", f"{engine}/support/fast_import.py").get_code("fast_import")
-    except FileNotFoundError:
-        return  # the engine lies elsewhere, and Python's own import looks for it
-    fast_import: dict[str, Any] = {}
-    exec(code, fast_import)
+        exec(code, fast_import)
+    except (FileNotFoundError, ImportError):
+        return  # the engine lies elsewhere, or a new Python has moved a private name: its own import takes over
     fast_import["import_engine"](engine)
 
 

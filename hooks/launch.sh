@@ -52,7 +52,8 @@ esac
 python=
 [ -r "$cache" ] && IFS= read -r python <"$cache"
 if [ ! -x "$python" ]; then
-  for name in python3 python /usr/bin/python3 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 py; do
+  for name in python3 python /usr/bin/python3 python3.15 python3.14 python3.13 python3.12 python3.11 python3.10 \
+    python3.9 py; do
     # A shim runs the Python that a file in the current folder names, so only a repo's own copy asks from there.
     # A virtual environment belongs to one repo, so the Python that it was made from is taken.
     python=$({ [ -n "${repo-}" ] || cd /; } && "$name" -IS -c 'import os, sys

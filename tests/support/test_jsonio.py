@@ -12,3 +12,9 @@ def test_json_agrees_with_the_standard_library():
     for text in ("", "{", "{} x", '{"a": }', "'a'"):
         with pytest.raises(json.JSONDecodeError):
             jsonio.loads(text)
+
+
+def test_json_is_read_on_a_python_whose_scanner_wants_another_setting(monkeypatch):
+    monkeypatch.delattr(jsonio._Settings, "parse_int")
+    assert jsonio.loads('{"a": [1]}') == {"a": [1]}
+    assert jsonio.loads('{"a": 1, "a": 2}', list) == [("a", 1), ("a", 2)]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class _Settings:
     strict = True
-    object_hook = None
+    object_hook = array_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
@@ -27,14 +27,16 @@ class _Settings:
 
 def loads(text: str, object_pairs_hook: Any = None) -> Any:
     if _json:
-        scan = _json.make_scanner(_Settings(object_pairs_hook))  # type: ignore[arg-type]
         trimmed = text.strip(" \t\r\n")
         try:
+            scan = _json.make_scanner(_Settings(object_pairs_hook))  # type: ignore[arg-type]
             value, end = scan(trimmed, 0)
             if end == len(trimmed):
                 return value
         except (StopIteration, ValueError, SystemError):
             pass  # only `json` can say where the text goes wrong
+        except (AttributeError, TypeError):
+            pass  # the scanner is private, and a new Python may want other settings
     import json
 
     return json.loads(text, object_pairs_hook=object_pairs_hook)

@@ -67,8 +67,8 @@ def new_hasher(algorithm: str, size: int) -> Any:
         own_module = "_sha2" if algorithm == "sha256" and sys.version_info >= (3, 12) else f"_{algorithm}"
         try:
             return getattr(__import__(own_module), algorithm)()
-        except ImportError:
-            pass  # some builds leave it out
+        except (ImportError, AttributeError):
+            pass  # some builds leave it out, and a new Python may rename it
     import hashlib
 
     return hashlib.new(algorithm, usedforsecurity=False)
