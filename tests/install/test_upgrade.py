@@ -33,6 +33,8 @@ def register(registry):
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
+    if sys.version_info >= (3, 15):
+        pytest.skip(f"release {RELEASE} does not run on Python 3.15 or newer")
     archive = subprocess.run(["git", "archive", RELEASE], cwd=REPO, capture_output=True)
     if archive.returncode:
         pytest.skip(f"release {RELEASE} is absent from this checkout's git history")

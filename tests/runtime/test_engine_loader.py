@@ -86,10 +86,10 @@ for statement in 2 * ["from .broken import half"] + ["from .absent import name"]
     try:
         exec(statement, vars(agent_hooks))
     except BaseException as error:
-        print(repr(error))
+        print(type(error).__name__, *error.args)
 """
-    missing = """ModuleNotFoundError("No module named 'agent_hooks.absent'")"""
-    assert run_beside_common(hooks, program).splitlines() == ["KeyboardInterrupt()", "KeyboardInterrupt()", missing]
+    missing = "ModuleNotFoundError No module named 'agent_hooks.absent'"
+    assert run_beside_common(hooks, program).splitlines() == ["KeyboardInterrupt", "KeyboardInterrupt", missing]
 
 
 def test_common_finds_an_engine_that_is_not_beside_it(hooks, tmp_path):
@@ -97,3 +97,9 @@ def test_common_finds_an_engine_that_is_not_beside_it(hooks, tmp_path):
     shutil.copy(hooks / "common.py", tmp_path / "mine")
     program = f"import sys; sys.path.append({str(hooks)!r}); import common; print(common.Verdict.__module__)"
     assert run_beside_common(tmp_path / "mine", program).strip() == "agent_hooks.model.verdict"
+
+
+def test_a_python_without_one_of_the_loaders_private_names_imports_in_its_own_way(repo, hooks):
+    loader = hooks / "agent_hooks/support/fast_import.py"
+    loader.write_text("from _frozen_importlib import a_name_that_has_gone\n" + loader.read_text())
+    assert "resets a database" in reason(repo, hooks)

@@ -77,4 +77,4 @@ def count_rows(path: str) -> int:
 
 def _opened(path: str, how: str) -> contextlib.closing[sqlite3.Connection]:
     address = f"file:{quote(os.fsencode(path))}?{how}"
-    return contextlib.closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True))
+    return contextlib.closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True))
