@@ -1,8 +1,6 @@
 """The lines that hosts run on Windows, under this system's PowerShell. Windows itself is not tested."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,12 +8,8 @@ from sample_repo import REPO, git, make_repo, write
 
 from agent_hooks.hosts import HOSTS
 from agent_hooks.hosts.setup import SETUPS
-from harness import agent_hooks, run_process
+from harness import agent_hooks, find_pwsh, run_process
 
-PWSH = shutil.which("pwsh")
-pytestmark = pytest.mark.skipif(
-    not PWSH and os.environ.get("AGENT_HOOKS_REQUIRE_PWSH") != "1", reason="pwsh is not installed"
-)
 QUIET = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
 
 
@@ -32,7 +26,7 @@ def guards_line(path, host):
 def run(line, cwd, root, command="touch generated/é", env=None):
     payload = json.dumps({"cwd": str(root), "command": command}, ensure_ascii=False).encode()
     return run_process(
-        [PWSH, "-NoProfile", "-NonInteractive", "-Command", line], payload, cwd, {**QUIET, **(env or {})}
+        [find_pwsh(), "-NoProfile", "-NonInteractive", "-Command", line], payload, cwd, {**QUIET, **(env or {})}
     )
 
 
