@@ -13,6 +13,11 @@ from harness import agent_hooks, find_pwsh, run_process
 QUIET = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def skip_before_installing():
+    find_pwsh()
+
+
 def guards_line(path, host):
     setup = SETUPS[host]
     (line,) = [
